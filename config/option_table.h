@@ -1,0 +1,30 @@
+// The one table of options, which drives parsing, `help` and the docs.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "config/options.h"
+
+namespace drawmeter {
+
+struct OptionSpec {
+  std::string_view name;
+  std::string_view value;     // The value's placeholder; empty for an option that takes none.
+  std::string_view fallback;  // The default, in words.
+  std::string_view meaning;
+  std::string_view expects;  // Completes "NAME needs ...".
+  // Returns false for a bad value.
+  bool (*set)(Options& options, std::string_view value);
+  // The value as it would be written; nothing for the default.
+  std::optional<std::string> (*get)(const Options& options);
+};
+
+std::span<const OptionSpec> option_table();
+
+// The mode that `word`, in lower case, names.
+std::optional<Mode> mode_named(std::string_view word);
+
+}  // namespace drawmeter

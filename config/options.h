@@ -1,0 +1,63 @@
+// The options, and the parser of the string that holds them.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace drawmeter {
+
+// What a row is, finest first.
+enum class Mode : uint8_t { draw, shader, rt, batch, frame };
+
+// What ends a frame.
+enum class Boundary : uint8_t { automatic, present, submit, time };
+
+struct Options {
+  Mode mode = Mode::draw;
+  std::string file;  // Empty for stderr. May hold %p and %n.
+  std::optional<uint64_t> start;
+  std::optional<uint64_t> count;
+  std::string control;
+  uint32_t interval = 1;
+  std::optional<uint32_t> batch_size;
+  uint64_t buffer_size = 1048576;
+  bool cpu = false;
+  bool nogl = false;
+  bool novk = false;
+  Boundary boundary = Boundary::automatic;
+  std::chrono::nanoseconds frame_length{};  // For Boundary::time.
+  bool isolate = false;
+  std::optional<std::chrono::nanoseconds> hitch;
+  uint32_t history = 3;
+  std::string shaders;
+  std::string process;
+  bool quiet = false;
+  bool help = false;
+
+  bool operator==(const Options&) const = default;
+};
+
+struct ParsedOptions {
+  Options options;
+  std::string error;  // Names the first bad option and the likely fix. Empty if all are good.
+  std::vector<std::string> warnings;
+};
+
+ParsedOptions parse_options(std::string_view text);
+
+// The option string that parses back to `options`. Defaults other than the mode are left out.
+std::string to_string(const Options& options);
+
+std::string_view to_string(Mode mode);
+
+// The option table, one line an option, as `help` prints it.
+std::string options_help();
+
+// The same table in Markdown, as docs/options.md holds it.
+std::string options_markdown();
+
+}  // namespace drawmeter

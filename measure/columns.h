@@ -1,0 +1,50 @@
+// The capture's columns and flags: what the writer and the readers agree on.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace drawmeter {
+
+inline constexpr int capture_format = 1;
+
+inline constexpr std::string_view gpu_header =
+    "draw_start,draw_end,frame,batch,batch_size,renderpass,event_index,event_count,type,count,"
+    "vs,tcs,tes,gs,fs,cs,ms,ts,idle_us,time_us,queue,flags,label,name,target";
+
+inline constexpr std::string_view cpu_header =
+    "draw_start,frame,batch,batch_size,event_index,event_count,type,count";
+
+// In the order of their columns.
+enum class Stage : uint8_t { vs, tcs, tes, gs, fs, cs, ms, ts };
+inline constexpr std::array<std::string_view, 8> stage_names = {"vs", "tcs", "tes", "gs",
+                                                                "fs", "cs",  "ms",  "ts"};
+using ShaderHashes = std::array<uint32_t, stage_names.size()>;
+
+using Flags = uint8_t;
+namespace flag {
+inline constexpr Flags tiled = 1, merged = 2, disjoint = 4, sampled = 8, barrier = 16;
+}
+
+struct FlagSpec {
+  Flags bit;
+  std::string_view word;
+  std::string_view meaning;  // Completes "N rows are WORD: ...".
+};
+
+inline constexpr std::array<FlagSpec, 5> flag_specs = {{
+    {flag::tiled, "tiled",
+     "stamped inside a pass on a tiling renderer, so only their sum over a pass is true; add "
+     "`isolate` for each draw's own time, or use `rt`"},
+    {flag::merged, "merged", "each holds more events than the mode asked for"},
+    {flag::disjoint, "disjoint", "the GPU's clock was interrupted, so their times may be wrong"},
+    {flag::sampled, "sampled", "their counters are a time share of samples"},
+    {flag::barrier, "barrier", "their time includes one of the program's barriers"},
+}};
+
+inline constexpr char flag_separator = '|';
+inline constexpr std::string_view label_separator = " > ";
+inline constexpr std::string_view pass_begin_type = "pass begin", pass_end_type = "pass end";
+
+}  // namespace drawmeter

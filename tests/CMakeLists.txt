@@ -1,0 +1,17 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+# Test code is not what is measured, and unoptimised it builds in half the time.
+add_compile_options(-O0)
+
+# drawmeter_test(NAME SOURCE...) builds NAME_test, whose tests carry the CTest label NAME.
+# Its sources are compiled as one, since GoogleTest's headers are most of the compile time.
+function(drawmeter_test name)
+  add_executable(${name}_test ${ARGN})
+  drawmeter_expose(${name}_test PRIVATE)
+  target_link_libraries(${name}_test PRIVATE GTest::gmock GTest::gtest_main)
+  set_target_properties(${name}_test PROPERTIES UNITY_BUILD ON)
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                       PROPERTIES LABELS ${name} TIMEOUT 300)
+endfunction()
