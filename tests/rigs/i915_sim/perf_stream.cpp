@@ -1,0 +1,224 @@
+// The i915 perf stream. Its descriptor is an eventfd, which a timer thread makes readable when
+// reports are waiting; a lock file keeps it exclusive across processes.
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <condition_variable>
+#include <cstring>
+#include <fstream>
+#include <thread>
+#include <utility>
+
+#include "kernel.h"
+#include "knobs.h"
+
+namespace i915_sim {
+namespace {
+
+struct Properties {
+  uint32_t context = no_context;
+  bool sampling = false, hold_preemption = false, global_sseu = false;
+  uint64_t metric_set = 0, format = 0, period = 0, poll_ns = 5'000'000;
+};
+
+struct Stream {
+  int lock_fd;
+  pid_t owner;
+  uint64_t metric_set;
+  bool announced = false;  // The eventfd is readable. Guarded by LockedGpu.
+  bool closing = false;
+  std::mutex mutex;
+  std::condition_variable closed;
+  std::thread timer;
+};
+
+std::atomic<int> stream_fd{-1};
+Stream* stream;
+
+uint64_t max_sample_rate() {
+  uint64_t hertz = 0;
+  std::ifstream(knobs().dir + "/proc/sys/dev/i915/oa_max_sample_rate") >> hertz;
+  return hertz;
+}
+
+int parse_property(Client& client, uint64_t key, uint64_t value, Properties& p) {
+  const uint64_t revision = knobs().perf_revision;
+  switch (key) {
+    case DRM_I915_PERF_PROP_CTX_HANDLE:
+      if (!client.context(value)) return -ENOENT;
+      p.context = client.context(value)->hardware_id;
+      return 0;
+    case DRM_I915_PERF_PROP_SAMPLE_OA:
+      p.sampling = value;
+      return 0;
+    case DRM_I915_PERF_PROP_OA_METRICS_SET:
+      p.metric_set = value;
+      return 0;
+    case DRM_I915_PERF_PROP_OA_FORMAT:
+      p.format = value;
+      return 0;
+    case DRM_I915_PERF_PROP_OA_EXPONENT:
+      if (value > 31) return -EINVAL;
+      p.period = 2ull << value;
+      return tick_hz / p.period > max_sample_rate() && !knobs().cap_perfmon ? -EACCES : 0;
+    case DRM_I915_PERF_PROP_HOLD_PREEMPTION:
+      p.hold_preemption = value;
+      return revision >= 3 ? 0 : -EINVAL;
+    case DRM_I915_PERF_PROP_GLOBAL_SSEU:
+      p.global_sseu = true;
+      return revision >= 4 ? 0 : -EINVAL;
+    case DRM_I915_PERF_PROP_POLL_OA_PERIOD:
+      p.poll_ns = value;
+      return revision >= 5 && value >= 100'000 ? 0 : -EINVAL;
+    default:
+      return -EINVAL;
+  }
+}
+
+int parse(Client& client, const drm_i915_perf_open_param& request, Properties& p) {
+  const auto* pairs = user_pointer<uint64_t>(request.properties_ptr);
+  for (uint32_t i = 0; i < request.num_properties; i++)
+    if (const int error = parse_property(client, pairs[2 * i], pairs[2 * i + 1], p)) return error;
+  const bool bound = p.context != no_context;
+  if (p.hold_preemption && !bound) return -EINVAL;
+  const bool privileged = !bound || p.sampling || p.hold_preemption || p.global_sseu;
+  if (privileged && perf_restricted()) return -EACCES;
+  if (!bound && !p.sampling) return -EINVAL;
+  return p.format == I915_OA_FORMAT_A32u40_A4u32_B8_C8 ? 0 : -EINVAL;
+}
+
+void announce(const OaUnit& oa, int fd) {
+  const bool readable = oa.enabled && oa.readable();
+  if (readable == stream->announced) return;
+  eventfd_t ignored;
+  readable ? eventfd_write(fd, 1) : eventfd_read(fd, &ignored);
+  stream->announced = readable;
+}
+
+void run_timer(int fd, std::chrono::nanoseconds period) {
+  std::unique_lock lock(stream->mutex);
+  while (!stream->closed.wait_for(lock, period, [] { return stream->closing; })) {
+    LockedGpu gpu;
+    gpu->follow_wall_clock();
+    announce(gpu->oa, fd);
+  }
+}
+
+void set_enabled(Gpu& gpu, bool enabled) {
+  gpu.follow_wall_clock();
+  if (enabled && !gpu.oa.enabled) {
+    gpu.oa.head = gpu.oa.tail = gpu.oa.timer_reports = 0;
+    gpu.oa.buffer_lost = false;
+  }
+  gpu.oa.enabled = enabled;
+}
+
+// Copies out whole records only.
+ssize_t drain(OaUnit& oa, uint8_t* buffer, size_t size) {
+  size_t used = 0;
+  const auto append = [&](uint32_t type, const Report* report) {
+    const drm_i915_perf_record_header header{type, 0, uint16_t(8 + (report ? sizeof *report : 0))};
+    if (used + header.size > size) return false;
+    memcpy(buffer + used, &header, sizeof header);
+    if (report) memcpy(buffer + used + sizeof header, report, sizeof *report);
+    used += header.size;
+    return true;
+  };
+  if (oa.buffer_lost && append(DRM_I915_PERF_RECORD_OA_BUFFER_LOST, nullptr))
+    oa.buffer_lost = false;
+  for (; oa.head != oa.tail; oa.head++) {
+    const OaUnit::Slot& slot = oa.ring[oa.head % max_oa_reports];
+    if (slot.lost ? !append(DRM_I915_PERF_RECORD_OA_REPORT_LOST, nullptr)
+                  : !append(DRM_I915_PERF_RECORD_SAMPLE, &slot.report))
+      break;
+  }
+  if (used) return used;
+  return oa.readable() ? -ENOSPC : -EAGAIN;
+}
+
+}  // namespace
+
+int open_stream(Client& client, drm_i915_perf_open_param& request) {
+  Properties p;
+  if (const int error = parse(client, request, p)) return error;
+  LockedGpu gpu;
+  if (!find_metric_set(*gpu, p.metric_set)) return -EINVAL;
+
+  const int lock_fd =
+      open((knobs().dir + "/stream.lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  if (lock_fd < 0) return -errno;
+  if (flock(lock_fd, LOCK_EX | LOCK_NB)) {
+    close(lock_fd);
+    return -EBUSY;
+  }
+  const int fd = eventfd(0, (request.flags & I915_PERF_FLAG_FD_CLOEXEC ? EFD_CLOEXEC : 0) |
+                                (request.flags & I915_PERF_FLAG_FD_NONBLOCK ? EFD_NONBLOCK : 0));
+  if (fd < 0) {
+    close(lock_fd);
+    return -EMFILE;
+  }
+
+  gpu->oa.enabled = false;  // The previous owner may have died with it on.
+  gpu->oa.sampling = p.sampling;
+  gpu->oa.context = p.context;
+  gpu->oa.period = p.period;
+  set_enabled(*gpu, !(request.flags & I915_PERF_FLAG_DISABLED));
+  stream = new Stream;
+  stream->lock_fd = lock_fd;
+  stream->owner = getpid();
+  stream->metric_set = p.metric_set;
+  stream->timer = start_thread([=] { run_timer(fd, std::chrono::nanoseconds(p.poll_ns)); });
+  stream_fd = fd;
+  return fd;
+}
+
+bool is_stream(int fd) { return fd >= 0 && fd == stream_fd; }
+
+int stream_ioctl(unsigned long request, void* argument) {
+  LockedGpu gpu;
+  if (request == I915_PERF_IOCTL_ENABLE || request == I915_PERF_IOCTL_DISABLE) {
+    set_enabled(*gpu, request == I915_PERF_IOCTL_ENABLE);
+    announce(gpu->oa, stream_fd);
+    return 0;
+  }
+  const auto id = reinterpret_cast<uintptr_t>(argument);
+  if (request != I915_PERF_IOCTL_CONFIG || knobs().perf_revision < 2 || !find_metric_set(*gpu, id))
+    return -EINVAL;
+  return std::exchange(stream->metric_set, id);
+}
+
+ssize_t read_stream(int fd, void* buffer, size_t size) {
+  for (;;) {
+    {
+      LockedGpu gpu;
+      if (!gpu->oa.enabled || !gpu->oa.sampling) return -EIO;
+      gpu->follow_wall_clock();
+      const ssize_t result = drain(gpu->oa, static_cast<uint8_t*>(buffer), size);
+      if (!gpu->oa.readable()) announce(gpu->oa, fd);
+      if (result != -EAGAIN || fcntl(fd, F_GETFL) & O_NONBLOCK) return result;
+    }
+    pollfd readable{fd, POLLIN, 0};
+    if (poll(&readable, 1, -1) < 0) return -errno;
+  }
+}
+
+void close_stream() {
+  if (stream->owner != getpid()) return;  // A forked child closing its copy.
+  stream_fd = -1;
+  {
+    std::lock_guard lock(stream->mutex);
+    stream->closing = true;
+  }
+  stream->closed.notify_all();
+  stream->timer.join();
+  LockedGpu gpu;
+  set_enabled(*gpu, false);
+  close(stream->lock_fd);
+  delete std::exchange(stream, nullptr);
+}
+
+}  // namespace i915_sim
