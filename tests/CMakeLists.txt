@@ -15,4 +15,7 @@ function(drawmeter_test name)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                        PROPERTIES LABELS ${name} TIMEOUT 300)
 endfunction()
+
+add_subdirectory(apps/vulkan)
+add_subdirectory(support)
 add_subdirectory(rigs)

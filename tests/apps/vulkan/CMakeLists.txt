@@ -1,0 +1,26 @@
+find_program(GLSLANG_VALIDATOR glslangValidator REQUIRED)
+find_library(VULKAN_LOADER vulkan REQUIRED)
+find_library(XCB_LIBRARY xcb REQUIRED)
+
+set(shader_dir "${CMAKE_CURRENT_BINARY_DIR}/shaders")
+set(VULKAN_SCENE_SHADER_DIR "${shader_dir}" PARENT_SCOPE)
+file(MAKE_DIRECTORY "${shader_dir}")
+file(GLOB shaders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/shaders" shaders/*)
+list(REMOVE_ITEM shaders common.glsl)
+foreach(shader IN LISTS shaders)
+  add_custom_command(
+    OUTPUT "${shader_dir}/${shader}.spv"
+    COMMAND "${GLSLANG_VALIDATOR}" --quiet --target-env vulkan1.2 -o "${shader_dir}/${shader}.spv"
+            "${CMAKE_CURRENT_SOURCE_DIR}/shaders/${shader}"
+    DEPENDS shaders/${shader} shaders/common.glsl)
+  list(APPEND compiled_shaders "${shader_dir}/${shader}.spv")
+endforeach()
+
+# A file of scenes registers them itself.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp kit/*.cpp)
+add_executable(vulkan_scene ${sources} ${compiled_shaders})
+drawmeter_expose(vulkan_scene PRIVATE)
+set_target_properties(vulkan_scene PROPERTIES UNITY_BUILD ON)
+target_compile_definitions(vulkan_scene PRIVATE SHADER_DIR="${shader_dir}")
+target_link_libraries(vulkan_scene PRIVATE
+  vulkan_headers "${VULKAN_LOADER}" "${XCB_LIBRARY}" Threads::Threads)

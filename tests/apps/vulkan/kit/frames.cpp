@@ -1,0 +1,87 @@
+#include "tests/apps/vulkan/kit/frames.h"
+
+#include <cstdio>
+
+#include "tests/apps/vulkan/kit/window.h"
+
+namespace scenes {
+namespace {
+
+// At the end of the input the scene runs freely.
+void wait_for_step(uint32_t frame) {
+  printf("waiting %u\n", frame);
+  fflush(stdout);
+  for (int c = 0; c != '\n' && c != EOF;) c = getchar();
+}
+
+VkCommandBufferUsageFlags usage_flags(const std::string& usage) {
+  if (usage == "one-time") return VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT;
+  if (usage == "simultaneous") return VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT;
+  if (usage == "reused") return 0;
+  throw std::invalid_argument("no such usage: " + usage);
+}
+
+}  // namespace
+
+void each_frame(Gpu& gpu, const std::function<void(uint32_t)>& frame) {
+  std::optional<Window> window;
+  if (arguments().window) window.emplace(gpu);
+  for (uint32_t number = 0; number < arguments().frames; ++number) {
+    if (arguments().step) wait_for_step(number);
+    if (window) window->acquire();
+    frame(number);
+    if (window) window->present();
+  }
+  check(vkDeviceWaitIdle(gpu.device));
+}
+
+void run_frames(Gpu& gpu, const Recorder& record, const std::string& usage) {
+  const VkCommandBufferUsageFlags flags = usage_flags(usage);
+  const uint32_t in_flight = arguments().in_flight;
+  std::vector<VkFence> fences;
+  std::vector<Commands> buffers;
+  for (uint32_t i = 0; i < in_flight; ++i) {
+    fences.push_back(
+        gpu.make(vkCreateFence, vkDestroyFence, {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}));
+    if (i == 0 || usage != "simultaneous") buffers.emplace_back(gpu);
+  }
+  each_frame(gpu, [&](uint32_t frame) {
+    Commands& commands = buffers[frame % buffers.size()];
+    if (usage == "one-time" || frame < buffers.size()) {
+      commands.begin(flags);
+      commands.barrier();
+      record(commands);
+      commands.end();
+    }
+    submit(gpu.queue(), {{{&commands}}}, fences[frame % in_flight]);
+    if (frame + 1 < in_flight) return;
+    VkFence oldest = fences[(frame + 1) % in_flight];
+    check(vkWaitForFences(gpu.device, 1, &oldest, VK_TRUE, UINT64_MAX));
+    check(vkResetFences(gpu.device, 1, &oldest));
+  });
+}
+
+Canvas::Canvas(const TargetSpec& spec, const Needs& needs)
+    : gpu(needs), target(gpu, spec), pipeline(graphics_pipeline(gpu, target)) {}
+
+void Canvas::pass(Commands& commands, const std::function<void()>& contents) const {
+  target.begin(commands);
+  commands.bind(pipeline);
+  contents();
+  target.end(commands);
+}
+
+void Canvas::paint(Commands& commands) const {
+  pass(commands, [&] { commands.draws(arguments().draws); });
+}
+
+void Canvas::run(const Recorder& record, const std::vector<const Buffer*>& buffers) {
+  run_frames(gpu, record);
+  state_picture(buffers);
+}
+
+void Canvas::state_picture(const std::vector<const Buffer*>& buffers) {
+  state_results(gpu, {&target.result()}, buffers);
+}
+
+}  // namespace scenes

@@ -1,0 +1,159 @@
+#include "tests/apps/vulkan/kit/gpu.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace scenes {
+namespace {
+
+constexpr uint32_t queues_per_family = 2;
+
+void require_extensions(VkPhysicalDevice physical, const std::vector<const char*>& names) {
+  uint32_t count = 0;
+  check(vkEnumerateDeviceExtensionProperties(physical, nullptr, &count, nullptr));
+  std::vector<VkExtensionProperties> offered(count);
+  check(vkEnumerateDeviceExtensionProperties(physical, nullptr, &count, offered.data()));
+  for (const char* name : names) {
+    const auto matches = [&](const auto& known) { return strcmp(known.extensionName, name) == 0; };
+    if (std::none_of(offered.begin(), offered.end(), matches)) throw Unsupported(name);
+  }
+}
+
+void* supported_features(VkPhysicalDevice physical, const std::vector<void*>& structures) {
+  VkPhysicalDeviceFeatures2 head{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
+  for (void* structure : structures) {
+    // Each begins with sType and pNext, as the head does.
+    memcpy(static_cast<char*>(structure) + offsetof(VkBaseOutStructure, pNext), &head.pNext,
+           sizeof head.pNext);
+    head.pNext = structure;
+  }
+  void* const chain = head.pNext;
+  vkGetPhysicalDeviceFeatures2(physical, &head);
+  return chain;
+}
+
+}  // namespace
+
+void check(VkResult result, const char* file, int line) {
+  if (result >= VK_SUCCESS) return;
+  throw std::runtime_error(std::string(file) + ":" + std::to_string(line) + ": VkResult " +
+                           std::to_string(result));
+}
+
+Instance::Instance() {
+  std::vector<const char*> extensions = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME};
+  if (arguments().window)
+    extensions.insert(extensions.end(), {"VK_KHR_surface", "VK_KHR_xcb_surface"});
+  const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                      .apiVersion = VK_API_VERSION_1_3};
+  const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                  .pApplicationInfo = &application,
+                                  .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
+                                  .ppEnabledExtensionNames = extensions.data()};
+  check(vkCreateInstance(&info, nullptr, &handle));
+  uint32_t count = 1;
+  check(vkEnumeratePhysicalDevices(handle, &count, &physical));
+  if (count == 0) throw std::runtime_error("no device");
+}
+
+Instance::~Instance() { vkDestroyInstance(handle, nullptr); }
+
+Gpu::Gpu(const Needs& needs)
+    : instance(needs.instance ? needs.instance : std::make_shared<Instance>()) {
+  uint32_t count = 0;
+  vkGetPhysicalDeviceQueueFamilyProperties(instance->physical, &count, nullptr);
+  std::vector<VkQueueFamilyProperties> families(count);
+  vkGetPhysicalDeviceQueueFamilyProperties(instance->physical, &count, families.data());
+  for (auto& family : families) family.queueCount = std::min(family.queueCount, queues_per_family);
+  create_device(needs, families);
+  fetch_queues(families);
+  create_layout();
+}
+
+Gpu::~Gpu() {
+  vkDeviceWaitIdle(device);
+  for (; !cleanups_.empty(); cleanups_.pop_back()) cleanups_.back()();
+  vkDestroyDevice(device, nullptr);
+}
+
+void Gpu::create_device(const Needs& needs, const std::vector<VkQueueFamilyProperties>& families) {
+  std::vector<const char*> extensions = needs.extensions;
+  if (arguments().window) extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+  require_extensions(instance->physical, extensions);
+
+  const float priorities[queues_per_family] = {};
+  std::vector<VkDeviceQueueCreateInfo> queue_infos;
+  for (uint32_t family = 0; family < families.size(); ++family) {
+    queue_infos.push_back({.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                           .queueFamilyIndex = family,
+                           .queueCount = families[family].queueCount,
+                           .pQueuePriorities = priorities});
+  }
+  const VkPhysicalDeviceFeatures core{.geometryShader = VK_TRUE,
+                                      .tessellationShader = VK_TRUE,
+                                      .multiDrawIndirect = VK_TRUE,
+                                      .occlusionQueryPrecise = VK_TRUE,
+                                      .pipelineStatisticsQuery = VK_TRUE};
+  VkPhysicalDeviceVulkan11Features core11{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
+      .pNext = supported_features(instance->physical, needs.features),
+      .multiview = VK_TRUE};
+  VkPhysicalDeviceVulkan12Features core12{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+      .pNext = &core11,
+      .drawIndirectCount = VK_TRUE,
+      .imagelessFramebuffer = VK_TRUE,
+      .timelineSemaphore = VK_TRUE,
+      .bufferDeviceAddress = VK_TRUE};
+  const VkPhysicalDeviceVulkan13Features core13{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+      .pNext = &core12,
+      .synchronization2 = VK_TRUE,
+      .dynamicRendering = VK_TRUE,
+      .maintenance4 = VK_TRUE};
+  const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                .pNext = &core13,
+                                .queueCreateInfoCount = static_cast<uint32_t>(queue_infos.size()),
+                                .pQueueCreateInfos = queue_infos.data(),
+                                .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
+                                .ppEnabledExtensionNames = extensions.data(),
+                                .pEnabledFeatures = &core};
+  check(vkCreateDevice(instance->physical, &info, nullptr, &device));
+}
+
+void Gpu::fetch_queues(const std::vector<VkQueueFamilyProperties>& families) {
+  for (uint32_t family = 0; family < families.size(); ++family) {
+    for (uint32_t index = 0; index < families[family].queueCount; ++index) {
+      Queue& added =
+          queues.emplace_back(Queue{.family = family, .flags = families[family].queueFlags});
+      vkGetDeviceQueue(device, family, index, &added.handle);
+      added.pool = make(vkCreateCommandPool, vkDestroyCommandPool,
+                        {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                         .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+                         .queueFamilyIndex = family});
+    }
+  }
+}
+
+void Gpu::create_layout() {
+  const VkDescriptorSetLayoutBinding binding{0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1,
+                                             VK_SHADER_STAGE_ALL};
+  set_layout = make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
+                    {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                     .bindingCount = 1,
+                     .pBindings = &binding});
+  layout = make(vkCreatePipelineLayout, vkDestroyPipelineLayout,
+                {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                 .setLayoutCount = 1,
+                 .pSetLayouts = &set_layout,
+                 .pushConstantRangeCount = 1,
+                 .pPushConstantRanges = &push_range});
+}
+
+void Gpu::set_name(VkObjectType type, uint64_t handle, const char* text) const {
+  const VkDebugUtilsObjectNameInfoEXT info{VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
+                                           nullptr, type, handle, text};
+  check(PROC(*this, vkSetDebugUtilsObjectNameEXT)(device, &info));
+}
+
+}  // namespace scenes

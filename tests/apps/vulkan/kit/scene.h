@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <stdexcept>
+#include <string>
+
+namespace scenes {
+
+// The command line; main.cpp describes each.
+struct Arguments {
+  uint32_t frames = 3;
+  uint32_t draws = 3;
+  uint32_t in_flight = 1;
+  uint32_t heavy = 5;
+  std::string stage = "fragment";
+  std::string pass = "classic";
+  std::string usage = "one-time";
+  bool submit2 = false;
+  bool window = false;
+  bool step = false;
+  bool hash = false;
+};
+const Arguments& arguments();
+
+// Defining one adds a scene to the program.
+struct Scene {
+  Scene(const char* name, const char* summary, void (*run)()) noexcept;
+  static std::map<std::string, const Scene*>& all();
+
+  const char* summary;
+  void (*run)();
+};
+
+// The driver, or the headers of this build, lack what the scene needs.
+struct Unsupported : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
+}  // namespace scenes
