@@ -1,1 +1,2 @@
 add_subdirectory(i915_sim)
+add_subdirectory(mock_vulkan)
