@@ -11,6 +11,8 @@ include(cmake/dependencies.cmake)
 
 add_subdirectory(config)
 add_subdirectory(measure)
+add_subdirectory(report)
+add_subdirectory(cli)
 
 if(DRAWMETER_TESTS)
   enable_testing()

@@ -1,0 +1,27 @@
+find_package(CLI11 REQUIRED)
+
+add_executable(drawmeter
+  main.cpp
+  # The subcommands
+  report.cpp
+  run.cpp
+  # What they share
+  captures.cpp
+  child.cpp
+  console.cpp
+  installation.cpp)
+drawmeter_expose(drawmeter PRIVATE)
+target_link_libraries(drawmeter PRIVATE drawmeter_config drawmeter_report CLI11::CLI11 fmt::fmt)
+
+file(RELATIVE_PATH bin_to_data "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}")
+file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+target_compile_definitions(drawmeter PRIVATE
+  DRAWMETER_VERSION="${PROJECT_VERSION}"
+  DRAWMETER_BIN_TO_DATA="${bin_to_data}"
+  DRAWMETER_BIN_TO_LIB="${bin_to_lib}")
+
+# Nothing here is hot, and CLI11 takes three times as long to compile when optimised.
+target_compile_options(drawmeter PRIVATE -O0)
+set_target_properties(drawmeter PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${DRAWMETER_BIN_DIR}" UNITY_BUILD ON)
+install(TARGETS drawmeter RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")

@@ -1,0 +1,75 @@
+#include "cli/installation.h"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "report/error.h"
+
+namespace drawmeter::cli {
+namespace {
+
+// The tree may have been moved, so only the way from our own folder is known.
+std::filesystem::path beside_us(const char* relative) {
+  const std::filesystem::path self = std::filesystem::read_symlink("/proc/self/exe");
+  return (self.parent_path() / relative).lexically_normal();
+}
+
+std::string variable_or(const char* name, const char* fallback) {
+  const char* value = std::getenv(name);
+  return value && *value ? value : fallback;
+}
+
+// `list` without `item`, where colons part the items.
+std::string without(const std::string& item, const std::string& list) {
+  std::string padded = fmt::format(":{}:", list);
+  const std::string wanted = fmt::format(":{}:", item);
+  for (size_t at = padded.find(wanted); at != padded.npos; at = padded.find(wanted)) {
+    padded.erase(at, wanted.size() - 1);
+  }
+  return padded.size() < 2 ? "" : padded.substr(1, padded.size() - 2);
+}
+
+void switch_vulkan_on() {
+  const std::string data = beside_us(DRAWMETER_BIN_TO_DATA);
+  if (!std::filesystem::exists(data + "/vulkan/implicit_layer.d")) {
+    throw report::Refusal(fmt::format(
+        "the layer is not in {}/vulkan; build it all, and move the installed tree only as a whole",
+        data));
+  }
+  if (data.find(':') != std::string::npos) {
+    throw report::Refusal(
+        fmt::format("the Vulkan loader cannot search {}; move it to a path with no colon", data));
+  }
+  const std::string others =
+      without(data, variable_or("XDG_DATA_DIRS", "/usr/local/share:/usr/share"));
+  setenv("XDG_DATA_DIRS", (others.empty() ? data : data + ':' + others).c_str(), 1);
+  setenv("DRAWMETER_ENABLE", "1", 1);
+}
+
+// Ours goes last, since a sanitizer's runtime must stay first.
+void switch_gl_on() {
+  const std::filesystem::path library = beside_us(DRAWMETER_BIN_TO_LIB) / "libdrawmeter_gl.so";
+  if (!std::filesystem::exists(library)) return;
+  std::string entry = library;
+  // LD_PRELOAD cannot hold a space, but it can hold a bare name that LD_LIBRARY_PATH leads to.
+  if (entry.find(' ') != std::string::npos) {
+    const std::string folders = variable_or("LD_LIBRARY_PATH", "");
+    const std::string folder = library.parent_path();
+    setenv("LD_LIBRARY_PATH", (folders.empty() ? folder : folders + ':' + folder).c_str(), 1);
+    entry = library.filename();
+  }
+  const std::string others = without(entry, variable_or("LD_PRELOAD", ""));
+  setenv("LD_PRELOAD", (others.empty() ? entry : others + ':' + entry).c_str(), 1);
+}
+
+}  // namespace
+
+void switch_layers_on(const std::string& options) {
+  switch_vulkan_on();
+  switch_gl_on();
+  setenv("DRAWMETER", options.c_str(), 1);
+}
+
+}  // namespace drawmeter::cli

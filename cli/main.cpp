@@ -1,0 +1,117 @@
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+
+#include "cli/command.h"
+#include "cli/console.h"
+#include "config/text.h"
+
+namespace drawmeter::cli {
+namespace {
+
+struct Subcommand {
+  std::string_view name;
+  Command& (*get)();
+};
+
+constexpr Subcommand subcommands[] = {
+    {"run", run_command},
+    {"report", report_command},
+};
+
+void add_argument(CLI::App& app, const Argument& argument) {
+  if (bool* const* flag = std::get_if<bool*>(&argument.target)) {
+    app.add_flag(argument.names, **flag, argument.help);
+    return;
+  }
+  const auto store = [target = argument.target](const std::string& value) {
+    if (auto* const* required = std::get_if<std::string*>(&target)) **required = value;
+    if (auto* const* optional = std::get_if<std::optional<std::string>*>(&target))
+      **optional = value;
+  };
+  app.add_option_function<std::string>(argument.names, store, argument.help)
+      ->type_name(argument.placeholder)
+      ->required(std::holds_alternative<std::string*>(argument.target));
+}
+
+int run_subcommand(const Subcommand& subcommand, std::vector<std::string> words) {
+  Command& command = subcommand.get();
+  const Usage usage = command.usage();
+  const std::string name = "drawmeter " + std::string(subcommand.name);
+  CLI::App app(usage.summary, name);
+  app.footer(usage.examples);
+  for (const Argument& argument : usage.arguments) add_argument(app, argument);
+  if (usage.rest) {
+    // CLI11 must not see the program's arguments: it gives some of them meanings of its own.
+    const auto dashes = std::find(words.begin(), words.end(), "--");
+    usage.rest->assign(dashes, words.end());
+    words.erase(dashes, words.end());
+    app.prefix_command();
+  }
+  try {
+    app.parse(std::vector(words.rbegin(), words.rend()));
+  } catch (const CLI::CallForHelp&) {
+    print(app.help());
+    return exit_fine;
+  } catch (const CLI::ParseError& error) {
+    say(std::string(error.what()) + "; see `" + name + " --help`");
+    return exit_bad_input;
+  }
+  if (usage.rest) {
+    const std::vector<std::string> left = app.remaining();
+    usage.rest->insert(usage.rest->begin(), left.begin(), left.end());
+  }
+  return command.run();
+}
+
+std::string overview() {
+  std::string text =
+      "Tells what each draw, pass and frame of a Vulkan or GL program costs on the GPU.\n"
+      "Usage: drawmeter COMMAND ...\n\nCommands:\n";
+  for (const Subcommand& subcommand : subcommands) {
+    std::string line = "  " + std::string(subcommand.name);
+    line.resize(12, ' ');
+    const std::string summary = subcommand.get().usage().summary;
+    text.append(line).append(summary.substr(0, summary.find('\n'))) += '\n';
+  }
+  return text +
+         "\nExample:\n  drawmeter run -- vkcube --c 300\n  drawmeter report vkcube.csv\n\n"
+         "`drawmeter COMMAND --help` says more, and `drawmeter --version` gives the release.\n";
+}
+
+int dispatch(const std::vector<std::string>& words) {
+  if (words.empty()) {
+    print_to_stderr(overview());
+    return exit_bad_input;
+  }
+  const std::string& first = words.front();
+  if (first == "help" && words.size() > 1) return dispatch({words[1], "--help"});
+  if (first == "--help" || first == "-h" || first == "help" || first == "--version") {
+    print(first == "--version" ? "drawmeter " DRAWMETER_VERSION "\n" : overview());
+    return exit_fine;
+  }
+  std::vector<std::string_view> names;
+  for (const Subcommand& subcommand : subcommands) {
+    if (subcommand.name == first)
+      return run_subcommand(subcommand, {words.begin() + 1, words.end()});
+    names.push_back(subcommand.name);
+  }
+  const std::optional<std::string_view> nearest = nearest_word(first, names);
+  say("unknown command '" + excerpt(first) + "'; " +
+      (nearest ? "did you mean '" + std::string(*nearest) + "'?"
+               : "`drawmeter --help` lists the commands"));
+  return exit_bad_input;
+}
+
+}  // namespace
+}  // namespace drawmeter::cli
+
+int main(int argc, char** argv) {
+  try {
+    return drawmeter::cli::dispatch({argv + std::min(argc, 1), argv + argc});
+  } catch (const std::exception& error) {
+    drawmeter::cli::say(error.what());
+    return drawmeter::cli::exit_bad_input;
+  }
+}

@@ -1,0 +1,87 @@
+// drawmeter report
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "cli/command.h"
+#include "cli/console.h"
+#include "config/text.h"
+#include "report/error.h"
+#include "report/json_report.h"
+#include "report/text_report.h"
+
+namespace drawmeter::cli {
+namespace {
+
+class ReportCommand final : public Command {
+ public:
+  Usage usage() override {
+    return {
+        .summary = "Say where the GPU's time went",
+        .arguments = {{"FILE", &file_, "",
+                       "a capture: CSV or .zst, ours or INTEL_MEASURE's; - is stdin"},
+                      {"--by", &by_, "WHAT", "one table: frame, pass, shader, label, type or draw"},
+                      {"--frames", &frames_, "A-B", "only frames A to B, both included"},
+                      {"--top", &top_, "N", "how many lines a table has; 0 for all"},
+                      {"--json", &json_, "",
+                       "print JSON; by pass and with every group, unless told"}},
+        .examples =
+            "Examples:\n"
+            "  drawmeter report game.csv\n"
+            "  drawmeter report game.csv --by draw --frames 100-199 --top 10"};
+  }
+
+  int run() override {
+    const std::optional<report::Dimension> by = dimension();
+    const size_t top = lines(json_ ? SIZE_MAX : by ? 20 : 5);
+    report::Request request{.dimensions = by ? std::vector{*by} : report::overview_dimensions,
+                            .frames = report::parse_frame_range(frames_.value_or("")),
+                            .exact_labels = by == report::Dimension::label};
+    const report::Analysis analysis = analyse_file(file_, request);
+    if (json_) {
+      for (const std::string& warning : analysis.warnings) say(warning);
+      print(report::json_report(analysis, *by, top));
+    } else {
+      print(report::text_report(analysis, {by, top, screen_of(STDOUT_FILENO)}));
+    }
+    return exit_fine;
+  }
+
+ private:
+  std::optional<report::Dimension> dimension() const {
+    if (!by_) return json_ ? std::optional(report::Dimension::pass) : std::nullopt;
+    const auto& names = report::dimension_names;
+    const auto* found = std::find(names.begin(), names.end(), lower_case(*by_));
+    if (found == names.end()) {
+      throw report::Refusal(fmt::format(
+          "bad --by '{}'; choose frame, pass, shader, label, type or draw", excerpt(*by_)));
+    }
+    return static_cast<report::Dimension>(found - names.begin());
+  }
+
+  size_t lines(size_t fallback) const {
+    if (!top_) return fallback;
+    const std::optional<size_t> count = parse_number<size_t>(*top_);
+    if (!count) {
+      throw report::Refusal(
+          fmt::format("bad --top '{}'; give a number of lines, or 0 for all", excerpt(*top_)));
+    }
+    return *count == 0 ? SIZE_MAX : *count;
+  }
+
+  std::string file_;
+  std::optional<std::string> by_;
+  std::optional<std::string> frames_;
+  std::optional<std::string> top_;
+  bool json_ = false;
+};
+
+}  // namespace
+
+Command& report_command() {
+  static ReportCommand command;
+  return command;
+}
+
+}  // namespace drawmeter::cli

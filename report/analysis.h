@@ -1,0 +1,51 @@
+// All that one pass over a capture learns.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "report/frames.h"
+#include "report/groups.h"
+#include "report/reader.h"
+
+namespace drawmeter::report {
+
+struct Request {
+  std::vector<Dimension> dimensions;
+  FrameRange frames;
+  // Whether "Frame 1 > sky" and "Frame 2 > sky" are two label groups. They are always one pass.
+  bool exact_labels = false;
+  RowSink observer;  // Also gets the selected rows.
+};
+
+struct Analysis {
+  std::string file;
+  std::optional<Sidecar> sidecar;
+  std::vector<Counter> counters;
+  bool from_mesa = false;
+  uint64_t skipped_lines = 0;
+  std::vector<std::string> warnings;  // About the file.
+
+  Tally total;
+  uint64_t rows_in_passes = 0;
+  uint64_t rows_of_many_events = 0;  // Without those that are flagged `merged`.
+  std::array<uint64_t, flag_specs.size()> flagged_rows{};
+  uint64_t frame_step = 1;  // The program's frames in each of `frames`.
+  std::vector<Frame> frames;
+  Pace pace;
+  std::array<std::vector<Group>, dimension_names.size()> groups;
+
+  // Costliest in total first; empty unless the dimension was asked for.
+  const std::vector<Group>& by(Dimension dimension) const {
+    return groups[static_cast<size_t>(dimension)];
+  }
+
+  // The same, costliest in a typical frame first.
+  std::vector<const Group*> by_typical_cost(Dimension dimension) const;
+};
+
+Analysis analyse(Reader& reader, const Request& request);
+
+}  // namespace drawmeter::report

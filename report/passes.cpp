@@ -1,0 +1,89 @@
+#include "report/passes.h"
+
+#include <fmt/core.h>
+
+#include "report/text.h"
+
+namespace drawmeter::report {
+namespace {
+
+// Later passes of one label and target in one frame share the last group.
+constexpr uint32_t most_passes_alike = 1000;
+
+void narrow(std::optional<std::string>& labels, std::string_view label) {
+  if (!labels) labels = label;
+  labels->resize(common_labels(*labels, label).size());
+}
+
+std::string pass_name(const std::string& label, const std::string& target) {
+  if (target.empty()) return label.empty() ? "pass" : label;
+  return label.empty() ? target : fmt::format("{} [{}]", label, target);
+}
+
+}  // namespace
+
+void PassLabel::add(std::string_view label, std::string_view type) {
+  narrow(around_pass_, label);
+  if (!is_pass_edge(type)) narrow(around_events_, label);
+}
+
+std::string PassLabel::get() const {
+  return around_pass_->empty() ? around_events_.value_or("") : *around_pass_;
+}
+
+GroupId PassGrouper::outside_group(const Site& site, uint64_t position) {
+  std::string key = site.label;
+  append_part(key, " ", fmt::format("[{}, no pass]", site.type.empty() ? "work" : site.type));
+  return table_.find_or_add({.key = key,
+                             .title = key,
+                             .site = {.type = site.type, .label = site.label},
+                             .position = position});
+}
+
+void PassGrouper::add(const Row& row, const Site& site, uint64_t position) {
+  OpenPass& pass = open_[row.queue];
+  if (pass.number != row.pass) {
+    close(pass);
+    pass = {.number = row.pass, .frame = row.frame, .position = position, .target = site.target};
+  }
+  if (pass.tally.rows == 0 || row.identity != pass.last_identity) {
+    pass.label.add(site.label, site.type);
+  }
+  pass.last_identity = row.identity;
+  pass.tally.add(row);
+}
+
+void PassGrouper::end_frame() {
+  for (const auto& [queue, pass] : open_) close(pass);
+  open_.clear();
+}
+
+void PassGrouper::close(const OpenPass& pass) {
+  if (pass.tally.rows == 0) return;
+  const std::string name = pass_name(pass.label.get(), pass.target);
+  Alike& alike = alike_[name];
+  if (alike.frame != pass.frame) alike.in_frame = 0;
+  alike.frame = pass.frame;
+  const uint32_t ordinal = std::min(alike.in_frame++, most_passes_alike - 1);
+  if (ordinal == alike.groups.size()) {
+    if (ordinal == 1) table_[alike.groups[0]].title += " #1";
+    alike.groups.push_back(add_group(pass, name, ordinal));
+  }
+  const GroupId id = alike.groups[ordinal];
+  table_[id].total.add(pass.tally);
+  // The rows of a tiled pass still add up to it.
+  table_[id].total.flags &= ~flag::tiled;
+  table_.sample(id, pass.frame, pass.tally.ns, pass.tally.events);
+}
+
+GroupId PassGrouper::add_group(const OpenPass& pass, const std::string& name, uint32_t ordinal) {
+  std::string key = ordinal == 0 ? name : fmt::format("{} #{}", name, ordinal + 1);
+  if (ordinal == most_passes_alike - 1) key += " and later";
+  return table_.find_or_add({.key = key,
+                             .title = key,
+                             .site = {.label = pass.label.get(), .target = pass.target},
+                             .ordinal = ordinal,
+                             .position = pass.position});
+}
+
+}  // namespace drawmeter::report

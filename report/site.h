@@ -1,0 +1,34 @@
+// What a row did, in words.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "report/row.h"
+
+namespace drawmeter::report {
+
+// The texts of a row, printable and kept. A text is empty where the row has none.
+struct Site {
+  std::string type;
+  std::string shaders;  // As in "vs=0x1a2b3c4d fs=0xc79091a".
+  std::string label;
+  std::string name;
+  std::string target;
+};
+
+Site site_of(const Row& row);
+
+// Engines label each frame with its number. This turns "Frame 123 > sky" into "Frame N > sky".
+std::string without_frame_number(std::string_view label);
+
+// The labels that both paths start with, as a view of `first`.
+std::string_view common_labels(std::string_view first, std::string_view second);
+
+// Takes the outermost label off `path`.
+std::string_view take_label(std::string_view& path);
+
+// As in "tiled|merged".
+std::string flag_words(Flags flags);
+
+}  // namespace drawmeter::report

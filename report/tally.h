@@ -1,0 +1,44 @@
+// The sum of some rows.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "report/counters.h"
+#include "report/row.h"
+
+namespace drawmeter::report {
+
+struct Tally {
+  double ns = 0;
+  uint64_t rows = 0;
+  uint64_t events = 0;
+  Flags flags = 0;  // Those that any of the rows has.
+  std::vector<CounterSum> counters;
+
+  void add(const Row& row) { add(row.time_ns, row.events, row.flags, row.counters); }
+
+  void add(double row_ns, uint64_t row_events, Flags row_flags, std::span<const double> cells) {
+    ns += row_ns;
+    ++rows;
+    events += row_events;
+    flags |= row_flags;
+    if (counters.size() < cells.size()) counters.resize(cells.size());
+    for (size_t i = 0; i < cells.size(); ++i) counters[i].add(cells[i], row_ns);
+  }
+
+  void add(const Tally& other) {
+    ns += other.ns;
+    rows += other.rows;
+    events += other.events;
+    flags |= other.flags;
+    counters.resize(std::max(counters.size(), other.counters.size()));
+    for (size_t i = 0; i < other.counters.size(); ++i) counters[i].add(other.counters[i]);
+  }
+
+  std::optional<double> counter(size_t index, const Counter& kind) const {
+    return index < counters.size() ? counters[index].value(kind) : std::nullopt;
+  }
+};
+
+}  // namespace drawmeter::report
