@@ -4,12 +4,12 @@
 namespace scenes {
 namespace {
 
-const Scene basic("basic", "one pass of --draws draws a frame", [] {
+void basic() {
   Canvas canvas;
   canvas.run([&](Commands& commands) { canvas.paint(commands); });
-});
+}
 
-const Scene compute_only("compute", "--draws dispatches a frame, and no graphics", [] {
+void compute_only() {
   Gpu gpu;
   const Compute compute(gpu);
   run_frames(gpu, [&](Commands& commands) {
@@ -19,9 +19,9 @@ const Scene compute_only("compute", "--draws dispatches a frame, and no graphics
     }
   });
   state_results(gpu, {}, {&compute.values});
-});
+}
 
-const Scene many("many", "one pass of --draws equal draws, with nothing between them", [] {
+void many() {
   Canvas canvas;
   canvas.run([&](Commands& commands) {
     canvas.pass(commands, [&] {
@@ -31,66 +31,59 @@ const Scene many("many", "one pass of --draws equal draws, with nothing between 
       commands.did("draw", 3, arguments().draws);
     });
   });
-});
+}
 
 // Linear targets that are not cleared, so that a driver adds no draws of its own.
-const Scene mixed(
-    "mixed", "two passes and two shaders, then a second submit: a dispatch, a fill", [] {
-      const TargetSpec plain{.load = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
-                             .tiling = VK_IMAGE_TILING_LINEAR};
-      Canvas canvas(plain);
-      Gpu& gpu = canvas.gpu;
-      const Target second(gpu, plain);
-      VkPipeline stripes =
-          graphics_pipeline(gpu, canvas.target, {.shaders = {"triangles.vert", "stripes.frag"}});
-      const Compute compute(gpu, 5);
-      const Buffer indices(gpu);
-      each_frame(gpu, [&](uint32_t) {
-        run_once(gpu, [&](Commands& commands) {
-          canvas.pass(commands, [&] {
-            commands.draw(96);
-            commands.draw(288);
-            commands.bind(stripes);
-            commands.draw(480, 2);
-            vkCmdBindIndexBuffer(commands, indices.handle, 0, VK_INDEX_TYPE_UINT16);
-            vkCmdDrawIndexed(commands, 672, 1, 0, 0, 0);
-            commands.did("draw indexed", 672);
-          });
-          commands.bind(canvas.pipeline);
-          second.begin(commands);
-          commands.draw(864);
-          second.end(commands);
-        });
-        run_once(gpu, [&](Commands& commands) {
-          compute.dispatch(commands, 8, 4, 3);
-          indices.fill(commands, 0);
-        });
-      });
-      state_results(gpu, {&canvas.target.result(), &second.result()}, {&compute.values});
-    });
-
-const Scene queues("queues", "on every queue of the device, the most that it can do", [] {
-  Canvas canvas;
+void mixed() {
+  const TargetSpec plain{.load = VK_ATTACHMENT_LOAD_OP_DONT_CARE, .tiling = VK_IMAGE_TILING_LINEAR};
+  Canvas canvas(plain);
   Gpu& gpu = canvas.gpu;
-  const Compute compute(gpu);
-  const Buffer filled(gpu);
-  each_frame(gpu, [&](uint32_t frame) {
-    for (const Queue& queue : gpu.queues) {
-      constexpr VkQueueFlags can_fill =
-          VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT;
-      if (!(queue.flags & can_fill)) continue;
-      Commands commands(gpu, queue);
-      commands.begin(VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT);
-      commands.barrier();
-      if (queue.flags & VK_QUEUE_GRAPHICS_BIT) canvas.paint(commands);
-      if (queue.flags & VK_QUEUE_COMPUTE_BIT) compute.dispatch(commands, 2);
-      filled.fill(commands, frame);
-      commands.end();
-      submit_and_wait({&commands});
-    }
+  const Target second(gpu, plain);
+  VkPipeline stripes =
+      graphics_pipeline(gpu, canvas.target, {.shaders = {"triangles.vert", "stripes.frag"}});
+  const Compute compute(gpu, 5);
+  const Buffer indices(gpu);
+  each_frame(gpu, [&](uint32_t) {
+    run_once(gpu, [&](Commands& commands) {
+      canvas.pass(commands, [&] {
+        commands.draw(96);
+        commands.draw(288);
+        commands.bind(stripes);
+        commands.draw(480, 2);
+        vkCmdBindIndexBuffer(commands, indices.handle, 0, VK_INDEX_TYPE_UINT16);
+        vkCmdDrawIndexed(commands, 672, 1, 0, 0, 0);
+        commands.did("draw indexed", 672);
+      });
+      commands.bind(canvas.pipeline);
+      second.begin(commands);
+      commands.draw(864);
+      second.end(commands);
+    });
+    run_once(gpu, [&](Commands& commands) {
+      compute.dispatch(commands, 8, 4, 3);
+      indices.fill(commands, 0);
+    });
   });
-  canvas.state_picture({&compute.values, &filled});
-});
+  state_results(gpu, {&canvas.target.result(), &second.result()}, {&compute.values});
+}
+
+// Not listed, since it is wrong on purpose.
+void hazard() {
+  Gpu gpu;
+  const Buffer buffer(gpu);
+  run_once(gpu, [&](Commands& commands) {
+    buffer.fill(commands, 1);
+    buffer.fill(commands, 2);
+  });
+}
+
+const Scene basic_scenes[] = {
+    {"basic", "one pass of --draws draws a frame", basic},
+    {"compute", "--draws dispatches a frame, and no graphics", compute_only},
+    {"many", "one pass of --draws equal draws, with nothing between them", many},
+    {"mixed", "two passes and two shaders, then a second submit: a dispatch, a fill", mixed},
+    {"hazard", nullptr, hazard},
+};
 
 }  // namespace
 }  // namespace scenes

@@ -55,8 +55,9 @@ void parse(std::span<char*> words) {
 void run(std::span<char*> words) {
   const std::string name = words.empty() ? "" : words[0];
   if (name == "--list") {
-    for (const auto& [known, scene] : Scene::all())
-      printf("%-20s %s\n", known.c_str(), scene->summary);
+    for (const auto& [known, scene] : Scene::all()) {
+      if (scene->summary) printf("%-20s %s\n", known.c_str(), scene->summary);
+    }
     return;
   }
   if (!Scene::all().contains(name))

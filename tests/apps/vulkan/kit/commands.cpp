@@ -144,12 +144,17 @@ void submit_and_wait(const std::vector<const Commands*>& buffers) {
   check(vkQueueWaitIdle(queue.handle));
 }
 
-void run_once(Gpu& gpu, const std::function<void(Commands&)>& record) {
+Commands recorded(Gpu& gpu, VkCommandBufferUsageFlags flags, const Recorder& record) {
   Commands commands(gpu);
-  commands.begin(VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT);
+  commands.begin(flags);
   commands.barrier();
   record(commands);
   commands.end();
+  return commands;
+}
+
+void run_once(Gpu& gpu, const Recorder& record) {
+  Commands commands = recorded(gpu, one_time, record);
   submit_and_wait({&commands});
   commands.free();
 }

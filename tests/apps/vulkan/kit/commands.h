@@ -7,6 +7,11 @@
 
 namespace scenes {
 
+inline constexpr VkCommandBufferUsageFlags one_time = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT;
+inline constexpr VkCommandBufferUsageFlags reused = 0;
+inline constexpr VkCommandBufferUsageFlags simultaneous =
+    VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT;
+
 // Rounds of arithmetic that each vertex, fragment or invocation does.
 struct Work {
   uint32_t vertex = 0;
@@ -65,7 +70,11 @@ struct Batch {
 // One call of vkQueueSubmit, or with --submit2 of vkQueueSubmit2.
 void submit(const Queue& queue, const std::vector<Batch>& batches, VkFence fence = VK_NULL_HANDLE);
 void submit_and_wait(const std::vector<const Commands*>& buffers);
-// Records a buffer that begins with a barrier, runs it, and frees it.
-void run_once(Gpu& gpu, const std::function<void(Commands&)>& record);
+
+using Recorder = std::function<void(Commands&)>;
+// A buffer that begins with a barrier and holds what `record` adds.
+Commands recorded(Gpu& gpu, VkCommandBufferUsageFlags flags, const Recorder& record);
+// Records such a buffer, runs it, and frees it.
+void run_once(Gpu& gpu, const Recorder& record);
 
 }  // namespace scenes

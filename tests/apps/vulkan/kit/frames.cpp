@@ -7,27 +7,26 @@
 namespace scenes {
 namespace {
 
-// At the end of the input the scene runs freely.
-void wait_for_step(uint32_t frame) {
-  printf("waiting %u\n", frame);
-  fflush(stdout);
-  for (int c = 0; c != '\n' && c != EOF;) c = getchar();
-}
-
 VkCommandBufferUsageFlags usage_flags(const std::string& usage) {
-  if (usage == "one-time") return VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT;
-  if (usage == "simultaneous") return VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT;
-  if (usage == "reused") return 0;
+  if (usage == "one-time") return one_time;
+  if (usage == "simultaneous") return simultaneous;
+  if (usage == "reused") return reused;
   throw std::invalid_argument("no such usage: " + usage);
 }
 
 }  // namespace
 
+void wait_for_line(const char* word, uint32_t frame) {
+  printf("%s %u\n", word, frame);
+  fflush(stdout);
+  for (int c = 0; c != '\n' && c != EOF;) c = getchar();
+}
+
 void each_frame(Gpu& gpu, const std::function<void(uint32_t)>& frame) {
   std::optional<Window> window;
   if (arguments().window) window.emplace(gpu);
   for (uint32_t number = 0; number < arguments().frames; ++number) {
-    if (arguments().step) wait_for_step(number);
+    if (arguments().step) wait_for_line("waiting", number);
     if (window) window->acquire();
     frame(number);
     if (window) window->present();
@@ -35,19 +34,19 @@ void each_frame(Gpu& gpu, const std::function<void(uint32_t)>& frame) {
   check(vkDeviceWaitIdle(gpu.device));
 }
 
-void run_frames(Gpu& gpu, const Recorder& record, const std::string& usage) {
-  const VkCommandBufferUsageFlags flags = usage_flags(usage);
+void run_frames(Gpu& gpu, const Recorder& record) {
+  const VkCommandBufferUsageFlags flags = usage_flags(arguments().usage);
   const uint32_t in_flight = arguments().in_flight;
   std::vector<VkFence> fences;
   std::vector<Commands> buffers;
   for (uint32_t i = 0; i < in_flight; ++i) {
     fences.push_back(
         gpu.make(vkCreateFence, vkDestroyFence, {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}));
-    if (i == 0 || usage != "simultaneous") buffers.emplace_back(gpu);
+    if (i == 0 || flags != simultaneous) buffers.emplace_back(gpu);
   }
   each_frame(gpu, [&](uint32_t frame) {
     Commands& commands = buffers[frame % buffers.size()];
-    if (usage == "one-time" || frame < buffers.size()) {
+    if (flags == one_time || frame < buffers.size()) {
       commands.begin(flags);
       commands.barrier();
       record(commands);

@@ -4,14 +4,15 @@
 
 namespace scenes {
 
-using Recorder = std::function<void(Commands&)>;
+// Prints both, and reads a line. At the end of the input it no longer waits.
+void wait_for_line(const char* word, uint32_t frame);
 
 // Calls `frame` as --frames, --step and --window say, and then waits for the device.
 void each_frame(Gpu& gpu, const std::function<void(uint32_t)>& frame);
 
 // The same, for frames of one command buffer, which also heed --usage and --in-flight.
 // The buffer begins with a barrier.
-void run_frames(Gpu& gpu, const Recorder& record, const std::string& usage = arguments().usage);
+void run_frames(Gpu& gpu, const Recorder& record);
 
 // What most scenes need: a device, a target and a pipeline that draws to it.
 struct Canvas {

@@ -8,17 +8,6 @@ namespace {
 
 constexpr uint32_t queues_per_family = 2;
 
-void require_extensions(VkPhysicalDevice physical, const std::vector<const char*>& names) {
-  uint32_t count = 0;
-  check(vkEnumerateDeviceExtensionProperties(physical, nullptr, &count, nullptr));
-  std::vector<VkExtensionProperties> offered(count);
-  check(vkEnumerateDeviceExtensionProperties(physical, nullptr, &count, offered.data()));
-  for (const char* name : names) {
-    const auto matches = [&](const auto& known) { return strcmp(known.extensionName, name) == 0; };
-    if (std::none_of(offered.begin(), offered.end(), matches)) throw Unsupported(name);
-  }
-}
-
 void* supported_features(VkPhysicalDevice physical, const std::vector<void*>& structures) {
   VkPhysicalDeviceFeatures2 head{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
   for (void* structure : structures) {
@@ -58,6 +47,16 @@ Instance::Instance() {
 
 Instance::~Instance() { vkDestroyInstance(handle, nullptr); }
 
+bool Instance::offers(const char* device_extension) const {
+  uint32_t count = 0;
+  check(vkEnumerateDeviceExtensionProperties(physical, nullptr, &count, nullptr));
+  std::vector<VkExtensionProperties> offered(count);
+  check(vkEnumerateDeviceExtensionProperties(physical, nullptr, &count, offered.data()));
+  return std::any_of(offered.begin(), offered.end(), [&](const VkExtensionProperties& known) {
+    return strcmp(known.extensionName, device_extension) == 0;
+  });
+}
+
 Gpu::Gpu(const Needs& needs)
     : instance(needs.instance ? needs.instance : std::make_shared<Instance>()) {
   uint32_t count = 0;
@@ -79,7 +78,9 @@ Gpu::~Gpu() {
 void Gpu::create_device(const Needs& needs, const std::vector<VkQueueFamilyProperties>& families) {
   std::vector<const char*> extensions = needs.extensions;
   if (arguments().window) extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
-  require_extensions(instance->physical, extensions);
+  for (const char* name : extensions) {
+    if (!instance->offers(name)) throw Unsupported(name);
+  }
 
   const float priorities[queues_per_family] = {};
   std::vector<VkDeviceQueueCreateInfo> queue_infos;

@@ -50,13 +50,13 @@ Buffer copy_to_buffer(Gpu& gpu, Commands& commands, const Image& image) {
 
 }  // namespace
 
-Buffer::Buffer(Gpu& gpu, VkDeviceSize size, VkBufferUsageFlags extra_usage) {
+Buffer::Buffer(Gpu& gpu, VkDeviceSize size, VkBufferUsageFlags extra_usage, const void* next) {
   constexpr VkBufferUsageFlags usage =
       VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
       VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
       VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
   handle = gpu.make(vkCreateBuffer, vkDestroyBuffer,
-                    {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, size, usage | extra_usage});
+                    {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, next, 0, size, usage | extra_usage});
   VkMemoryRequirements needs;
   vkGetBufferMemoryRequirements(gpu.device, handle, &needs);
   const Memory memory = zeroed_memory(gpu, needs);

@@ -9,7 +9,8 @@ namespace scenes {
 
 // Mapped, and zero at first.
 struct Buffer {
-  explicit Buffer(Gpu& gpu, VkDeviceSize size = 4096, VkBufferUsageFlags extra_usage = 0);
+  explicit Buffer(Gpu& gpu, VkDeviceSize size = 4096, VkBufferUsageFlags extra_usage = 0,
+                  const void* next = nullptr);
 
   template <typename Value>
   void write(VkDeviceSize offset, const Value& value) const {

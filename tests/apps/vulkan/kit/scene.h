@@ -23,7 +23,7 @@ struct Arguments {
 };
 const Arguments& arguments();
 
-// Defining one adds a scene to the program.
+// Defining one adds a scene to the program. --list leaves out a scene with no summary.
 struct Scene {
   Scene(const char* name, const char* summary, void (*run)()) noexcept;
   static std::map<std::string, const Scene*>& all();

@@ -1,0 +1,67 @@
+// What a process may do to the libraries that it has loaded.
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <clocale>
+#include <cstdio>
+#include <cstdlib>
+
+#include "tests/apps/vulkan/kit/frames.h"
+
+namespace scenes {
+namespace {
+
+void paint_frames(Canvas& canvas) {
+  canvas.run([&](Commands& commands) { canvas.paint(commands); });
+}
+
+void no_cleanup() {
+  static auto* const canvas = new Canvas;
+  paint_frames(*canvas);
+}
+
+// Constructed before any library is loaded, and so destroyed after their static objects.
+std::optional<Canvas> destroyed_last;
+
+void static_destructor() { paint_frames(destroyed_last.emplace()); }
+
+void reload() {
+  { const Instance probe; }
+  for (int round = 0; round < 2; ++round) {
+    Canvas canvas;
+    paint_frames(canvas);
+  }
+}
+
+// The child leaves through exit(), which runs every library's exit handlers in it.
+void forks() {
+  Canvas canvas;
+  each_frame(canvas.gpu, [&](uint32_t) {
+    run_once(canvas.gpu, [&](Commands& commands) { canvas.paint(commands); });
+    const pid_t child = fork();
+    if (child == 0) exit(0);
+    int status = -1;
+    waitpid(child, &status, 0);
+    if (status != 0) throw std::runtime_error("the child ended with " + std::to_string(status));
+  });
+  canvas.state_picture();
+}
+
+void user_locale() {
+  setlocale(LC_ALL, "");
+  printf("one half is %.1f\n", 0.5);
+  Canvas canvas;
+  paint_frames(canvas);
+}
+
+const Scene lifetime_scenes[] = {
+    {"no_cleanup", "exits with nothing destroyed", no_cleanup},
+    {"reload", "a probe instance, then two instances one after the other", reload},
+    {"locale", "adopts the locale of its environment", user_locale},
+    // Not listed, since the validation layer 1.4 survives neither, with or without us.
+    {"static_destructor", nullptr, static_destructor},
+    {"fork", nullptr, forks},
+};
+
+}  // namespace
+}  // namespace scenes
