@@ -90,6 +90,14 @@ std::string apply(Word word, Options& options, std::set<Mode>& modes) {
   return {};
 }
 
+std::string conflict(const Options& options) {
+  if (options.hitch && options.cpu) return "'hitch' needs GPU times; leave out 'cpu' or 'hitch'";
+  if (options.hitch && options.mode == Mode::frame && options.interval > 1) {
+    return "'hitch' judges single frames; leave out 'interval' or 'hitch'";
+  }
+  return {};
+}
+
 std::string quoted_if_needed(const std::string& value) {
   if (value.find_first_of(",\"") == std::string::npos && trim(value) == value) return value;
   std::string quoted = "\"";
@@ -112,9 +120,7 @@ ParsedOptions parse_options(std::string_view text) {
     parsed.warnings.push_back("several modes are given; using the finest, '" +
                               std::string(to_string(parsed.options.mode)) + "'");
   }
-  if (parsed.error.empty() && parsed.options.cpu && parsed.options.hitch) {
-    parsed.error = "'hitch' needs GPU times; leave out 'cpu' or 'hitch'";
-  }
+  if (parsed.error.empty()) parsed.error = conflict(parsed.options);
   return parsed;
 }
 

@@ -1,3 +1,27 @@
 # The columns alone, for readers of a capture.
 add_library(drawmeter_columns INTERFACE)
 drawmeter_expose(drawmeter_columns INTERFACE)
+
+drawmeter_room(drawmeter_measure
+  capture_writer.cpp
+  clock.cpp
+  collector.cpp
+  csv.cpp
+  frame_clock.cpp
+  hitch_filter.cpp
+  labels.cpp
+  output_file.cpp
+  process.cpp
+  queue.cpp
+  recorder.cpp
+  row_builder.cpp
+  row_merger.cpp
+  session.cpp
+  shader_set.cpp
+  sidecar.cpp
+  submission.cpp
+  summary.cpp
+  worker.cpp)
+target_link_libraries(drawmeter_measure
+  PUBLIC drawmeter_config Threads::Threads
+  PRIVATE nlohmann_json::nlohmann_json xxhash_inline zstd)

@@ -1,0 +1,56 @@
+// Writes rows to the output in whole lines, and counts what got there.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "measure/csv.h"
+#include "measure/output_file.h"
+#include "measure/row.h"
+#include "measure/tally.h"
+
+namespace drawmeter {
+
+// After a failure, which it reports once, it counts the events of all rows as unmeasured.
+class CaptureWriter final : public RowSink {
+ public:
+  CaptureWriter(OutputFile& file, Tally& tally) : file_(file), tally_(tally) {}
+
+  void open(std::string_view header);
+  void add(const Row& row) override;
+  void add(const CpuRow& row);
+  void flush();
+
+  // These two may be read by any thread.
+  bool is_open() const { return open_; }
+  bool failed() const { return failed_; }
+
+ private:
+  struct Chunk {
+    uint64_t rows = 0;
+    uint64_t events = 0;
+    uint64_t frames = 0;
+    std::array<uint64_t, flag_specs.size()> flagged_rows{};
+  };
+
+  void add_line(std::string_view line, uint64_t events, uint64_t frame, uint64_t last_frame);
+  bool succeeded(const std::string& error);
+
+  OutputFile& file_;
+  Tally& tally_;
+  RowFormatter formatter_;
+  std::atomic<bool> open_{false};
+  std::atomic<bool> failed_{false};
+  std::string lines_;
+  Chunk chunk_;
+  std::vector<std::optional<uint64_t>> last_end_;  // By queue.
+  // Queues finish in any order, so a frame may come up again.
+  std::set<uint64_t> recent_frames_;
+  std::optional<uint64_t> last_frame_;
+};
+
+}  // namespace drawmeter

@@ -1,0 +1,54 @@
+// What drivers differ in, in one table.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace drawmeter {
+
+struct DriverTraits {
+  // Replays a pass tile by tile, so a stamp inside a pass does not bracket a draw.
+  bool tiler = false;
+  // Takes a stamp during the work that follows it, unless a barrier comes between.
+  bool late_stamps = false;
+  // Waits for the GPU when asked for query results, even if told not to.
+  bool blocking_reads = false;
+  // Acts on INTEL_MEASURE itself.
+  bool obeys_intel_measure = false;
+};
+
+struct KnownDriver {
+  std::string_view name;
+  uint32_t vulkan_id;  // VkDriverId.
+  uint32_t vendor_id;  // Identifies the GPU when the driver gives no id, or is not listed.
+  DriverTraits traits;
+};
+
+inline constexpr auto known_drivers = std::to_array<KnownDriver>({
+    {"ANV", 6, 0x8086, {.obeys_intel_measure = true}},
+    {"lavapipe", 13, 0x10005, {.tiler = true, .late_stamps = true, .blocking_reads = true}},
+    {"Qualcomm", 8, 0x5143, {.tiler = true}},
+    {"Turnip", 18, 0x5143, {.tiler = true}},
+    {"Mali", 9, 0x13b5, {.tiler = true}},
+    {"PanVK", 20, 0x13b5, {.tiler = true}},
+    {"PowerVR", 7, 0x1010, {.tiler = true}},
+    {"Mesa PowerVR", 25, 0x1010, {.tiler = true}},
+    {"Broadcom", 12, 0x14e4, {.tiler = true}},
+    {"V3DV", 19, 0x14e4, {.tiler = true}},
+    {"MoltenVK", 14, 0x106b, {.tiler = true}},
+    {"Honeykrisp", 26, 0x106b, {.tiler = true}},
+    {"KosmicKrisp", 28, 0x106b, {.tiler = true}},
+});
+
+constexpr DriverTraits vulkan_driver_traits(uint32_t vulkan_id, uint32_t vendor_id) {
+  for (const KnownDriver& driver : known_drivers) {
+    if (driver.vulkan_id == vulkan_id) return driver.traits;
+  }
+  for (const KnownDriver& driver : known_drivers) {
+    if (driver.vendor_id == vendor_id) return driver.traits;
+  }
+  return {};
+}
+
+}  // namespace drawmeter

@@ -1,0 +1,53 @@
+// One run of a recording on a queue.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "measure/clock.h"
+#include "measure/labels.h"
+#include "measure/recording.h"
+
+namespace drawmeter {
+
+// How an execution's stamps come back. The API's objects stay in use until it is destroyed.
+class StampSource {
+ public:
+  enum class State { pending, ready, lost };
+  enum class Driver {
+    may_be_called,
+    // The process is exiting, and the driver or a layer below may have been torn down.
+    must_not_be_called,
+  };
+
+  virtual ~StampSource() = default;
+
+  // Once the execution is done, fills in its stamps in the order in which they were written.
+  // Never waits. Any thread may call it, one at a time.
+  virtual State poll(std::span<uint64_t> stamps, Driver driver) = 0;
+};
+
+struct Execution {
+  // Usually one. Several if a pass is suspended in one and resumed in the next.
+  std::vector<std::shared_ptr<const Recording>> recordings;
+  // Stamps written from outside, where the recordings lack their own.
+  bool stamp_before = false;
+  bool stamp_after = false;
+  std::unique_ptr<StampSource> source;
+  std::optional<ClockPair> calibration;  // With the GPU's raw ticks.
+
+  // Filled in at submission.
+  uint64_t frame = 0;
+  uint64_t merge_until = 0;  // The first frame that cannot be in a row with this one.
+  uint64_t batch = 0;        // Of the first recording.
+  uint64_t submitted_ns = 0;
+  uint64_t events = 0;
+  uint64_t rows = 0;  // At most; what it takes of `buffer_size`.
+  std::shared_ptr<const Labels> labels;
+  std::vector<uint64_t> stamps;
+};
+
+}  // namespace drawmeter

@@ -1,0 +1,130 @@
+// A map from API handles to our objects, which hooks read without a lock.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <type_traits>
+#include <vector>
+
+namespace drawmeter {
+
+// Handles are pointers or 64-bit numbers, depending on their type and the platform.
+template <class Handle>
+uint64_t key_of(Handle handle) {
+  if constexpr (std::is_pointer_v<Handle>) {
+    return reinterpret_cast<uintptr_t>(handle);
+  } else {
+    return handle;
+  }
+}
+
+// Open addressing under a sequence lock: a reader that a writer crossed looks again under the
+// mutex. The map does not own the values. Key 0 is never present.
+template <class Value>
+class HandleMap {
+ public:
+  HandleMap() { grow(); }
+
+  Value* find(uint64_t key) const {
+    const uint32_t version = version_.load(std::memory_order_acquire);
+    Value* value = table_.load(std::memory_order_acquire)->value_of(key);
+    if (version % 2 == 0 && version_.load(std::memory_order_acquire) == version) [[likely]] {
+      return value;
+    }
+    const std::lock_guard lock(mutex_);
+    return tables_.back()->value_of(key);
+  }
+
+  void set(uint64_t key, Value* value) {
+    if (key == 0) return;
+    const std::lock_guard lock(mutex_);
+    if (2 * (size_ + 1) > tables_.back()->slots.size()) grow();
+    const Writing writing(version_);
+    Slot& slot = tables_.back()->slots[tables_.back()->position(key)];
+    size_ += slot.key == 0;
+    slot.assign(key, value);
+  }
+
+  // Returns the value that the key had.
+  Value* erase(uint64_t key) {
+    const std::lock_guard lock(mutex_);
+    Table& table = *tables_.back();
+    size_t hole = table.position(key);
+    if (table.slots[hole].key == 0) return nullptr;
+    Value* value = table.slots[hole].value;
+    const Writing writing(version_);
+    // Later entries of the same run move up, so that no tombstone is left.
+    for (size_t i = (hole + 1) & table.mask; table.slots[i].key != 0; i = (i + 1) & table.mask) {
+      const Slot& slot = table.slots[i];
+      if (((i - table.home(slot.key)) & table.mask) < ((i - hole) & table.mask)) continue;
+      table.slots[hole].assign(slot.key, slot.value);
+      hole = i;
+    }
+    table.slots[hole].assign(0, nullptr);
+    --size_;
+    return value;
+  }
+
+  // Held across fork(), so that the child does not inherit it locked.
+  std::mutex& mutex() { return mutex_; }
+
+ private:
+  struct Slot {
+    std::atomic<uint64_t> key;
+    std::atomic<Value*> value;
+
+    void assign(uint64_t new_key, Value* new_value) {
+      value.store(new_value, std::memory_order_release);
+      key.store(new_key, std::memory_order_release);
+    }
+  };
+
+  struct Table {
+    explicit Table(size_t size) : slots(size), mask(size - 1) {}
+
+    size_t home(uint64_t key) const { return (key * 0x9e3779b97f4a7c15 >> 32) & mask; }
+
+    // Where the key is, or the empty slot where it would go.
+    size_t position(uint64_t key) const {
+      for (size_t i = home(key);; i = (i + 1) & mask) {
+        const uint64_t found = slots[i].key.load(std::memory_order_acquire);
+        if (found == key || found == 0) return i;
+      }
+    }
+
+    Value* value_of(uint64_t key) const {
+      return slots[position(key)].value.load(std::memory_order_acquire);
+    }
+
+    std::vector<Slot> slots;
+    size_t mask;
+  };
+
+  struct Writing {
+    explicit Writing(std::atomic<uint32_t>& counter) : version(counter) { ++version; }
+    ~Writing() { ++version; }
+    std::atomic<uint32_t>& version;
+  };
+
+  // Outgrown tables stay, since a reader may be in one; together they are smaller than the last.
+  void grow() {
+    auto table = std::make_unique<Table>(tables_.empty() ? 16 : 2 * tables_.back()->slots.size());
+    if (!tables_.empty()) {
+      for (const Slot& slot : tables_.back()->slots) {
+        if (slot.key != 0) table->slots[table->position(slot.key)].assign(slot.key, slot.value);
+      }
+    }
+    tables_.push_back(std::move(table));
+    table_.store(tables_.back().get(), std::memory_order_release);
+  }
+
+  std::atomic<uint32_t> version_{0};
+  std::atomic<const Table*> table_{nullptr};
+  mutable std::mutex mutex_;
+  std::vector<std::unique_ptr<Table>> tables_;
+  size_t size_ = 0;
+};
+
+}  // namespace drawmeter

@@ -1,0 +1,158 @@
+#include "measure/output_file.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zstd.h>
+
+#include <cerrno>
+#include <cstdio>
+
+#include "config/message.h"
+
+namespace drawmeter {
+namespace {
+
+constexpr std::string_view zstd_extension = ".zst";
+
+// Names such as /dev/stdout lead to a file that belongs to whoever started the program.
+bool names_a_descriptor(std::string_view path) {
+  return path.starts_with("/dev/std") || path.starts_with("/dev/fd/") || path.starts_with("/proc/");
+}
+
+int write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
+    if (written >= 0) {
+      bytes.remove_prefix(static_cast<size_t>(written));
+    } else if (errno == EAGAIN) {
+      pollfd target{.fd = descriptor, .events = POLLOUT};
+      poll(&target, 1, -1);
+    } else if (errno != EINTR) {
+      return errno;
+    }
+  }
+  return 0;
+}
+
+std::string_view remedy(int error) {
+  switch (error) {
+    case ENOENT:
+    case ENOTDIR:
+      return "make its folder, or choose another file=";
+    case EISDIR:
+      return "give file= the name of a file";
+    case ENOSPC:
+    case EDQUOT:
+    case EFBIG:
+      return "free some space, or write less with count=, a coarser mode or a .zst name";
+    case EPIPE:
+      return "keep its reader running, or write to a file with file=";
+    default:
+      return "give file= a path that you can write to";
+  }
+}
+
+}  // namespace
+
+OutputFile::OutputFile(std::string path) : path_(std::move(path)) {}
+
+bool OutputFile::exists() const { return access(path_.c_str(), F_OK) == 0; }
+
+std::string OutputFile::check() const {
+  if (path_.empty()) return {};
+  struct stat status {};
+  if (stat(path_.c_str(), &status) == 0) {
+    if (S_ISDIR(status.st_mode)) return failure("open", EISDIR);
+    return access(path_.c_str(), W_OK) == 0 ? "" : failure("open", errno);
+  }
+  if (errno != ENOENT) return failure("open", errno);
+  const std::string folder = path_.substr(0, path_.rfind('/') + 1) + ".";
+  return access(folder.c_str(), W_OK | X_OK) == 0 ? "" : failure("open", errno);
+}
+
+std::string OutputFile::open() {
+  if (!path_.empty()) return open_path();
+  // Our own descriptor, since the program may close stderr and open something else in its place.
+  descriptor_ = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  return descriptor_ < 0 ? failure("open", errno) : "";
+}
+
+std::string OutputFile::open_path() {
+  constexpr int flags = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY;
+  for (const bool last_try : {false, true}) {
+    descriptor_ = ::open(path_.c_str(), flags, 0666);
+    struct stat status {};
+    if (descriptor_ < 0 || fstat(descriptor_, &status) != 0) return failure("open", errno);
+    regular_ = S_ISREG(status.st_mode) && !names_a_descriptor(path_);
+    if (!regular_) return {};
+    // A file system without locks gives another error, and is written all the same.
+    if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) break;
+    close();
+    if (last_try) return failure("open", EBUSY);
+    const std::string busy = path_;
+    path_ = path_with_pid(busy, getpid());
+    say("another process is writing " + busy + "; writing " + path_);
+  }
+  return ftruncate(descriptor_, 0) == 0 ? "" : failure("open", errno);
+}
+
+void OutputFile::close() noexcept {
+  const int descriptor = descriptor_.exchange(-1);
+  if (descriptor >= 0) ::close(descriptor);
+}
+
+std::string OutputFile::write(std::string_view lines) {
+  // Each write is a complete zstd frame, so the file is whole at any moment.
+  if (path_.ends_with(zstd_extension)) {
+    compressed_.resize(ZSTD_compressBound(lines.size()));
+    const size_t size =
+        ZSTD_compress(compressed_.data(), compressed_.size(), lines.data(), lines.size(), 1);
+    if (ZSTD_isError(size)) return failure("write", ENOMEM);
+    lines = {compressed_.data(), size};
+  }
+  const int error = write_all(descriptor_, lines);
+  if (error == 0) {
+    size_ += lines.size();
+    return {};
+  }
+  const bool torn = regular_ && ftruncate(descriptor_, static_cast<off_t>(size_)) != 0;
+  return failure("write", error) + (torn ? "; its last row may be torn" : "");
+}
+
+std::string OutputFile::failure(std::string_view action, int error) const {
+  return "cannot " + std::string(action) + " " + (path_.empty() ? "stderr" : path_) + ": " +
+         error_text(error) + "; " + std::string(remedy(error));
+}
+
+std::string path_with_pid(const std::string& path, int pid) {
+  std::string_view stem = path;
+  if (stem.ends_with(zstd_extension)) stem.remove_suffix(zstd_extension.size());
+  const size_t dot = stem.rfind('.');
+  const bool has_extension = dot != std::string_view::npos && dot > stem.rfind('/') + 1;
+  return std::string(path).insert(has_extension ? dot : stem.size(), "." + std::to_string(pid));
+}
+
+int replace_file(const std::string& path, std::string_view content) {
+  const std::string draft = path + "." + std::to_string(getpid()) + ".tmp";
+  unlink(draft.c_str());
+  const int descriptor = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (descriptor < 0) return errno;
+  int error = write_all(descriptor, content);
+  if (::close(descriptor) != 0 && error == 0) error = errno;
+  if (error == 0 && rename(draft.c_str(), path.c_str()) != 0) error = errno;
+  if (error != 0) unlink(draft.c_str());
+  return error;
+}
+
+int make_folders(const std::string& path) {
+  for (size_t end = 0; end != std::string::npos;) {
+    end = path.find('/', end + 1);
+    if (mkdir(path.substr(0, end).c_str(), 0777) != 0 && errno != EEXIST) return errno;
+  }
+  return access((path + "/.").c_str(), W_OK | X_OK) == 0 ? 0 : errno;
+}
+
+}  // namespace drawmeter

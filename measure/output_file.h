@@ -1,0 +1,56 @@
+// Where the capture's bytes go: stderr, a file, a compressed file, or a pipe.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace drawmeter {
+
+// Errors are returned as what went wrong and what to do; an empty string is success.
+class OutputFile {
+ public:
+  // An empty path is stderr.
+  explicit OutputFile(std::string path);
+  OutputFile(const OutputFile&) = delete;
+  ~OutputFile() { close(); }
+
+  // Whether open() is likely to work. It changes nothing on the disk.
+  std::string check() const;
+  // Truncates the file, unless a live process is writing it: then the pid goes into our file's
+  // name. Waits for the reader of a named pipe.
+  std::string open();
+  void close() noexcept;
+
+  // Writes all of `lines`, or leaves a regular file as it was.
+  std::string write(std::string_view lines);
+
+  const std::string& path() const { return path_; }
+  bool exists() const;
+  // A regular file with a name of its own, beside which others can stand.
+  bool is_regular() const { return regular_; }
+  // How much to write at a time. Other writers cannot tear so small a write to a pipe.
+  size_t chunk_size() const { return regular_ ? 128 * 1024 : 4096; }
+
+ private:
+  std::string open_path();
+  std::string failure(std::string_view action, int error) const;
+
+  std::string path_;
+  std::atomic<int> descriptor_{-1};
+  bool regular_ = false;
+  uint64_t size_ = 0;
+  std::string compressed_;
+};
+
+// "a/b.csv.zst" with pid 7 is "a/b.7.csv.zst".
+std::string path_with_pid(const std::string& path, int pid);
+
+// Puts a file in place whole or not at all. Returns errno, or 0.
+int replace_file(const std::string& path, std::string_view content);
+
+// Makes a folder and those above it. Returns errno, or 0.
+int make_folders(const std::string& path);
+
+}  // namespace drawmeter

@@ -1,0 +1,29 @@
+// The process's one session, and how it follows the process through fork and exit.
+#pragma once
+
+#include "measure/session.h"
+
+namespace drawmeter {
+
+// Made from the environment at the first call, and never destroyed: the program may use the API
+// from its own static destructors. Null if this process is not to be measured.
+Session* process_session();
+
+// Arranges for a last drain while the driver is still whole, before any exit handler has run. That
+// can only be done from the main thread. Returns whether it has been arranged, now or earlier.
+bool drain_before_exit_handlers();
+
+// Runs `step`, which is ours alone. If it runs out of memory, measuring ends and the program goes
+// on. Returns whether it ran to its end.
+template <class Step>
+bool guarded(Session& session, Step&& step) noexcept {
+  try {
+    step();
+    return true;
+  } catch (const std::exception&) {
+    session.switch_off(out_of_memory_message);
+    return false;
+  }
+}
+
+}  // namespace drawmeter

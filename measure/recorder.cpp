@@ -1,0 +1,214 @@
+#include "measure/recorder.h"
+
+#include <limits>
+
+#include "measure/csv.h"
+
+namespace drawmeter {
+
+using Kind = Item::Kind;
+using Start = Item::Start;
+
+Recorder::Recorder(const Options& options)
+    : mode_(options.mode),
+      interval_(options.interval),
+      most_stamps_(options.batch_size.value_or(std::numeric_limits<uint32_t>::max())) {}
+
+void Recorder::begin(const Setup& setup) {
+  writer_ = setup.writer;
+  place_ = {.secondary = setup.secondary, .in_pass = setup.in_pass};
+  open_labels_.clear();
+  cpu_log_.reset();
+  if (setup.cpu_sink) cpu_log_.emplace(*setup.cpu_sink, mode_ == Mode::draw && interval_ == 1);
+  recording_ = std::make_shared<Recording>();
+  recording_->items.reserve(usual_items_);
+}
+
+std::shared_ptr<const Recording> Recorder::finish() {
+  // A secondary's last row ends at its primary's next stamp, but a primary may be unable to write
+  // one before it ends the pass.
+  const bool ends_row = !place_.secondary || (place_.in_pass && mode_ == Mode::draw);
+  if (recording_->has_work && ends_row) add_stamp(true);
+  if (cpu_log_) cpu_log_->end_row();
+  recording_->suspends = place_.suspended;
+  for (const Item& label : open_labels_) {
+    recording_->labels_opened.emplace_back(recording_->text_of(label));
+  }
+  usual_items_ = recording_->items.size();
+  return std::move(recording_);
+}
+
+void Recorder::event(EventType type, uint64_t count, const ShaderSet* shaders) {
+  add_work({.kind = Kind::event, .type = type, .size = 1, .value = count, .shaders = shaders});
+  ++recording_->events;
+}
+
+void Recorder::begin_pass(std::string_view target) {
+  Item item = with_text(Kind::pass_begin, target);
+  item.type = EventType::pass_begin;
+  add_work(item);
+  place_.in_pass = true;
+}
+
+void Recorder::next_subpass() {
+  if (mode_ == Mode::draw) add_work({.kind = Kind::subpass, .type = EventType::pass_begin});
+}
+
+void Recorder::end_pass() {
+  add_work({.kind = Kind::pass_end, .type = EventType::pass_end});
+  place_.in_pass = false;
+}
+
+void Recorder::suspend_pass() {
+  // Else the wait for the next command buffer would be billed to the last draw.
+  if (mode_ == Mode::draw) add_stamp(false);
+  place_.suspended = true;
+}
+
+void Recorder::resume_pass() {
+  if (!place_.suspended) recording_->resumes = true;
+  place_.suspended = false;
+  place_.in_pass = true;
+}
+
+void Recorder::barrier() {
+  std::vector<Item>& items = recording_->items;
+  if (items.empty() || items.back().kind != Kind::barrier) items.push_back({Kind::barrier});
+  place_.after_stamp = false;
+}
+
+void Recorder::push_label(std::string_view text) {
+  const Item item = with_text(Kind::label_push, text);
+  recording_->items.push_back(item);
+  open_labels_.push_back(item);
+}
+
+void Recorder::pop_label() {
+  recording_->items.push_back({Kind::label_pop});
+  if (open_labels_.empty()) {
+    ++recording_->labels_closed;
+  } else {
+    open_labels_.pop_back();
+  }
+}
+
+bool Recorder::stamps_before(const Recording& child) const {
+  if (!writer_ || !child.has_work || child.opens || child.resumes) return false;
+  return child.starts_row || needs_opening_stamp();
+}
+
+void Recorder::execute(std::shared_ptr<const Recording> child) {
+  if (stamps_before(*child)) add_stamp(false);
+  Recording& recording = *recording_;
+  if (child->resumes && !place_.suspended) recording.resumes = true;
+  if (child->resumes || child->suspends) place_.in_pass = place_.suspended = child->suspends;
+  if (child->has_work) {
+    note_work(child->starts_row, child->opens || recording.closes);
+    recording.closes = child->closes;
+    place_.after_stamp = child->closes;
+    place_.previous.reset();
+  }
+  recording.events += child->events;
+  recording.stamps += child->stamps;
+  // A secondary may not close its primary's labels, but it may leave its own open.
+  for (const std::string& label : child->labels_opened) {
+    open_labels_.push_back(with_text(Kind::label_push, label));
+  }
+  recording.items.push_back({.kind = Kind::execute, .value = recording.children.size()});
+  recording.children.push_back(std::move(child));
+}
+
+void Recorder::stamp_early() {
+  if (mode_ == Mode::draw && interval_ == 1) add_stamp(false);
+}
+
+void Recorder::add_work(Item item) {
+  item.start = start_of(item);
+  const bool starts_row = item.start != Start::no;
+  if (cpu_log_) [[unlikely]] {
+    if (starts_row) cpu_log_->end_row();
+    if (item.kind == Kind::event) cpu_log_->event(item.type, item.value);
+  }
+  if (starts_row || needs_opening_stamp()) item.stamp = write_stamp(false);
+  note_work(starts_row, recording_->closes);
+  place_.previous = item;
+
+  // Events with no stamp between them are in one row whatever happens, so one item holds them.
+  // Two that each lack their stamp are kept apart: they tell the reader that the row is merged.
+  std::vector<Item>& items = recording_->items;
+  if (item.kind == Kind::event && item.stamp == Stamp::none && !items.empty()) {
+    Item& last = items.back();
+    const bool last_lacks_stamp = items.size() > 1 && last.start == Start::row &&
+                                  last.stamp == Stamp::none &&
+                                  items[items.size() - 2].kind == Kind::event;
+    if (last.kind == Kind::event && (!starts_row || last_lacks_stamp) &&
+        last.size < std::numeric_limits<uint32_t>::max()) {
+      ++last.size;
+      return;
+    }
+  }
+  items.push_back(item);
+}
+
+Start Recorder::start_of(const Item& item) {
+  if (mode_ == Mode::batch || mode_ == Mode::frame) return Start::no;
+  if (!place_.previous) {
+    const bool continues_pass = mode_ == Mode::rt ? place_.in_pass : item.kind == Kind::pass_end;
+    if (mode_ != Mode::draw && continues_pass) return Start::no;
+    place_.units = 1;
+    return Start::row_if_new_unit;
+  }
+  if (!starts_unit(mode_, *place_.previous, item)) return Start::no;
+  const bool at_pass_edge = item.kind != Kind::event || place_.previous->kind != Kind::event;
+  if (place_.units < interval_ && (mode_ == Mode::rt || !at_pass_edge)) {
+    ++place_.units;
+    return Start::no;
+  }
+  place_.units = 1;
+  return Start::row;
+}
+
+bool Recorder::needs_opening_stamp() const {
+  // Inside a pass, a primary's first work goes on from the command buffer before.
+  return !recording_->has_work && !place_.secondary && (!place_.in_pass || mode_ == Mode::batch);
+}
+
+Stamp Recorder::write_stamp(bool closing) {
+  if (!writer_ || place_.suspended || place_.after_stamp) return Stamp::none;
+  // The last stamp that `batch_size` allows is kept for the end.
+  if (place_.own_stamps >= most_stamps_ - (closing ? 0 : 1)) return Stamp::none;
+  const Stamp stamp = writer_->write_stamp();
+  if (stamp != Stamp::none) {
+    ++place_.own_stamps;
+    ++recording_->stamps;
+    place_.after_stamp = true;
+    recording_->closes = true;
+  }
+  return stamp;
+}
+
+void Recorder::add_stamp(bool closing) {
+  const Stamp stamp = write_stamp(closing);
+  if (stamp != Stamp::none) recording_->items.push_back({Kind::stamp, stamp});
+}
+
+void Recorder::note_work(bool starts_row, bool stamped) {
+  Recording& recording = *recording_;
+  if (!recording.has_work) {
+    recording.has_work = true;
+    recording.starts_row = starts_row;
+    recording.opens = stamped;
+  }
+  recording.closes = false;
+  place_.after_stamp = false;
+}
+
+Item Recorder::with_text(Kind kind, std::string_view text) {
+  text = text.substr(0, longest_text);
+  const Item item{
+      .kind = kind, .size = static_cast<uint32_t>(text.size()), .value = recording_->text.size()};
+  recording_->text += text;
+  return item;
+}
+
+}  // namespace drawmeter

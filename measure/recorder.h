@@ -1,0 +1,96 @@
+// Builds a Recording from what the hooks report, and decides where stamps go.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "config/options.h"
+#include "measure/cpu_log.h"
+#include "measure/recording.h"
+
+namespace drawmeter {
+
+// The API's half of a stamp.
+class StampWriter {
+ public:
+  // Writes a stamp at the current place, or returns Stamp::none if there can be none.
+  virtual Stamp write_stamp() = 0;
+
+ protected:
+  ~StampWriter() = default;
+};
+
+// A hook calls the recorder just before it passes the program's command on.
+class Recorder {
+ public:
+  struct Setup {
+    StampWriter* writer = nullptr;  // Without one, events are only counted.
+    CpuSink* cpu_sink = nullptr;
+    bool secondary = false;
+    bool in_pass = false;  // For a secondary that continues its primary's pass.
+  };
+
+  explicit Recorder(const Options& options);
+
+  void begin(const Setup& setup);
+  std::shared_ptr<const Recording> finish();
+  // Drops a recording that will not be finished.
+  void cancel() { recording_.reset(); }
+
+  void event(EventType type, uint64_t count, const ShaderSet* shaders);
+  void begin_pass(std::string_view target);
+  // A step within a pass that itself clears or resolves.
+  void next_subpass();
+  void end_pass();
+  // A pass may be broken off and taken up again, with no stamp allowed between.
+  void suspend_pass();
+  void resume_pass();
+  void barrier();
+  void push_label(std::string_view text);
+  void pop_label();
+
+  // Whether execute() would write a stamp, which has to go between the child and those before it.
+  bool stamps_before(const Recording& child) const;
+  void execute(std::shared_ptr<const Recording> child);
+
+  // Writes the next row's stamp now, because it could not be written as well later.
+  void stamp_early();
+
+  // Whether the mode puts stamps inside passes.
+  bool stamps_draws() const { return writer_ && (mode_ == Mode::draw || mode_ == Mode::shader); }
+
+ private:
+  // Where the recording stands; all of it starts afresh with each recording.
+  struct Place {
+    bool secondary = false;
+    bool in_pass = false;
+    bool suspended = false;
+    bool after_stamp = false;  // No work or barrier has come since the last stamp.
+    uint32_t units = 0;        // In the open row.
+    uint32_t own_stamps = 0;
+    std::optional<Item> previous;  // The last work, if it is known.
+  };
+
+  void add_work(Item item);
+  Item::Start start_of(const Item& item);
+  bool needs_opening_stamp() const;
+  Stamp write_stamp(bool closing);
+  void add_stamp(bool closing);
+  void note_work(bool starts_row, bool stamped);
+  Item with_text(Item::Kind kind, std::string_view text);
+
+  const Mode mode_;
+  const uint32_t interval_;
+  const uint32_t most_stamps_;
+  StampWriter* writer_ = nullptr;
+  std::optional<CpuLog> cpu_log_;
+  std::shared_ptr<Recording> recording_;
+  size_t usual_items_ = 0;
+  Place place_;
+  // The labels that this recording has opened. Most are closed again and need no string.
+  std::vector<Item> open_labels_;
+};
+
+}  // namespace drawmeter

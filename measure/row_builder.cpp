@@ -1,0 +1,161 @@
+#include "measure/row_builder.h"
+
+namespace drawmeter {
+
+RowBuilder::RowBuilder(const Setup& setup, uint64_t& passes, RowSink& sink)
+    : mode_(setup.mode), passes_(passes), sink_(sink), clock_(setup.valid_bits, setup.tick_ns) {
+  row_.queue = setup.queue;
+  row_.tick_ns = setup.tick_ns;
+}
+
+void RowBuilder::add(const Execution& execution) {
+  clock_.submitted_at(execution.submitted_ns);
+  next_stamp_ = execution.stamps.data();
+  row_.frame = row_.last_frame = execution.frame;
+  labels_ = execution.labels ? *execution.labels : Labels();
+  labels_changed_ = true;
+  gap_start_.reset();
+  batch_ = execution.batch;
+
+  if (execution.stamp_before) take_stamp(Stamp::exact);
+  for (const auto& recording : execution.recordings) {
+    rows_in_batch_ = 0;
+    new_batch_ = true;
+    walk(*recording);
+    if (recording->has_work) ++batch_;
+  }
+  if (execution.stamp_after) take_stamp(Stamp::exact);
+  if (open_) close_row();
+}
+
+void RowBuilder::walk(const Recording& recording) {
+  for (const Item& item : recording.items) {
+    if (item.stamp != Stamp::none) take_stamp(item.stamp);
+    switch (item.kind) {
+      case Item::Kind::event:
+      case Item::Kind::pass_begin:
+      case Item::Kind::subpass:
+      case Item::Kind::pass_end:
+        take_work(item, recording);
+        break;
+      case Item::Kind::stamp:
+        break;
+      case Item::Kind::barrier:
+        (gap_start_ ? gap_flags_ : row_.flags) |= flag::barrier;
+        break;
+      case Item::Kind::label_push:
+        labels_.push(Labels::Owner::commands, recording.text_of(item));
+        labels_changed_ = true;
+        break;
+      case Item::Kind::label_pop:
+        labels_.pop(Labels::Owner::commands);
+        labels_changed_ = true;
+        break;
+      case Item::Kind::execute:
+        walk(*recording.children[item.value]);
+        break;
+    }
+  }
+}
+
+void RowBuilder::take_stamp(Stamp stamp) {
+  const uint64_t raw = *next_stamp_++;
+  if (stamp == Stamp::tiled) {
+    gap_end_ = {clock_.advance_if_later(raw), flag::tiled};
+  } else {
+    const GpuClock::Reading reading = clock_.advance(raw);
+    gap_end_ = {reading.ticks, reading.stepped_back ? flag::disjoint : Flags{0}};
+  }
+  if (!gap_start_) {
+    gap_start_ = gap_end_;
+    gap_flags_ = 0;
+  }
+  gap_flags_ |= gap_end_.flags & flag::disjoint;
+}
+
+void RowBuilder::take_work(const Item& item, const Recording& recording) {
+  if (!open_) {
+    open_row();
+  } else if (!wants_row(item)) {
+    if (gap_start_) row_.flags |= gap_flags_;
+  } else if (gap_start_) {
+    close_row();
+    open_row();
+  } else {
+    row_.flags |= flag::merged;
+  }
+  gap_start_.reset();
+  new_batch_ = false;
+
+  if (item.kind == Item::Kind::pass_begin) {
+    pass_ = ++passes_;
+    target_ = recording.text_of(item);
+  }
+  const bool is_event = item.kind == Item::Kind::event;
+  if (row_.events == 0 && (is_event || !row_.shaders)) {
+    describe_row(item);
+  } else if (is_event && labels_changed_) {
+    narrow_label();
+  }
+  if (is_event) row_.events += item.size;
+  if (item.kind == Item::Kind::pass_end) {
+    pass_ = 0;
+    target_.clear();
+  }
+  previous_ = item;
+}
+
+bool RowBuilder::wants_row(const Item& item) const {
+  if (mode_ == Mode::batch) return new_batch_;
+  return item.start == Item::Start::row ||
+         (item.start == Item::Start::row_if_new_unit && starts_unit(mode_, previous_, item));
+}
+
+void RowBuilder::open_row() {
+  open_ = true;
+  row_.start = gap_end_.ticks;
+  row_.flags = gap_end_.flags;
+  row_.batch = batch_;
+  row_.index = rows_in_batch_++;
+  row_.events = 0;
+  row_.shaders = nullptr;
+}
+
+void RowBuilder::close_row() {
+  // Between two stamps with no work the GPU is idle or busy for the driver. But on a tiler the
+  // pass's work may fall there, and the rows must add up to the pass.
+  Edge end = gap_start_.value_or(gap_end_);
+  if (end.flags & flag::tiled) end = {gap_end_.ticks, static_cast<Flags>(end.flags | gap_flags_)};
+  row_.end = end.ticks;
+  row_.busy = row_.end - row_.start;
+  row_.flags |= end.flags;
+  open_ = false;
+  sink_.add(row_);
+}
+
+void RowBuilder::describe_row(const Item& item) {
+  row_.type = item.type;
+  row_.count = item.kind == Item::Kind::event ? item.value : 0;
+  row_.shaders = item.shaders ? item.shaders : &ShaderSet::none();
+  row_.pass = pass_;
+  row_.target = target_;
+  if (!labels_changed_) return;
+  row_labels_.resize(labels_.depth());
+  for (size_t level = 0; level < labels_.depth(); ++level) row_labels_[level] = labels_[level];
+  narrow_label();
+}
+
+// A row's time belongs to a label only if all its events ran under it.
+void RowBuilder::narrow_label() {
+  size_t shared = 0;
+  row_.label.clear();
+  for (; shared < std::min(row_labels_.size(), labels_.depth()); ++shared) {
+    if (row_labels_[shared] != labels_[shared]) break;
+    if (shared > 0) row_.label += label_separator;
+    row_.label += labels_[shared];
+  }
+  row_labels_.resize(shared);
+  labels_changed_ = shared != labels_.depth();
+}
+
+}  // namespace drawmeter

@@ -1,0 +1,70 @@
+#include "measure/row_merger.h"
+
+#include <algorithm>
+#include <limits>
+#include <tuple>
+
+namespace drawmeter {
+namespace {
+
+uint64_t rows_to_join(const Options& options) {
+  if (options.mode == Mode::frame) return std::numeric_limits<uint64_t>::max();
+  return options.mode == Mode::batch ? options.interval : 1;
+}
+
+// The labels that two paths share.
+void keep_shared_labels(std::string& path, std::string_view other) {
+  const auto ends_label = [](std::string_view text, size_t at) {
+    return at == text.size() || text.substr(at).starts_with(label_separator);
+  };
+  size_t shared =
+      std::mismatch(path.begin(), path.end(), other.begin(), other.end()).first - path.begin();
+  while (shared > 0 && !(ends_label(path, shared) && ends_label(other, shared))) --shared;
+  path.resize(shared);
+}
+
+}  // namespace
+
+RowMerger::RowMerger(const Options& options, RowSink& sink)
+    : most_rows_(rows_to_join(options)), sink_(sink) {}
+
+void RowMerger::expect(uint64_t merge_until) {
+  if (merge_until != merge_until_) flush();
+  merge_until_ = merge_until;
+}
+
+void RowMerger::add(const Row& row) {
+  if (most_rows_ == 1) return sink_.add(row);
+  if (rows_++ == 0) {
+    open_ = row;
+  } else {
+    if (open_.events == 0 && row.events > 0) {
+      // A row is described by its first event, and so far there were only empty passes.
+      Row described = row;
+      std::tie(described.start, described.busy, described.frame, described.batch) =
+          std::tie(open_.start, open_.busy, open_.frame, open_.batch);
+      described.events = 0;
+      described.flags = open_.flags;
+      open_ = std::move(described);
+    }
+    if (row.events > 0) keep_shared_labels(open_.label, row.label);
+    open_.end = row.end;
+    open_.busy += row.busy;
+    open_.last_frame = row.last_frame;
+    open_.events += row.events;
+    open_.flags |= row.flags;
+  }
+  if (rows_ == most_rows_) flush();
+}
+
+void RowMerger::settle(uint64_t frame) {
+  if (frame >= merge_until_) flush();
+}
+
+void RowMerger::flush() {
+  if (rows_ == 0) return;
+  rows_ = 0;
+  sink_.add(open_);
+}
+
+}  // namespace drawmeter

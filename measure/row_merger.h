@@ -1,0 +1,31 @@
+// Joins the rows of one queue's command buffers, for `frame` mode and for `batch` with an interval.
+#pragma once
+
+#include <cstdint>
+
+#include "config/options.h"
+#include "measure/row.h"
+
+namespace drawmeter {
+
+class RowMerger final : public RowSink {
+ public:
+  RowMerger(const Options& options, RowSink& sink);
+
+  // The coming rows cannot be joined with any of frame `merge_until` or later.
+  void expect(uint64_t merge_until);
+  void add(const Row& row) override;
+
+  // Passes on the open row if it cannot grow, now that no row of a frame before `frame` will come.
+  void settle(uint64_t frame);
+  void flush();
+
+ private:
+  const uint64_t most_rows_;
+  RowSink& sink_;
+  uint64_t merge_until_ = 0;
+  uint64_t rows_ = 0;
+  Row open_;
+};
+
+}  // namespace drawmeter

@@ -1,0 +1,91 @@
+#include "measure/submission.h"
+
+#include <algorithm>
+
+namespace drawmeter {
+
+Submission::Submission(Session& session, Queue& queue)
+    : session_(session), queue_(queue), labels_(queue.labels_) {
+  // Another thread may end the frame at any moment, and the collector must not take it for settled.
+  queue_.submitting_frame_ = 0;
+  frame_ = session.frame_for_submission();
+  queue_.submitting_frame_ = frame_.number;
+}
+
+Submission::~Submission() {
+  for (const auto& execution : executions_) {
+    if (execution) session_.budget().give_back(execution->rows);
+  }
+  queue_.submitting_frame_ = Queue::no_frame;
+}
+
+Execution* Submission::add(std::vector<std::shared_ptr<const Recording>> recordings) {
+  const std::shared_ptr<const Labels> labels_before = labels_;
+  uint64_t events = 0;
+  uint64_t stamps = 0;
+  const Recording* first = nullptr;
+  const Recording* last = nullptr;
+  for (const auto& recording : recordings) {
+    follow_labels(*recording);
+    events += recording->events;
+    stamps += recording->stamps;
+    if (!first && recording->has_work) first = recording.get();
+    if (first && (recording->has_work || recording->closes)) last = recording.get();
+  }
+  has_work_ |= first != nullptr;
+  if (!first || !frame_.captured) return nullptr;
+
+  auto execution = std::make_unique<Execution>();
+  execution->stamp_before = !first->opens;
+  execution->stamp_after = !last->closes;
+  stamps += execution->stamp_before + execution->stamp_after;
+  execution->recordings = std::move(recordings);
+  execution->frame = frame_.number;
+  execution->merge_until = frame_.merge_until;
+  execution->submitted_ns = frame_.now_ns;
+  execution->events = events;
+  execution->labels = labels_before;
+  executions_.push_back(std::move(execution));
+  if (!session_.budget().take(stamps - 1)) {
+    drop(Unmeasured::buffer_full);
+    return nullptr;
+  }
+  executions_.back()->rows = stamps - 1;
+  executions_.back()->stamps.resize(stamps);
+  return executions_.back().get();
+}
+
+void Submission::drop(Unmeasured reason) {
+  dropped_.emplace_back(reason, executions_.back()->events);
+  session_.budget().give_back(executions_.back()->rows);
+  executions_.pop_back();
+}
+
+void Submission::commit() {
+  Tally& tally = session_.tally();
+  queue_.labels_ = labels_;
+  for (const auto& [reason, events] : dropped_) {
+    tally.events += events;
+    tally.count_unmeasured(reason, events);
+  }
+  for (auto& execution : executions_) {
+    const auto& recordings = execution->recordings;
+    execution->batch = session_.take_batch_numbers(std::count_if(
+        recordings.begin(), recordings.end(), [](const auto& one) { return one->has_work; }));
+    tally.events += execution->events;
+    queue_.push(std::move(execution));
+  }
+  if (has_work_) session_.note_work(frame_);
+}
+
+void Submission::follow_labels(const Recording& recording) {
+  if (recording.labels_closed == 0 && recording.labels_opened.empty()) return;
+  auto labels = std::make_shared<Labels>(*labels_);
+  for (uint32_t i = 0; i < recording.labels_closed; ++i) labels->pop(Labels::Owner::commands);
+  for (const std::string& text : recording.labels_opened) {
+    labels->push(Labels::Owner::commands, text);
+  }
+  labels_ = std::move(labels);
+}
+
+}  // namespace drawmeter
