@@ -19,6 +19,7 @@ void add_sanitizer(Environment& environment, bool foreign) {
   append_to_list(environment, "TSAN_OPTIONS", "suppressions=" SUPPORT_DIR "/driver_races.txt");
   if (!foreign) return;
   append_to_list(environment, "ASAN_OPTIONS", "detect_leaks=0");
+  append_to_list(environment, "TSAN_OPTIONS", "ignore_interceptors_accesses=1");
   environment["LD_PRELOAD"].insert(0, SANITIZER_RUNTIME ":");
 }
 

@@ -7,7 +7,8 @@ namespace drawmeter::test {
 bool is_sanitized();
 
 // Sets up the build's sanitizer, if it has one, for a program that loads our libraries. A `foreign`
-// program was built without it: it gets the runtime preloaded, and its leaks are its own affair.
+// program was built without it: it gets the runtime preloaded, and its leaks and races are its
+// own affair.
 void add_sanitizer(Environment& environment, bool foreign);
 
 // Adds `entry` at the end of a list such as LD_PRELOAD.
