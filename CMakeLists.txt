@@ -11,6 +11,8 @@ include(cmake/dependencies.cmake)
 
 add_subdirectory(config)
 add_subdirectory(measure)
+add_subdirectory(layer/vulkan)
+add_subdirectory(manifest)
 add_subdirectory(report)
 add_subdirectory(cli)
 

@@ -36,8 +36,9 @@ class Recorder {
 
   void begin(const Setup& setup);
   std::shared_ptr<const Recording> finish();
-  // Drops a recording that will not be finished.
-  void cancel() { recording_.reset(); }
+  // From here on events are only counted.
+  void stop_stamping() { writer_ = nullptr; }
+  bool has_work() const { return recording_->has_work; }
 
   void event(EventType type, uint64_t count, const ShaderSet* shaders);
   void begin_pass(std::string_view target);

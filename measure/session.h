@@ -23,6 +23,10 @@ namespace drawmeter {
 inline constexpr std::string_view out_of_memory_message =
     "out of memory; try a coarser mode or a lower buffer_size (measuring is off)";
 
+inline constexpr std::string_view intel_measure_message =
+    "Mesa's Intel driver obeys INTEL_MEASURE itself, so drawmeter stays off; to measure with "
+    "drawmeter, put the options in DRAWMETER instead";
+
 // Any thread may call any function. Only detach(), begin_exit() and finish() wait, and
 // each gives up after 2 s without progress.
 class Session final : public CpuSink {

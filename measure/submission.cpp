@@ -3,6 +3,11 @@
 #include <algorithm>
 
 namespace drawmeter {
+namespace {
+
+constexpr size_t many_pending = 8;
+
+}  // namespace
 
 Submission::Submission(Session& session, Queue& queue)
     : session_(session), queue_(queue), labels_(queue.labels_) {
@@ -76,6 +81,8 @@ void Submission::commit() {
     queue_.push(std::move(execution));
   }
   if (has_work_) session_.note_work(frame_);
+  // The collector may be stuck on its output, and pending executions hold objects of the driver's.
+  if (!executions_.empty() && queue_.pending() >= many_pending) queue_.try_harvest();
 }
 
 void Submission::follow_labels(const Recording& recording) {

@@ -1,0 +1,45 @@
+find_path(SPIRV_INCLUDE_DIR spirv/unified1/spirv.h REQUIRED)
+
+set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
+add_custom_command(
+  OUTPUT "${generated}/tables.h" "${generated}/dispatch.cpp" "${generated}/registry.cpp"
+  COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/generator/generate.py"
+          "${VULKAN_REGISTRY}" --output "${generated}"
+  DEPENDS generator/commands.py generator/generate.py generator/registry.py "${VULKAN_REGISTRY}"
+  COMMENT "Generating the Vulkan dispatch from vk.xml")
+add_custom_target(drawmeter_vulkan_generated DEPENDS "${generated}/tables.h")
+
+add_library(drawmeter_vulkan SHARED
+  batch_planner.cpp
+  chain.cpp
+  command_buffer.cpp
+  device.cpp
+  device_request.cpp
+  entry.cpp
+  hooks/commands.cpp
+  hooks/instance.cpp
+  hooks/names.cpp
+  hooks/queues.cpp
+  hooks/shaders.cpp
+  hooks/targets.cpp
+  host_readback.cpp
+  instance.cpp
+  query_set.cpp
+  render_pass.cpp
+  resources.cpp
+  shaders.cpp
+  spirv.cpp
+  split_pass.cpp
+  stamper.cpp
+  targets.cpp
+  wrapper.cpp
+  "${generated}/dispatch.cpp"
+  "${generated}/registry.cpp")
+add_dependencies(drawmeter_vulkan drawmeter_vulkan_generated)
+drawmeter_expose(drawmeter_vulkan PRIVATE)
+target_include_directories(drawmeter_vulkan SYSTEM PRIVATE
+  "${CMAKE_CURRENT_BINARY_DIR}" "${SPIRV_INCLUDE_DIR}")
+target_compile_definitions(drawmeter_vulkan PRIVATE
+  VK_NO_PROTOTYPES "DRAWMETER_LIBRARY_NAME=\"$<TARGET_FILE_NAME:drawmeter_vulkan>\"")
+target_link_libraries(drawmeter_vulkan PRIVATE drawmeter_measure vulkan_headers ${CMAKE_DL_LIBS})
+drawmeter_guest(drawmeter_vulkan "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")

@@ -1,0 +1,88 @@
+#include "layer/vulkan/device_request.h"
+
+#include <algorithm>
+
+#include "layer/vulkan/frame_boundary.h"
+#include "layer/vulkan/registry.h"
+
+namespace drawmeter::vulkan {
+
+DeviceRequest::DeviceRequest(const VkDeviceCreateInfo& original, const Gpu& gpu)
+    : gpu_(gpu),
+      info_(original),
+      extensions_(original.ppEnabledExtensionNames,
+                  original.ppEnabledExtensionNames + original.enabledExtensionCount) {
+  abilities_.queues_by_family.resize(gpu.families.size());
+  for (const auto& queues : std::span(info_.pQueueCreateInfos, info_.queueCreateInfoCount)) {
+    abilities_.queues_by_family.at(queues.queueFamilyIndex) += queues.queueCount;
+  }
+  const auto* group = find_in_chain<VkDeviceGroupDeviceCreateInfo>(
+      info_.pNext, VK_STRUCTURE_TYPE_DEVICE_GROUP_DEVICE_CREATE_INFO);
+  abilities_.several_gpus = group && group->physicalDeviceCount > 1;
+
+  abilities_.frame_marks = enables(frame_boundary::extension);
+  if (gpu.has_extension(frame_boundary::extension)) return;
+  abilities_.own_frame_marks = abilities_.frame_marks;
+  std::erase(extensions_, frame_boundary::extension);
+  editor_.remove(info_.pNext, frame_boundary::features_type);
+}
+
+void DeviceRequest::add_what_measuring_uses() {
+  abilities_.calibration = enables("VK_KHR_calibrated_timestamps") ||
+                           enable(VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME);
+  abilities_.host_reset = !gpu_.traits.blocking_reads && enable_host_reset();
+}
+
+const VkDeviceCreateInfo* DeviceRequest::info() {
+  info_.enabledExtensionCount = static_cast<uint32_t>(extensions_.size());
+  info_.ppEnabledExtensionNames = extensions_.data();
+  return &info_;
+}
+
+std::string DeviceRequest::unknown_extensions() const {
+  std::string names;
+  for (const char* name : extensions_) {
+    if (is_registered_extension(name) || name == frame_boundary::extension) continue;
+    names.append(names.empty() ? "" : ", ").append(name);
+  }
+  return names;
+}
+
+bool DeviceRequest::enables(std::string_view extension) const {
+  return std::find(extensions_.begin(), extensions_.end(), extension) != extensions_.end();
+}
+
+bool DeviceRequest::enable(const char* extension) {
+  if (!gpu_.has_extension(extension)) return false;
+  if (!enables(extension)) extensions_.push_back(extension);
+  return true;
+}
+
+// A driver that has the extension or Vulkan 1.2 must have the feature.
+bool DeviceRequest::enable_host_reset() {
+  if (gpu_.api_version < VK_API_VERSION_1_2 && !enable(VK_EXT_HOST_QUERY_RESET_EXTENSION_NAME)) {
+    return false;
+  }
+  // The chain may hold only one of the two (VUID-VkDeviceCreateInfo-pNext-02830), and only once.
+  constexpr VkStructureType core = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES;
+  constexpr VkStructureType own = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_HOST_QUERY_RESET_FEATURES;
+  if (find_in_chain(info_.pNext, core)) {
+    return switch_on_host_reset<VkPhysicalDeviceVulkan12Features>(core);
+  }
+  if (find_in_chain(info_.pNext, own)) {
+    return switch_on_host_reset<VkPhysicalDeviceHostQueryResetFeatures>(own);
+  }
+  host_reset_ = {own, const_cast<void*>(info_.pNext), VK_TRUE};
+  info_.pNext = &host_reset_;
+  return true;
+}
+
+template <class Features>
+bool DeviceRequest::switch_on_host_reset(VkStructureType type) {
+  if (find_in_chain<Features>(info_.pNext, type)->hostQueryReset) return true;
+  auto* features = editor_.edit<Features>(info_.pNext, type);
+  if (features) features->hostQueryReset = VK_TRUE;
+  return features != nullptr;
+}
+
+}  // namespace drawmeter::vulkan

@@ -1,0 +1,229 @@
+// The layer's entry point, and the creation and destruction of instances and devices.
+#include <pthread.h>
+#include <vulkan/vk_layer.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "layer/vulkan/command_buffer.h"
+#include "layer/vulkan/device.h"
+#include "layer/vulkan/instance.h"
+#include "layer/vulkan/loader_links.h"
+#include "measure/process.h"
+
+namespace drawmeter::vulkan {
+namespace {
+
+// The child of a fork is not measured, but may still create an instance of its own.
+void lock_maps() {
+  Instance::all().mutex().lock();
+  DeviceLink::all().mutex().lock();
+}
+
+void unlock_maps() {
+  DeviceLink::all().mutex().unlock();
+  Instance::all().mutex().unlock();
+}
+
+Session* vulkan_session() {
+  static Session* const session = [] {
+    Instance::all();
+    DeviceLink::all();
+    CommandBuffer::prepare();
+    pthread_atfork(lock_maps, unlock_maps, unlock_maps);
+    return process_session();
+  }();
+  return session && !session->is_off() && !session->options().novk ? session : nullptr;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* original,
+                                               const VkAllocationCallbacks* allocator,
+                                               VkInstance* handle) {
+  auto* links = find_loader_info<VkLayerInstanceCreateInfo>(
+      original->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO, VK_LAYER_LINK_INFO);
+  if (!links) return VK_ERROR_INITIALIZATION_FAILED;
+  const PFN_vkGetInstanceProcAddr lookup = take_link(*links).pfnNextGetInstanceProcAddr;
+  const auto create = reinterpret_cast<PFN_vkCreateInstance>(lookup(nullptr, "vkCreateInstance"));
+  const uint32_t api_version = std::max(
+      original->pApplicationInfo ? original->pApplicationInfo->apiVersion : 0, VK_API_VERSION_1_0);
+
+  std::optional<InstanceTable> next;
+  try {
+    Session* session = vulkan_session();
+    std::vector extensions(original->ppEnabledExtensionNames,
+                           original->ppEnabledExtensionNames + original->enabledExtensionCount);
+    constexpr std::string_view properties2 = VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME;
+    const bool has_properties2 = api_version >= VK_API_VERSION_1_1 ||
+                                 std::count(extensions.begin(), extensions.end(), properties2) > 0;
+    // The device extensions that we add depend on it. The loader hides it from a driver without.
+    if (session && !has_properties2) extensions.push_back(properties2.data());
+    VkInstanceCreateInfo info = *original;
+    info.enabledExtensionCount = static_cast<uint32_t>(extensions.size());
+    info.ppEnabledExtensionNames = extensions.data();
+
+    const VkResult result = create(&info, allocator, handle);
+    if (result != VK_SUCCESS) return result;
+    // Now or never: later, older loaders answer with the top of the chain.
+    next.emplace(*handle, lookup);
+    std::unique_ptr<Instance> instance(
+        new Instance{*handle, lookup, *next, session, api_version, has_properties2});
+    Instance::all().set(dispatch_key(*handle), instance.get());
+    return static_cast<void>(instance.release()), result;
+  } catch (const std::exception&) {
+    if (next) next->DestroyInstance(*handle, allocator);
+    return VK_ERROR_OUT_OF_HOST_MEMORY;
+  }
+}
+
+VKAPI_ATTR void VKAPI_CALL destroy_instance(VkInstance handle,
+                                            const VkAllocationCallbacks* allocator) {
+  if (!handle) return;
+  const std::unique_ptr<Instance> instance(Instance::all().erase(dispatch_key(handle)));
+  instance->next.DestroyInstance(handle, allocator);
+}
+
+bool attach(const Instance& instance, Session& session) {
+  if (session.settings().from_intel_measure && !session.is_off() &&
+      instance.has_driver_that_obeys_intel_measure()) {
+    session.switch_off(intel_measure_message);
+  }
+  return session.attach();
+}
+
+// Everything about a device's creation that is ours.
+class DeviceCreation {
+ public:
+  DeviceCreation(const Instance& instance, VkPhysicalDevice gpu, const VkDeviceCreateInfo& original)
+      : instance_(instance),
+        session_(*instance.session),
+        gpu_(instance.describe(gpu)),
+        request_(original, gpu_) {
+    unknown_extensions_ = request_.unknown_extensions();
+    attached_ = attach(instance, session_);
+  }
+  ~DeviceCreation() {
+    if (attached_) guarded(session_, [&] { session_.detach({}); });
+  }
+
+  const VkDeviceCreateInfo* info() {
+    if (attached_ && !session_.options().cpu) {
+      guarded(session_, [&] { request_.add_what_measuring_uses(); });
+    }
+    return request_.info();
+  }
+
+  std::unique_ptr<Device> finish(VkDevice handle, PFN_vkGetDeviceProcAddr lookup,
+                                 PFN_vkSetDeviceLoaderData set_loader_data) {
+    if (attached_ && !unknown_extensions_.empty()) {
+      session_.say_once("the program enables " + unknown_extensions_ +
+                        ", newer than the Vulkan headers that drawmeter was built with; any work "
+                        "recorded through them counts in a neighbouring row. Rebuild drawmeter "
+                        "with newer headers");
+    }
+    const Driver driver{handle, set_loader_data, DeviceTable(handle, lookup, instance_.next)};
+    auto device = std::make_unique<Device>(driver, session_, attached_, gpu_, request_.abilities());
+    attached_ = false;
+    return device;
+  }
+
+ private:
+  const Instance& instance_;
+  Session& session_;
+  const Gpu gpu_;
+  DeviceRequest request_;
+  std::string unknown_extensions_;
+  bool attached_ = false;
+};
+
+VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice gpu, const VkDeviceCreateInfo* info,
+                                             const VkAllocationCallbacks* allocator,
+                                             VkDevice* handle) {
+  constexpr VkStructureType type = VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO;
+  auto* links = find_loader_info<VkLayerDeviceCreateInfo>(info->pNext, type, VK_LAYER_LINK_INFO);
+  auto* data =
+      find_loader_info<VkLayerDeviceCreateInfo>(info->pNext, type, VK_LOADER_DATA_CALLBACK);
+  if (!links || !data) return VK_ERROR_INITIALIZATION_FAILED;
+  const VkLayerDeviceLink below = take_link(*links);
+  const Instance& instance = Instance::of(gpu);
+  const auto create = reinterpret_cast<PFN_vkCreateDevice>(
+      below.pfnNextGetInstanceProcAddr(instance.handle, "vkCreateDevice"));
+  const PFN_vkGetDeviceProcAddr lookup = below.pfnNextGetDeviceProcAddr;
+
+  PFN_vkDestroyDevice destroy = nullptr;
+  try {
+    std::optional<DeviceCreation> creation;
+    if (instance.session) creation.emplace(instance, gpu, *info);
+    const VkResult result = create(gpu, creation ? creation->info() : info, allocator, handle);
+    if (result != VK_SUCCESS) return result;
+    load(destroy, lookup, *handle, {"vkDestroyDevice"});
+    std::unique_ptr<DeviceLink> link(new DeviceLink{lookup, destroy});
+    if (creation) link->device = creation->finish(*handle, lookup, data->u.pfnSetDeviceLoaderData);
+    DeviceLink::all().set(dispatch_key(*handle), link.get());
+    return static_cast<void>(link.release()), result;
+  } catch (const std::exception&) {
+    if (destroy) destroy(*handle, allocator);
+    return VK_ERROR_OUT_OF_HOST_MEMORY;
+  }
+}
+
+VKAPI_ATTR void VKAPI_CALL destroy_device(VkDevice handle, const VkAllocationCallbacks* allocator) {
+  if (!handle) return;
+  const int former_errno = errno;
+  const std::unique_ptr<DeviceLink> link(DeviceLink::all().erase(dispatch_key(handle)));
+  // In the child of a fork, the parent's threads may have held the locks of what we kept.
+  Device* device = link->device.release();
+  if (device && !(device->attached && device->session.is_forked())) delete device;
+  errno = former_errno;
+  link->destroy(handle, allocator);
+}
+
+const Hook* find_hook(std::string_view name) {
+  const std::span<const Hook> hooks = all_hooks();
+  const auto found = std::lower_bound(
+      hooks.begin(), hooks.end(), name,
+      [](const Hook& hook, std::string_view wanted) { return hook.name < wanted; });
+  return found != hooks.end() && found->name == name ? &*found : nullptr;
+}
+
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_proc_addr(VkDevice handle, const char* text) {
+  const std::string_view name = text;
+  if (name == "vkGetDeviceProcAddr") return erased(get_device_proc_addr);
+  if (name == "vkDestroyDevice") return erased(destroy_device);
+  const DeviceLink* link = handle ? DeviceLink::all().find(dispatch_key(handle)) : nullptr;
+  if (!link) return nullptr;
+  const PFN_vkVoidFunction below = link->lookup(handle, text);
+  const Device* device = link->device.get();
+  const bool hooked = device && (device->attached || device->abilities.own_frame_marks);
+  const Hook* hook = below && hooked ? find_hook(name) : nullptr;
+  return hook && !hook->on_instance ? hook->function : below;
+}
+
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc_addr(VkInstance handle,
+                                                                const char* text) {
+  const std::string_view name = text;
+  if (name == "vkGetInstanceProcAddr") return erased(get_instance_proc_addr);
+  if (name == "vkCreateInstance") return erased(create_instance);
+  if (name == "vkDestroyInstance") return erased(destroy_instance);
+  if (name == "vkCreateDevice") return erased(create_device);
+  if (name == "vkGetDeviceProcAddr") return erased(get_device_proc_addr);
+  if (name == "vkDestroyDevice") return erased(destroy_device);
+  const Instance* instance = handle ? Instance::all().find(dispatch_key(handle)) : nullptr;
+  if (!instance) return nullptr;
+  const PFN_vkVoidFunction below = instance->lookup(handle, text);
+  const Hook* hook = below && instance->session ? find_hook(name) : nullptr;
+  return hook ? hook->function : below;
+}
+
+}  // namespace
+}  // namespace drawmeter::vulkan
+
+extern "C" [[gnu::visibility("default")]] VKAPI_ATTR VkResult VKAPI_CALL
+vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface* interface) {
+  constexpr uint32_t version = 2;
+  if (interface->loaderLayerInterfaceVersion < version) return VK_ERROR_INITIALIZATION_FAILED;
+  interface->loaderLayerInterfaceVersion = version;
+  interface->pfnGetInstanceProcAddr = drawmeter::vulkan::get_instance_proc_addr;
+  interface->pfnGetDeviceProcAddr = drawmeter::vulkan::get_device_proc_addr;
+  interface->pfnGetPhysicalDeviceProcAddr = nullptr;
+  return VK_SUCCESS;
+}

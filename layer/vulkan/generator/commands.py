@@ -1,0 +1,144 @@
+"""What the layer does with each Vulkan command. Names are canonical and lack the `vk`.
+
+Every command that vk.xml calls an action or a synchronization must be in one of these tables.
+A name that the headers in use do not have is passed over.
+"""
+
+
+def _each(names: str, statement: str) -> dict[str, str]:
+    return {f"Cmd{name}": statement for name in names.split()}
+
+
+def _draw(names: str, row_type: str, count: str = "0") -> dict[str, str]:
+    return _each(names, f"commands.draw(EventType::{row_type}, {count})")
+
+
+def _work(names: str, row_type: str) -> dict[str, str]:
+    return _each(names, f"commands.work(EventType::{row_type})")
+
+
+def _product(*factors: str) -> str:
+    return " * ".join(f"uint64_t{{{factor}}}" for factor in factors)
+
+
+_GROUPS = _product("groupCountX", "groupCountY", "groupCountZ")
+_RAYS = _product("width", "height", "depth")
+
+# Commands whose hook tells the CommandBuffer one thing, and then passes the call on.
+OBSERVED: dict[str, str] = {
+    **_draw("Draw", "draw", _product("vertexCount", "instanceCount")),
+    **_draw("DrawIndexed", "draw_indexed", _product("indexCount", "instanceCount")),
+    **_draw("DrawMultiEXT", "draw_multi",
+            "total(pVertexInfo, &VkMultiDrawInfoEXT::vertexCount, drawCount, stride)"
+            " * instanceCount"),
+    **_draw("DrawMultiIndexedEXT", "draw_indexed_multi",
+            "total(pIndexInfo, &VkMultiDrawIndexedInfoEXT::indexCount, drawCount, stride)"
+            " * instanceCount"),
+    **_draw("DrawIndirect", "draw_indirect", "drawCount"),
+    **_draw("DrawIndexedIndirect", "draw_indexed_indirect", "drawCount"),
+    **_draw("DrawIndirectCount", "draw_indirect_count"),
+    **_draw("DrawIndexedIndirectCount", "draw_indexed_indirect_count"),
+    **_draw("DrawIndirectByteCountEXT", "draw_indirect_byte_count", "instanceCount"),
+    **_draw("DrawMeshTasksEXT DrawClusterHUAWEI", "draw_mesh", _GROUPS),
+    **_draw("DrawMeshTasksNV", "draw_mesh", "taskCount"),
+    **_draw("DrawMeshTasksIndirectEXT DrawMeshTasksIndirectNV", "draw_mesh_indirect", "drawCount"),
+    **_draw("DrawClusterIndirectHUAWEI", "draw_mesh_indirect", "1"),
+    **_draw("DrawMeshTasksIndirectCountEXT DrawMeshTasksIndirectCountNV",
+            "draw_mesh_indirect_count"),
+    **_each("Dispatch DispatchBase", f"commands.dispatch(EventType::compute, {_GROUPS})"),
+    **_each("DispatchIndirect", "commands.dispatch(EventType::compute_indirect, 0)"),
+    **_each("DispatchTileQCOM", "commands.dispatch(EventType::compute, 0)"),
+    **_work("SubpassShadingHUAWEI CuLaunchKernelNVX CudaLaunchKernelNV DispatchDataGraphARM",
+            "compute"),
+    **_each("TraceRaysKHR TraceRaysNV", f"commands.trace(EventType::trace_rays, {_RAYS})"),
+    **_each("TraceRaysIndirectKHR TraceRaysIndirect2KHR",
+            "commands.trace(EventType::trace_rays_indirect, 0)"),
+    **_work("ExecuteGeneratedCommandsNV ExecuteGeneratedCommandsEXT", "generated_commands"),
+    **_work("PreprocessGeneratedCommandsNV PreprocessGeneratedCommandsEXT", "preprocess"),
+    **_work("""BuildAccelerationStructureNV BuildAccelerationStructuresKHR
+            BuildAccelerationStructuresIndirectKHR BuildClusterAccelerationStructureIndirectNV
+            BuildPartitionedAccelerationStructuresNV BuildMicromapsEXT""", "build"),
+    **_work("""CopyBuffer CopyBuffer2 CopyImage CopyImage2 CopyBufferToImage CopyBufferToImage2
+            CopyImageToBuffer CopyImageToBuffer2 UpdateBuffer UpdatePipelineIndirectBufferNV
+            CopyMemoryIndirectNV CopyMemoryIndirectKHR CopyMemoryToImageIndirectNV
+            CopyMemoryToImageIndirectKHR CopyAccelerationStructureNV CopyAccelerationStructureKHR
+            CopyAccelerationStructureToMemoryKHR CopyMemoryToAccelerationStructureKHR
+            CopyMicromapEXT CopyMicromapToMemoryEXT CopyMemoryToMicromapEXT CopyTensorARM
+            DecompressMemoryNV DecompressMemoryIndirectCountNV DecompressMemoryEXT
+            DecompressMemoryIndirectCountEXT ConvertCooperativeVectorMatrixNV""", "copy"),
+    **_work("BlitImage BlitImage2", "blit"),
+    **_work("FillBuffer ClearColorImage ClearDepthStencilImage ClearAttachments", "clear"),
+    **_work("ResolveImage ResolveImage2 BeginCustomResolveEXT", "resolve"),
+    **_work("DecodeVideoKHR", "video_decode"),
+    **_work("EncodeVideoKHR", "video_encode"),
+    **_work("OpticalFlowExecuteNV", "other"),
+    **_each("PipelineBarrier PipelineBarrier2 WaitEvents WaitEvents2", "commands.barrier()"),
+    **_each("BindPipeline BindPipelineShaderGroupNV",
+            "commands.bind_pipeline(pipelineBindPoint, pipeline)"),
+    **_each("BindShadersEXT", "commands.bind_shaders(stageCount, pStages, pShaders)"),
+    **_each("BeginDebugUtilsLabelEXT", "commands.push_label(pLabelInfo->pLabelName)"),
+    **_each("DebugMarkerBeginEXT", "commands.push_label(pMarkerInfo->pMarkerName)"),
+    **_each("EndDebugUtilsLabelEXT DebugMarkerEndEXT", "commands.pop_label()"),
+    # What begins inside a pass must end in it, so the pass cannot be split meanwhile.
+    **_each("""BeginQuery BeginQueryIndexedEXT BeginConditionalRenderingEXT
+            BeginTransformFeedbackEXT""", "commands.begin_scope()"),
+    **_each("EndQuery EndQueryIndexedEXT EndConditionalRenderingEXT EndTransformFeedbackEXT",
+            "commands.end_scope()"),
+    # A new pass would reset this state, so the scope that they begin lasts to the pass's end.
+    **_each("SetRenderingAttachmentLocations SetRenderingInputAttachmentIndices",
+            "commands.begin_scope()"),
+    # VUID-vkCmdWriteTimestamp-None-10640
+    **_each("BeginPerTileExecutionQCOM", "commands.forbid_stamps(true)"),
+    **_each("EndPerTileExecutionQCOM", "commands.forbid_stamps(false)"),
+    **_each("NextSubpass", "commands.next_subpass(contents)"),
+    **_each("NextSubpass2", "commands.next_subpass(pSubpassBeginInfo->contents)"),
+}
+
+# Bookkeeping that is too small to be an event. Its time goes to the row around it.
+NOT_EVENTS = {
+    f"Cmd{name}" for name in """
+    SetEvent SetEvent2 ResetEvent ResetEvent2 ResetQueryPool WriteTimestamp WriteTimestamp2
+    CopyQueryPoolResults WriteBufferMarkerAMD WriteBufferMarker2AMD SetCheckpointNV
+    WriteAccelerationStructuresPropertiesKHR WriteAccelerationStructuresPropertiesNV
+    WriteMicromapsPropertiesEXT SetPerformanceMarkerINTEL SetPerformanceStreamMarkerINTEL
+    BeginVideoCodingKHR ControlVideoCodingKHR EndVideoCodingKHR InsertDebugUtilsLabelEXT
+    DebugMarkerInsertEXT""".split()
+}
+
+# Calls by which a program learns that its device is lost.
+REPORT_LOSS = set("WaitForFences GetFenceStatus WaitSemaphores QueueWaitIdle DeviceWaitIdle".split())
+
+# Written by hand, in hooks/.
+HAND_WRITTEN = set("""
+    EnumerateDeviceExtensionProperties GetPhysicalDeviceFeatures2 DestroySurfaceKHR
+    GetDeviceQueue GetDeviceQueue2 QueueSubmit QueueSubmit2 QueueBindSparse QueuePresentKHR
+    QueueBeginDebugUtilsLabelEXT QueueEndDebugUtilsLabelEXT
+    CreateCommandPool DestroyCommandPool AllocateCommandBuffers FreeCommandBuffers
+    BeginCommandBuffer EndCommandBuffer CmdExecuteCommands
+    CmdBeginRenderPass CmdBeginRenderPass2 CmdEndRenderPass CmdEndRenderPass2
+    CmdBeginRendering CmdEndRendering CmdEndRendering2KHR
+    CreateRenderPass CreateRenderPass2 DestroyRenderPass CreateFramebuffer DestroyFramebuffer
+    CreateImage DestroyImage CreateImageView DestroyImageView
+    GetSwapchainImagesKHR DestroySwapchainKHR SetDebugUtilsObjectNameEXT DebugMarkerSetObjectNameEXT
+    CreateShaderModule DestroyShaderModule CreateGraphicsPipelines CreateComputePipelines
+    CreateRayTracingPipelinesKHR CreateRayTracingPipelinesNV DestroyPipeline
+    CreateShadersEXT DestroyShaderEXT
+    """.split())
+
+# Not hooked, or hooked in entry.cpp, but called by the layer.
+CALLED = set("""
+    DestroyInstance EnumeratePhysicalDevices GetPhysicalDeviceProperties
+    GetPhysicalDeviceProperties2 GetPhysicalDeviceQueueFamilyProperties
+    GetPhysicalDeviceMemoryProperties
+    CreateQueryPool DestroyQueryPool ResetQueryPool GetQueryPoolResults GetCalibratedTimestampsEXT
+    CreateBuffer DestroyBuffer GetBufferMemoryRequirements AllocateMemory FreeMemory
+    BindBufferMemory MapMemory CmdWriteTimestamp CmdResetQueryPool CmdCopyQueryPoolResults
+    """.split())
+
+# Commands that older headers lack, but that would corrupt our idea of a pass if they went unseen.
+# Each takes a command buffer and a pointer. Name -> aliases.
+RECENT = {
+    "CmdEndRendering2KHR": ["CmdEndRendering2EXT"],
+    "CmdSetRenderingAttachmentLocations": ["CmdSetRenderingAttachmentLocationsKHR"],
+    "CmdSetRenderingInputAttachmentIndices": ["CmdSetRenderingInputAttachmentIndicesKHR"],
+}

@@ -1,0 +1,233 @@
+#!/usr/bin/env python3
+"""Writes the layer's dispatch tables, repetitive hooks and registry facts from vk.xml."""
+
+import argparse
+import re
+import sys
+from pathlib import Path
+
+import commands as table
+import registry
+from registry import Command, Registry
+
+BANNER = "// Generated from vk.xml by layer/vulkan/generator. Do not edit.\n"
+HOOKED = set(table.OBSERVED) | table.REPORT_LOSS | table.HAND_WRITTEN
+
+
+def snake_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
+
+
+def known_commands(vulkan: Registry) -> dict[str, Command]:
+    """The commands of our tables, by our name for them. A promotion may have renamed them."""
+    by_any_name = {
+        name[2:]: command
+        for command in vulkan.commands.values()
+        for name in [command.name, *command.aliases]
+    }
+    for name, aliases in table.RECENT.items():
+        # The same signature with any headers, so that one hook serves.
+        by_any_name[name] = Command(
+            f"vk{name}", "void",
+            [("VkCommandBuffer commandBuffer", "commandBuffer"), ("const void* pInfo", "pInfo")],
+            aliases=[f"vk{alias}" for alias in aliases])
+    return {name: by_any_name[name] for name in sorted(HOOKED | table.CALLED) if name in by_any_name}
+
+
+def surface_creators(vulkan: Registry) -> dict[str, Command]:
+    """With the create info left opaque, so that no platform's headers are needed."""
+    parameters = [("VkInstance instance", "instance"), ("const void* info", "info"),
+                  ("const VkAllocationCallbacks* allocator", "allocator"),
+                  ("VkSurfaceKHR* surface", "surface")]
+    return {name[2:]: Command(name, "VkResult", parameters) for name in vulkan.surface_creators}
+
+
+def unclassified(vulkan: Registry) -> list[Command]:
+    handled = {f"vk{name}" for name in HOOKED | table.NOT_EVENTS}
+    handled |= {f"vk{alias}" for aliases in table.RECENT.values() for alias in aliases}
+    return [
+        command for command in vulkan.commands.values()
+        if command.tasks - {"state"} and handled.isdisjoint([command.name, *command.aliases])
+    ]
+
+
+def declarations(command: Command) -> str:
+    return ", ".join(declaration for declaration, _ in command.parameters)
+
+
+def prototype(name: str, command: Command) -> str:
+    return f"VKAPI_ATTR {command.result} VKAPI_CALL {snake_case(name)}({declarations(command)})"
+
+
+def in_instance_table(command: Command) -> bool:
+    return command.on_instance or command.of_instance_extension
+
+
+def dispatch_header(commands: dict[str, Command]) -> str:
+    def members(wanted: dict[str, Command]) -> str:
+        return "".join(f"  {c.result} (VKAPI_PTR* {name})({declarations(c)});\n"
+                       for name, c in wanted.items())
+
+    instance = {name: c for name, c in commands.items() if in_instance_table(c)}
+    device = {name: c for name, c in commands.items() if not c.on_instance}
+    prototypes = "".join(f"{prototype(name, c)};\n"
+                         for name, c in commands.items() if name in table.HAND_WRITTEN)
+    return f"""{BANNER}#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+namespace drawmeter::vulkan {{
+
+struct InstanceTable {{
+  InstanceTable(VkInstance instance, PFN_vkGetInstanceProcAddr lookup);
+{members(instance)}}};
+
+struct DeviceTable {{
+  DeviceTable(VkDevice device, PFN_vkGetDeviceProcAddr lookup, const InstanceTable& instance);
+{members(device)}}};
+
+namespace hooks {{
+{prototypes}}}
+
+}}
+"""
+
+
+def load(name: str, command: Command, handle: str) -> str:
+    # An extension's name comes first: it is there only if enabled, and a core name may be there
+    # although the program's version of Vulkan lacks it.
+    names = ", ".join(f'"{alias}"' for alias in [*command.aliases, command.name])
+    return f"  load({name}, lookup, {handle}, {{{names}}});\n"
+
+
+def generated_hook(name: str, command: Command) -> str:
+    first = command.parameters[0][1]
+    call = f"{name}({', '.join(argument for _, argument in command.parameters)})"
+    if name in table.OBSERVED:
+        body = (f"observe({first}, [&](CommandBuffer& commands) {{ {table.OBSERVED[name]}; }})"
+                f".{call};")
+    elif name in table.REPORT_LOSS:
+        body = f"Device& owner = Device::of({first});\n  return owner.watch(owner.next.{call});"
+    else:
+        body = ("Instance& owner = Instance::of(instance);\n"
+                f"  return owner.note_surface(owner.next.{call});")
+    return f"static {prototype(name, command)} {{\n  {body}\n}}\n\n"
+
+
+def dispatch_source(commands: dict[str, Command]) -> str:
+    hooked = {name: c for name, c in commands.items() if name not in table.CALLED}
+    hooks = "".join(generated_hook(name, c)
+                    for name, c in hooked.items() if name not in table.HAND_WRITTEN)
+    rows = sorted((alias, snake_case(name), str(c.on_instance).lower())
+                  for name, c in hooked.items() for alias in [c.name, *c.aliases])
+    entries = "".join(f'    {{"{alias}", erased(hooks::{hook}), {on_instance}}},\n'
+                      for alias, hook, on_instance in rows)
+    instance = "".join(load(name, c, "instance")
+                       for name, c in commands.items() if in_instance_table(c))
+    device = "".join(
+        f"  {name} = instance.{name};\n" if c.of_instance_extension else load(name, c, "device")
+        for name, c in commands.items() if not c.on_instance)
+    return f"""{BANNER}#include "layer/vulkan/command_buffer.h"
+#include "layer/vulkan/dispatch.h"
+#include "layer/vulkan/instance.h"
+
+namespace drawmeter::vulkan {{
+
+InstanceTable::InstanceTable(VkInstance instance, PFN_vkGetInstanceProcAddr lookup) {{
+{instance}}}
+
+DeviceTable::DeviceTable(VkDevice device, PFN_vkGetDeviceProcAddr lookup,
+                         const InstanceTable& instance) {{
+{device}}}
+
+namespace hooks {{
+
+{hooks}}}
+
+std::span<const Hook> all_hooks() {{
+  static const Hook table[] = {{
+{entries}  }};
+  return table;
+}}
+
+}}
+"""
+
+
+def short_format_name(name: str) -> str:
+    """R16G16B16A16_SFLOAT is RGBA16F, B8G8R8A8_SRGB is BGRA8_SRGB, D32_SFLOAT_S8_UINT is D32S8."""
+    name = re.sub(r"^VK_FORMAT_|_PACK\d+|_(KHR|EXT)$", "", name)
+    if depth_stencil := re.findall(r"(?:^|_)([DS]\d+)(?=_)", name):
+        return "".join(depth_stencil)
+    match = re.fullmatch(r"((?:[RGBAE]\d+)+)_([A-Z]+)", name)
+    if not match:
+        return name
+    channels, kind = match.groups()
+    bits = set(re.findall(r"\d+", channels))
+    if len(bits) == 1:
+        channels = re.sub(r"\d", "", channels) + bits.pop()
+    suffixes = {"UNORM": "", "SFLOAT": "F", "UFLOAT": "F", "UINT": "UI", "SINT": "I"}
+    return channels + suffixes.get(kind, f"_{kind}")
+
+
+def facts_source(vulkan: Registry) -> str:
+    sizes = "".join(f"    case {stype}: return sizeof({struct});\n"
+                    for stype, struct in vulkan.chained_structs.items())
+    formats = "".join(f'    case {name}: return "{short_format_name(name)}";\n'
+                      for name in vulkan.formats if "_BLOCK" not in name)
+    unseen = {extension for command in unclassified(vulkan) for extension in command.extensions}
+    extensions = "".join(f'    "{name}",\n' for name in sorted(vulkan.extensions - unseen))
+    return f"""{BANNER}#include "layer/vulkan/registry.h"
+
+#include <algorithm>
+
+namespace drawmeter::vulkan {{
+
+size_t registered_struct_size(VkStructureType type) {{
+  switch (type) {{
+{sizes}    default: return 0;
+  }}
+}}
+
+std::string_view format_name(VkFormat format) {{
+  switch (format) {{
+{formats}    default: return "?";
+  }}
+}}
+
+bool is_registered_extension(std::string_view name) {{
+  static constexpr std::string_view names[] = {{
+{extensions}  }};
+  return std::binary_search(std::begin(names), std::end(names), name);
+}}
+
+}}
+"""
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("registry", type=Path, help="vk.xml")
+    action = parser.add_mutually_exclusive_group(required=True)
+    action.add_argument("--output", type=Path, help="the folder to write to")
+    action.add_argument("--check", action="store_true",
+                        help="fail if commands.py lacks a command that does work on the GPU")
+    arguments = parser.parse_args()
+
+    vulkan = registry.read(arguments.registry)
+    missing = [command.name for command in unclassified(vulkan)]
+    if missing:
+        print(f"not classified in commands.py, so not measured: {' '.join(missing)}")
+    if arguments.check:
+        return 1 if missing else 0
+
+    commands = known_commands(vulkan) | surface_creators(vulkan)
+    arguments.output.mkdir(parents=True, exist_ok=True)
+    (arguments.output / "tables.h").write_text(dispatch_header(commands))
+    (arguments.output / "dispatch.cpp").write_text(dispatch_source(commands))
+    (arguments.output / "registry.cpp").write_text(facts_source(vulkan))
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,73 @@
+#include "layer/vulkan/instance.h"
+
+#include <algorithm>
+
+namespace drawmeter::vulkan {
+namespace {
+
+// `call` takes the count and the array, as all of Vulkan's enumerations do.
+template <class Element, class Call>
+std::vector<Element> enumerated(Call call) {
+  uint32_t count = 0;
+  call(&count, nullptr);
+  std::vector<Element> elements(count);
+  if (count > 0) call(&count, elements.data());
+  elements.resize(count);
+  return elements;
+}
+
+}  // namespace
+
+bool Gpu::has_extension(std::string_view name) const {
+  return std::any_of(extensions.begin(), extensions.end(),
+                     [&](const VkExtensionProperties& one) { return one.extensionName == name; });
+}
+
+HandleMap<Instance>& Instance::all() {
+  static auto& instances = *new HandleMap<Instance>;
+  return instances;
+}
+
+std::vector<VkExtensionProperties> Instance::extensions_of(VkPhysicalDevice gpu) const {
+  return enumerated<VkExtensionProperties>([&](uint32_t* count, VkExtensionProperties* found) {
+    if (next.EnumerateDeviceExtensionProperties(gpu, nullptr, count, found) < 0) *count = 0;
+  });
+}
+
+Gpu Instance::describe(VkPhysicalDevice gpu) const {
+  Gpu facts{.extensions = extensions_of(gpu)};
+  next.GetPhysicalDeviceProperties(gpu, &facts.properties);
+  next.GetPhysicalDeviceMemoryProperties(gpu, &facts.memory);
+  facts.api_version = std::min(api_version, facts.properties.apiVersion);
+  facts.families =
+      enumerated<VkQueueFamilyProperties>([&](uint32_t* count, VkQueueFamilyProperties* found) {
+        next.GetPhysicalDeviceQueueFamilyProperties(gpu, count, found);
+      });
+
+  VkPhysicalDeviceDriverProperties driver{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+  if (has_properties2 && (facts.api_version >= VK_API_VERSION_1_2 ||
+                          facts.has_extension(VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME))) {
+    VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &driver};
+    next.GetPhysicalDeviceProperties2(gpu, &properties);
+  }
+  facts.driver = driver.driverID ? std::string(driver.driverName) + " " + driver.driverInfo
+                                 : "version " + std::to_string(facts.properties.driverVersion);
+  facts.traits = vulkan_driver_traits(driver.driverID, facts.properties.vendorID);
+  return facts;
+}
+
+bool Instance::has_driver_that_obeys_intel_measure() const {
+  const auto gpus = enumerated<VkPhysicalDevice>([&](uint32_t* count, VkPhysicalDevice* found) {
+    if (next.EnumeratePhysicalDevices(handle, count, found) < 0) *count = 0;
+  });
+  return std::any_of(gpus.begin(), gpus.end(), [&](VkPhysicalDevice gpu) {
+    return describe(gpu).traits.obeys_intel_measure;
+  });
+}
+
+VkResult Instance::note_surface(VkResult created) const {
+  if (created == VK_SUCCESS && !session->is_off()) session->add_window();
+  return created;
+}
+
+}  // namespace drawmeter::vulkan

@@ -1,0 +1,96 @@
+// The queries that one recording writes, those of its secondaries included.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "layer/vulkan/resources.h"
+
+namespace drawmeter::vulkan {
+
+struct QueryRun {
+  VkQueryPool pool;
+  uint32_t first;
+  uint32_t count;
+};
+
+class HostReadback;
+class Wrapper;
+
+// It lives until the program has recorded its buffer anew or freed it, and the stamps of every
+// execution have been read. Only then are its queries used again.
+class QuerySet {
+ public:
+  // `expected` is a guess at how many queries it will take.
+  QuerySet(Slabs<QueryPool>& pools, uint64_t expected) : pools_(pools), expected_(expected) {}
+
+  // The first of `views` queries in one pool (VUID-vkCmdWriteTimestamp-query-00831). Only the
+  // first is read, and not even that unless `wanted`. Nothing if the driver has no more.
+  std::optional<QueryRun> take(uint32_t views, bool wanted) {
+    if (left_ < views && !lease_more(views)) return std::nullopt;
+    QueryRun& used = used_.back();
+    const QueryRun query{used.pool, used.first + used.count, 1};
+    used.count += views;
+    left_ -= views;
+    taken_ += views;
+    if (wanted) append(stamps_, query);
+    return query;
+  }
+
+  void add_secondary(std::shared_ptr<QuerySet> secondary);
+
+  uint64_t taken() const { return taken_; }
+  bool has_stamps() const { return !stamps_.empty(); }
+  // The queries to read, in the order in which they are written.
+  std::span<const QueryRun> stamps() const { return stamps_; }
+
+  // Calls `visit` for this set and for those of all its secondaries.
+  template <class Visit>
+  void for_each_set(const Visit& visit) {
+    visit(*this);
+    for (const auto& secondary : secondaries_) secondary->for_each_set(visit);
+  }
+
+  // Calls `reset` for each run that must be reset before an execution.
+  template <class Reset>
+  void for_each_used(const Reset& reset) {
+    for_each_set([&](const QuerySet& set) {
+      for (const QueryRun& run : set.used_) reset(run);
+    });
+  }
+
+  // What its executions leave for later ones. A simultaneous-use buffer may be submitted by
+  // several threads at once, so the mutex guards the two.
+  std::mutex mutex;
+  std::weak_ptr<HostReadback> last_reader;
+  std::vector<std::shared_ptr<Wrapper>> wrappers;
+
+ private:
+  static void append(std::vector<QueryRun>& runs, const QueryRun& run) {
+    if (!runs.empty() && runs.back().pool == run.pool &&
+        runs.back().first + runs.back().count == run.first) {
+      runs.back().count += run.count;
+    } else {
+      runs.push_back(run);
+    }
+  }
+
+  bool lease_more(uint32_t views);
+
+  Slabs<QueryPool>& pools_;
+  const uint64_t expected_;
+  uint64_t taken_ = 0;
+  uint32_t left_ = 0;  // In the last lease.
+  bool exhausted_ = false;
+  std::vector<Slabs<QueryPool>::Lease> leases_;
+  std::vector<QueryRun> used_;  // The used part of each lease.
+  std::vector<QueryRun> stamps_;
+  std::vector<std::shared_ptr<QuerySet>> secondaries_;
+};
+
+using QuerySets = std::vector<std::shared_ptr<QuerySet>>;
+
+}  // namespace drawmeter::vulkan

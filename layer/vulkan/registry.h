@@ -1,0 +1,20 @@
+// Facts from vk.xml. The generator writes the definitions.
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <cstddef>
+#include <string_view>
+
+namespace drawmeter::vulkan {
+
+// The size of a structure that can be in a pNext chain; 0 if it is unknown.
+size_t registered_struct_size(VkStructureType type);
+
+// Short, as in the `target` column.
+std::string_view format_name(VkFormat format);
+
+// Whether the layer knows all the work that the extension can record.
+bool is_registered_extension(std::string_view name);
+
+}  // namespace drawmeter::vulkan

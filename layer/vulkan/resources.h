@@ -1,0 +1,71 @@
+// The driver objects that the layer makes for itself.
+#pragma once
+
+#include <vulkan/vk_layer.h>
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "layer/vulkan/dispatch.h"
+#include "layer/vulkan/slabs.h"
+
+namespace drawmeter::vulkan {
+
+// The way down the chain for one device.
+struct Driver {
+  VkDevice handle;
+  PFN_vkSetDeviceLoaderData set_loader_data;
+  DeviceTable next;
+};
+
+struct QueryPool {
+  static constexpr uint32_t usual_size = 4096;
+  static std::unique_ptr<QueryPool> make(const Driver& driver, uint32_t queries);
+  ~QueryPool() { driver.next.DestroyQueryPool(driver.handle, handle, nullptr); }
+
+  const Driver& driver;
+  VkQueryPool handle = VK_NULL_HANDLE;
+};
+
+// 64-bit words that the GPU writes and the host reads.
+struct HostBuffer {
+  static constexpr uint32_t usual_size = 32768;
+  static std::unique_ptr<HostBuffer> make(const Driver& driver,
+                                          const VkPhysicalDeviceMemoryProperties& types,
+                                          uint32_t words);
+  ~HostBuffer();
+
+  const Driver& driver;
+  VkBuffer handle = VK_NULL_HANDLE;
+  VkDeviceMemory memory = VK_NULL_HANDLE;
+  uint64_t* words = nullptr;
+};
+
+// Our command buffers for one queue family.
+class OwnCommands {
+ public:
+  // A recorded buffer. It must not be pending when this is destroyed, which calls no driver.
+  using Buffer = std::unique_ptr<VkCommandBuffer_T, std::function<void(VkCommandBuffer)>>;
+
+  OwnCommands(const Driver& driver, uint32_t family) : driver_(driver), family_(family) {}
+  ~OwnCommands();
+
+  // Null if the driver fails.
+  Buffer record(bool simultaneous, const std::function<void(VkCommandBuffer)>& commands);
+
+ private:
+  VkCommandBuffer take_free();
+  VkCommandBuffer allocate();
+
+  const Driver& driver_;
+  const uint32_t family_;
+  std::mutex pool_mutex_;
+  VkCommandPool pool_ = VK_NULL_HANDLE;
+  size_t allocated_ = 0;
+  std::mutex free_mutex_;
+  std::vector<VkCommandBuffer> free_;
+};
+
+}  // namespace drawmeter::vulkan

@@ -1,0 +1,68 @@
+#include "layer/vulkan/stamper.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace drawmeter::vulkan {
+
+void Stamper::begin(QuerySet& queries) {
+  queries_ = &queries;
+  place_ = {};
+}
+
+Stamp Stamper::write_stamp() {
+  if (place_.forbidden || !place_.subpass.takes_commands) return Stamp::none;
+  const bool between_pieces = place_.split && (can_split() || place_.next_piece == Piece::last);
+  if (place_.in_pass && !between_pieces) return stamp_in_pass();
+  const std::optional<QueryRun> query = queries_->take(1, true);
+  if (!query) return Stamp::none;
+  if (between_pieces) {
+    next_piece(&*query);
+  } else {
+    device_.stamp_outside_pass(commands_, *query);
+  }
+  return Stamp::exact;
+}
+
+Stamp Stamper::stamp_in_pass() {
+  const uint32_t mask = place_.subpass.view_mask;
+  const auto views = static_cast<uint32_t>(mask == 0 ? 1 : std::popcount(mask));
+  const std::optional<QueryRun> query = queries_->take(views, true);
+  if (!query) return Stamp::none;
+  device_.stamp(commands_, *query);
+  const DriverTraits& traits = device_.gpu.traits;
+  if (!traits.tiler) return Stamp::exact;
+  // No barrier is allowed here. But a second stamp is work that the first can be taken during,
+  // in place of the next draw.
+  if (traits.late_stamps && device_.session.options().isolate) {
+    if (const auto spare = queries_->take(views, false)) device_.stamp(commands_, *spare);
+  }
+  return Stamp::tiled;
+}
+
+void Stamper::enter_subpass(const Subpass& subpass) {
+  place_.in_pass = true;
+  place_.subpass = subpass;
+}
+
+void Stamper::enter_split_pass(uint32_t view_mask, std::unique_ptr<SplitPass> split) noexcept {
+  enter_subpass({view_mask});
+  place_.split = std::move(split);
+  place_.split->begin(device_.next, commands_, Piece::first);
+}
+
+void Stamper::leave_pass() noexcept {
+  approach_end_of_pass();
+  if (place_.split) next_piece(nullptr);
+  place_ = {};
+}
+
+void Stamper::next_piece(const QueryRun* query) {
+  place_.split->end(device_.next, commands_);
+  if (query) device_.stamp(commands_, *query);
+  device_.finish_all(commands_);
+  place_.split->begin(device_.next, commands_, place_.next_piece);
+  if (place_.next_piece == Piece::last) place_.split.reset();
+}
+
+}  // namespace drawmeter::vulkan

@@ -1,0 +1,146 @@
+#include "layer/vulkan/wrapper.h"
+
+#include <algorithm>
+
+#include "layer/vulkan/device.h"
+
+namespace drawmeter::vulkan {
+namespace {
+
+// The mark is the last stamp once more, with its availability word. A copy of a query is cheaper
+// than a fill, which some drivers do with a draw.
+constexpr uint64_t mark_words = 2;
+
+class WrapperSource final : public StampSource {
+ public:
+  WrapperSource(std::shared_ptr<Wrapper> wrapper, QuerySets sets)
+      : wrapper_(std::move(wrapper)), sets_(std::move(sets)) {}
+  ~WrapperSource() override { wrapper_->release(); }
+
+  State poll(std::span<uint64_t> stamps, Driver) override {
+    return wrapper_->read(stamps) ? State::ready : State::pending;
+  }
+
+ private:
+  std::shared_ptr<Wrapper> wrapper_;
+  QuerySets sets_;
+};
+
+void finish_transfers(const DeviceTable& next, VkCommandBuffer commands) {
+  const VkMemoryBarrier barrier{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr,
+                                VK_ACCESS_TRANSFER_WRITE_BIT,
+                                VK_ACCESS_TRANSFER_WRITE_BIT | VK_ACCESS_HOST_READ_BIT};
+  next.CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                          VK_PIPELINE_STAGE_TRANSFER_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
+                          &barrier, 0, nullptr, 0, nullptr);
+}
+
+}  // namespace
+
+std::shared_ptr<Wrapper> Wrapper::take(Device& device, const QuerySets& sets, const Shape& shape) {
+  QuerySet& owner = *sets.front();
+  const std::lock_guard lock(owner.mutex);
+  auto& wrappers = owner.wrappers;
+  const auto found = std::find_if(wrappers.begin(), wrappers.end(), [&](const auto& one) {
+    return !one->taken_ && one->fits(sets, shape);
+  });
+  if (found == wrappers.end()) {
+    std::erase_if(wrappers, [](const auto& one) { return one->is_stale(); });
+    auto made = std::make_shared<Wrapper>(sets, shape);
+    if (!made->record(device, sets)) return nullptr;
+    wrappers.push_back(std::move(made));
+  } else {
+    // The one that was used longest ago is the likeliest to be free next.
+    std::rotate(found, found + 1, wrappers.end());
+  }
+  Wrapper& wrapper = *wrappers.back();
+  if (shape.stamps > 0) {
+    wrapper.taken_ = true;
+    std::fill_n(wrapper.words() + shape.stamps, mark_words, 0);
+  }
+  return wrappers.back();
+}
+
+std::unique_ptr<StampSource> Wrapper::source(std::shared_ptr<Wrapper> wrapper, QuerySets sets) {
+  return std::make_unique<WrapperSource>(std::move(wrapper), std::move(sets));
+}
+
+Wrapper::Wrapper(const QuerySets& sets, const Shape& shape)
+    : shape_(shape), sets_(sets.begin(), sets.end()) {}
+
+// The GPU's writes are outside what ThreadSanitizer can order.
+__attribute__((no_sanitize("thread"))) bool Wrapper::read(std::span<uint64_t> stamps) const {
+  const volatile uint64_t* written = words();
+  const uint64_t available = written[stamps.size() + 1];
+  if (available == 0) return false;
+  __atomic_thread_fence(__ATOMIC_ACQUIRE);
+  // After a device loss the memory may hold anything, but hardly a mark that fits.
+  const uint64_t last = written[stamps.size()];
+  if (last != written[stamps.size() - 1] || (available != 1 && available == last)) return false;
+  for (size_t i = 0; i < stamps.size(); ++i) stamps[i] = written[i];
+  return true;
+}
+
+bool Wrapper::fits(const QuerySets& sets, const Shape& shape) const {
+  return shape == shape_ &&
+         std::equal(sets_.begin(), sets_.end(), sets.begin(), sets.end(),
+                    [](const auto& kept, const auto& given) { return kept.lock() == given; });
+}
+
+// One of its recordings is gone, so it is not pending and will never fit again.
+bool Wrapper::is_stale() const {
+  return std::any_of(sets_.begin(), sets_.end(), [](const auto& set) { return set.expired(); });
+}
+
+bool Wrapper::record(Device& device, const QuerySets& sets) {
+  const DeviceTable& next = device.next;
+  OwnCommands& own = *device.families[shape_.family].own_commands;
+  const bool stamps_outside = shape_.stamp_before || shape_.stamp_after;
+  if (stamps_outside && !(outer_queries_ = device.query_pools.take(2))) return false;
+  if (shape_.stamps > 0 && !(words_ = device.host_buffers.take(shape_.stamps + mark_words))) {
+    return false;
+  }
+  before_ = own.record(shape_.first_simultaneous, [&](VkCommandBuffer commands) {
+    const auto reset = [&](const QueryRun& run) {
+      next.CmdResetQueryPool(commands, run.pool, run.first, run.count);
+    };
+    for (const auto& set : sets) set->for_each_used(reset);
+    if (stamps_outside) reset({outer_query(0).pool, outer_query(0).first, 2});
+    if (shape_.stamp_before) device.stamp_outside_pass(commands, outer_query(0));
+  });
+  if (!before_ || shape_.stamps == 0) return before_ != nullptr;
+  after_ = own.record(shape_.last_simultaneous, [&](VkCommandBuffer commands) {
+    if (shape_.stamp_after) device.stamp_outside_pass(commands, outer_query(1));
+    record_copies(next, commands, sets);
+  });
+  return after_ != nullptr;
+}
+
+void Wrapper::record_copies(const DeviceTable& next, VkCommandBuffer commands,
+                            const QuerySets& sets) const {
+  VkDeviceSize word = words_->first;
+  QueryRun last{};
+  // Without WAIT a copy is not ordered after the stamps. All these queries have been written.
+  const auto copy = [&](QueryRun run, VkQueryResultFlags more = 0) {
+    const VkDeviceSize stride = (more ? mark_words : 1) * sizeof(uint64_t);
+    next.CmdCopyQueryPoolResults(commands, run.pool, run.first, run.count, words_->slab->handle,
+                                 word * sizeof(uint64_t), stride,
+                                 VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT | more);
+    word += run.count;
+    last = {run.pool, run.first + run.count - 1, 1};
+  };
+  if (shape_.stamp_before) copy(outer_query(0));
+  for (const auto& set : sets) {
+    for (const QueryRun& run : set->stamps()) copy(run);
+  }
+  if (shape_.stamp_after) copy(outer_query(1));
+  finish_transfers(next, commands);
+  copy(last, VK_QUERY_RESULT_WITH_AVAILABILITY_BIT);
+  finish_transfers(next, commands);
+}
+
+QueryRun Wrapper::outer_query(uint32_t index) const {
+  return {outer_queries_->slab->handle, outer_queries_->first + index, 1};
+}
+
+}  // namespace drawmeter::vulkan

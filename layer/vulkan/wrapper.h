@@ -1,0 +1,66 @@
+// Resetting and reading stamps on the GPU, by our own command buffers around the program's.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <vector>
+
+#include "layer/vulkan/query_set.h"
+#include "measure/execution.h"
+
+namespace drawmeter::vulkan {
+
+class Device;
+
+// The two buffers go in the same batch as those that they wrap, so they are pending exactly as
+// long. A wrapper is recorded once and submitted again with the same recordings, whenever its
+// stamps have been read. The last thing that it writes is a mark in mapped memory, so nobody needs
+// a fence, or any call to the driver, to learn that an execution is done.
+class Wrapper {
+ public:
+  struct Shape {
+    VkQueue queue = VK_NULL_HANDLE;
+    uint32_t family = 0;
+    // Each of ours takes its neighbour's flag. ANV 22.3 silently drops an ordinary buffer that
+    // follows a simultaneous-use one in a batch.
+    bool first_simultaneous = false;
+    bool last_simultaneous = false;
+    uint64_t stamps = 0;  // To read back; 0 if it only resets the queries.
+    bool stamp_before = false;
+    bool stamp_after = false;
+
+    bool operator==(const Shape&) const = default;
+  };
+
+  // One that is free, or a new one; null if the driver fails. If it reads stamps back, it is taken
+  // until its source is destroyed.
+  static std::shared_ptr<Wrapper> take(Device& device, const QuerySets& sets, const Shape& shape);
+  static std::unique_ptr<StampSource> source(std::shared_ptr<Wrapper> wrapper, QuerySets sets);
+
+  Wrapper(const QuerySets& sets, const Shape& shape);
+
+  VkCommandBuffer before() const { return before_.get(); }
+  VkCommandBuffer after() const { return after_.get(); }  // May be null.
+
+  bool read(std::span<uint64_t> stamps) const;
+  void release() { taken_ = false; }
+
+ private:
+  bool fits(const QuerySets& sets, const Shape& shape) const;
+  bool is_stale() const;
+  bool record(Device& device, const QuerySets& sets);
+  void record_copies(const DeviceTable& next, VkCommandBuffer commands,
+                     const QuerySets& sets) const;
+  QueryRun outer_query(uint32_t index) const;
+  uint64_t* words() const { return words_->slab->words + words_->first; }
+
+  const Shape shape_;
+  std::vector<std::weak_ptr<QuerySet>> sets_;
+  Slabs<QueryPool>::Lease outer_queries_;
+  Slabs<HostBuffer>::Lease words_;  // The stamps, then the mark.
+  OwnCommands::Buffer before_;
+  OwnCommands::Buffer after_;
+  std::atomic<bool> taken_{false};
+};
+
+}  // namespace drawmeter::vulkan
