@@ -3,13 +3,16 @@ find_package(CLI11 REQUIRED)
 add_executable(drawmeter
   main.cpp
   # The subcommands
+  diff.cpp
+  export.cpp
   report.cpp
   run.cpp
   # What they share
   captures.cpp
   child.cpp
   console.cpp
-  installation.cpp)
+  installation.cpp
+  output_file.cpp)
 drawmeter_expose(drawmeter PRIVATE)
 target_link_libraries(drawmeter PRIVATE drawmeter_config drawmeter_report CLI11::CLI11 fmt::fmt)
 

@@ -42,5 +42,7 @@ class Command {
 
 Command& run_command();
 Command& report_command();
+Command& diff_command();
+Command& export_command();
 
 }  // namespace drawmeter::cli

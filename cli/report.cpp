@@ -6,8 +6,10 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/output_file.h"
 #include "config/text.h"
 #include "report/error.h"
+#include "report/html_report.h"
 #include "report/json_report.h"
 #include "report/text_report.h"
 
@@ -25,11 +27,14 @@ class ReportCommand final : public Command {
                       {"--frames", &frames_, "A-B", "only frames A to B, both included"},
                       {"--top", &top_, "N", "how many lines a table has; 0 for all"},
                       {"--json", &json_, "",
-                       "print JSON; by pass and with every group, unless told"}},
+                       "print JSON; by pass and with every group, unless told"},
+                      {"--html", &html_, "OUT",
+                       "also write a page with charts and timelines, for use offline"}},
         .examples =
             "Examples:\n"
             "  drawmeter report game.csv\n"
-            "  drawmeter report game.csv --by draw --frames 100-199 --top 10"};
+            "  drawmeter report game.csv --by draw --frames 100-199 --top 10\n"
+            "  drawmeter report game.csv --html game.html"};
   }
 
   int run() override {
@@ -38,7 +43,8 @@ class ReportCommand final : public Command {
     report::Request request{.dimensions = by ? std::vector{*by} : report::overview_dimensions,
                             .frames = report::parse_frame_range(frames_.value_or("")),
                             .exact_labels = by == report::Dimension::label};
-    const report::Analysis analysis = analyse_file(file_, request);
+    const report::Analysis analysis = html_ ? write_page(request) : analyse_file(file_, request);
+    if (html_ == "-") return exit_fine;
     if (json_) {
       for (const std::string& warning : analysis.warnings) say(warning);
       print(report::json_report(analysis, *by, top));
@@ -49,6 +55,19 @@ class ReportCommand final : public Command {
   }
 
  private:
+  report::Analysis write_page(report::Request request) const {
+    OutputFile page(*html_, file_);
+    report::KeptFrames kept;
+    request.dimensions = report::page_dimensions;
+    request.dimensions.push_back(dimension().value_or(report::Dimension::pass));
+    request.observer = [&](std::span<const report::Row> rows) { kept.add(rows); };
+    report::Analysis analysis = analyse_file(file_, request);
+    page.write(report::html_report(analysis, kept));
+    page.finish();
+    say(fmt::format("wrote {}; open it in a browser", *html_));
+    return analysis;
+  }
+
   std::optional<report::Dimension> dimension() const {
     if (!by_) return json_ ? std::optional(report::Dimension::pass) : std::nullopt;
     const auto& names = report::dimension_names;
@@ -74,6 +93,7 @@ class ReportCommand final : public Command {
   std::optional<std::string> by_;
   std::optional<std::string> frames_;
   std::optional<std::string> top_;
+  std::optional<std::string> html_;
   bool json_ = false;
 };
 

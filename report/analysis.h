@@ -44,6 +44,11 @@ struct Analysis {
 
   // The same, costliest in a typical frame first.
   std::vector<const Group*> by_typical_cost(Dimension dimension) const;
+
+  // What to divide a group's sum of counts by to get a typical frame's.
+  double typical_frames_in(const Group& group) const {
+    return group.frame_events > 0 ? group.total.events / group.frame_events : frames.size();
+  }
 };
 
 Analysis analyse(Reader& reader, const Request& request);

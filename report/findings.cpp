@@ -29,15 +29,15 @@ class NoteTaker {
 
   std::vector<Note> take() && {
     note_flags();
-    note_sidecar();
-    for (const std::string& warning : analysis_.warnings) warn(warning);
+    for (const std::string& warning : warnings_about_file(analysis_)) warn(warning);
+    note_options();
     if (analysis_.frames.empty()) {
       warn(
           "The capture has no rows. If the program did draw, check that it reached the frames "
           "that `start`, `control` or `hitch` asked for.");
     } else {
       note_warm_up();
-      note_worst_frame();
+      note_worst_frames();
       note_resolution();
     }
     std::stable_partition(notes_.begin(), notes_.end(), [](const Note& n) { return n.is_warning; });
@@ -62,26 +62,11 @@ class NoteTaker {
                     ? " `isolate` was on, but these passes could not be split: go by the pass."
                     : fmt::format(" Next: `drawmeter run -s isolate -- {}`", program());
       }
-      notes_.push_back({text, spec.bit != flag::barrier && spec.bit != flag::sampled});
+      notes_.push_back({text, (spec.bit & doubtful_flags) != 0});
     }
   }
 
-  void note_sidecar() {
-    if (!analysis_.sidecar) return;
-    for (const auto& [reason, events] : analysis_.sidecar->unmeasured) {
-      warn(fmt::format("{} unmeasured, and in no figure here: {}.", counted(events, "event"),
-                       reason));
-    }
-    if (!analysis_.sidecar->complete) {
-      warn(
-          "The capture is not complete: the program still runs, or it did not end cleanly. The "
-          "last frame may be cut short.");
-    }
-    if (has_option(analysis_, "hitch")) {
-      warn(
-          "With `hitch` only the stutters and the frames before them were written, so the "
-          "typical figures are not those of the whole run.");
-    }
+  void note_options() {
     if (analysis_.frame_step > 1) {
       warn(fmt::format("With `interval`, each frame here is {} of the program's together.",
                        analysis_.frame_step));
@@ -105,18 +90,27 @@ class NoteTaker {
                        format_ns(ns), span));
   }
 
-  void note_worst_frame() {
+  void note_worst_frames() {
+    const auto stands_out = [](const FrameSpread& s) {
+      return s.median > 0 && s.worst > 2 * s.median;
+    };
     const Pace& pace = analysis_.pace;
-    const FrameSpread& spread = pace.period ? *pace.period : pace.gpu;
-    if (spread.worst < 2 * spread.median || spread.median == 0) return;
+    if (stands_out(pace.gpu)) {
+      advise(
+          fmt::format("Frame {0} took {1:.1f} times the median GPU time. See why: `--frames {0}`",
+                      pace.gpu.worst_frame, pace.gpu.worst / pace.gpu.median));
+    }
+    if (!pace.period || !stands_out(*pace.period)) return;
+    const FrameSpread& period = *pace.period;
     const Frame& worst =
         *std::find_if(analysis_.frames.begin(), analysis_.frames.end(),
-                      [&](const Frame& f) { return f.number == spread.worst_frame; });
-    const bool gpu_did_it = worst.total.ns - pace.gpu.median > (spread.worst - spread.median) / 2;
-    advise(fmt::format("Frame {} took {:.1f} times the median, {}", worst.number,
-                       spread.worst / spread.median,
-                       gpu_did_it ? fmt::format("on the GPU. See why: `--frames {}`", worst.number)
-                                  : "with the GPU mostly idle: look at the CPU."));
+                      [&](const Frame& f) { return f.number == period.worst_frame; });
+    if (worst.total.ns - pace.gpu.median < (period.worst - period.median) / 2) {
+      advise(
+          fmt::format("Frame {} lasted {:.1f} times the median, with the GPU mostly idle: look "
+                      "at the CPU.",
+                      worst.number, period.worst / period.median));
+    }
   }
 
   void note_resolution() {
@@ -224,6 +218,26 @@ bool resolves(const Analysis& analysis, Dimension dimension) {
       break;
   }
   return true;
+}
+
+std::vector<std::string> warnings_about_file(const Analysis& analysis) {
+  std::vector<std::string> warnings = analysis.warnings;
+  if (!analysis.sidecar) return warnings;
+  for (const auto& [reason, events] : analysis.sidecar->unmeasured) {
+    warnings.push_back(
+        fmt::format("{} unmeasured, and in no figure here: {}.", counted(events, "event"), reason));
+  }
+  if (!analysis.sidecar->complete) {
+    warnings.emplace_back(
+        "The capture is not complete: the program still runs, or it did not end "
+        "cleanly. The last frame may be cut short.");
+  }
+  if (has_option(analysis, "hitch")) {
+    warnings.emplace_back(
+        "With `hitch` only the stutters and the frames before them were written, "
+        "so the typical figures are not those of the whole run.");
+  }
+  return warnings;
 }
 
 std::vector<Note> notes_on(const Analysis& analysis) { return NoteTaker(analysis).take(); }

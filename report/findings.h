@@ -25,6 +25,9 @@ struct Note {
   bool is_warning;  // The figures mean less than they seem to; otherwise it is advice.
 };
 
+// What is missing from the file, or was skipped in it.
+std::vector<std::string> warnings_about_file(const Analysis& analysis);
+
 // What is flagged, unmeasured or left out, and what to run next. Warnings come first.
 std::vector<Note> notes_on(const Analysis& analysis);
 

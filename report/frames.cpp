@@ -148,6 +148,7 @@ Pace pace_of(const std::vector<Frame>& frames) {
   pace.typical_gpu_ns = estimate_typical(values_of(steady, gpu_time));
   pace.typical_gpu_ns.value = pace.gpu.median;
   pace.period = frame_spread(steady, period);
+  pace.typical_period_ns = estimate_typical(values_of(steady, period));
   pace.queues = queue_loads(steady, pace.period.has_value());
   for (const QueueLoad& load : pace.queues) {
     pace.busiest_share = std::max(pace.busiest_share, load.typical_share);

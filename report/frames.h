@@ -62,6 +62,7 @@ struct Pace {
   FrameSpread gpu;
   Estimate typical_gpu_ns;  // The median, with its noise.
   std::optional<FrameSpread> period;
+  Estimate typical_period_ns;
   std::vector<QueueLoad> queues;
   double busiest_share = 0;  // The highest `typical_share`.
   Limit limit = Limit::unknown;

@@ -22,6 +22,11 @@ inline std::string_view name_of(Dimension dimension) {
   return dimension_names[static_cast<size_t>(dimension)];
 }
 
+inline std::string_view title_of(Dimension dimension) {
+  constexpr std::string_view titles[] = {"Passes", "Shaders", "Labels", "Types", "Draws", "Frames"};
+  return titles[static_cast<size_t>(dimension)];
+}
+
 struct Group {
   std::string key;        // Unique in its dimension, and the same from run to run.
   std::string title;      // What people would call it.

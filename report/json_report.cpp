@@ -62,16 +62,19 @@ void write_caveats(JsonWriter& json, const Analysis& analysis) {
   }
 }
 
+void write_counters(JsonWriter& json, const Analysis& analysis, const Tally& tally, double frames) {
+  json.object([&] {
+    for (size_t i = 0; i < analysis.counters.size(); ++i) {
+      json.set(analysis.counters[i].name, tally.counter(i, analysis.counters[i], frames));
+    }
+  });
+}
+
 void write_tally(JsonWriter& json, const Analysis& analysis, const Tally& tally) {
   json.set("rows", tally.rows);
   json.set("events", tally.events);
   json.set("total_us", to_us(tally.ns));
-  if (analysis.counters.empty()) return;
-  json.key("counters").object([&] {
-    for (size_t i = 0; i < analysis.counters.size(); ++i) {
-      json.set(analysis.counters[i].name, tally.counter(i, analysis.counters[i]));
-    }
-  });
+  if (!analysis.counters.empty()) write_counters(json.key("counters"), analysis, tally, 1);
 }
 
 void write_frame(JsonWriter& json, const Analysis& analysis, const Group& group) {
@@ -102,6 +105,10 @@ void write_group(JsonWriter& json, const Analysis& analysis, const Group& group)
     write_tally(json, analysis, group.total);
     json.set("frame_us", to_us(group.frame_ns.value));
     json.set("frame_events", std::round(group.frame_events * 1000) / 1000);
+    if (!analysis.counters.empty()) {
+      write_counters(json.key("frame_counters"), analysis, group.total,
+                     analysis.typical_frames_in(group));
+    }
     json.set("percent", to_percent(group.share));
     json.set("title", group.title);
     set_text("flags", flag_words(group.total.flags));

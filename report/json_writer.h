@@ -46,6 +46,9 @@ class JsonWriter {
     atom(std::same_as<Number, bool> ? (number ? "true" : "false") : std::to_string(number));
   }
 
+  // `json` is a value that another writer made.
+  void embed(std::string_view json) { atom(json); }
+
   const std::string& text() const { return text_; }
 
  private:

@@ -56,4 +56,8 @@ std::string flag_words(Flags flags) {
   return words;
 }
 
+std::string flag_remark(Flags flags) {
+  return flags & doubtful_flags ? fmt::format("({})", flag_words(flags & doubtful_flags)) : "";
+}
+
 }  // namespace drawmeter::report

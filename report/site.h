@@ -31,4 +31,8 @@ std::string_view take_label(std::string_view& path);
 // As in "tiled|merged".
 std::string flag_words(Flags flags);
 
+// The flags that put a time in doubt, and the same in brackets after a name, as in "(tiled)".
+inline constexpr Flags doubtful_flags = flag::tiled | flag::merged | flag::disjoint;
+std::string flag_remark(Flags flags);
+
 }  // namespace drawmeter::report

@@ -36,8 +36,10 @@ struct Tally {
     for (size_t i = 0; i < other.counters.size(); ++i) counters[i].add(other.counters[i]);
   }
 
-  std::optional<double> counter(size_t index, const Counter& kind) const {
-    return index < counters.size() ? counters[index].value(kind) : std::nullopt;
+  // A sum is spread over `frames`; a mean stays as it is.
+  std::optional<double> counter(size_t index, const Counter& kind, double frames = 1) const {
+    const auto value = index < counters.size() ? counters[index].value(kind) : std::nullopt;
+    return value && kind.additive ? *value / frames : value;
   }
 };
 

@@ -11,9 +11,6 @@
 namespace drawmeter::report {
 namespace {
 
-constexpr std::string_view table_titles[] = {"Passes", "Shaders", "Labels",
-                                             "Types",  "Draws",   "Frames"};
-
 // More counters than this go under each line, not beside it.
 constexpr size_t most_counter_columns = 3;
 
@@ -22,11 +19,6 @@ std::string format_share(double share) { return fmt::format("{:.1f}%", 100 * sha
 std::string format_calls(double calls) {
   if (calls >= 10 || calls == std::round(calls)) return fmt::format("{:.0f}", calls);
   return calls < 0.01 ? "<0.01" : fmt::format("{:.2g}", calls);
-}
-
-std::string flag_remark(Flags flags) {
-  flags &= flag::tiled | flag::merged | flag::disjoint;
-  return flags == 0 ? "" : fmt::format("({})", flag_words(flags));
 }
 
 class TextReport {
@@ -69,8 +61,10 @@ class TextReport {
                       format_share(load.busy_share()), format_ns(load.busy_ns),
                       format_share(1 - load.busy_share()), format_ns(load.idle_ns));
     }
-    if (const std::string all = counter_list(analysis_.total, analysis_.frames.size());
-        !all.empty()) {
+    Tally steady;
+    const auto steady_frames = std::span(analysis_.frames).subspan(pace.warm_up_frames);
+    for (const Frame& frame : steady_frames) steady.add(frame.total);
+    if (const std::string all = counter_list(steady, steady_frames.size()); !all.empty()) {
       text += screen_.paragraph(Ink::plain, "Counters per frame: " + all, "  ");
     }
     return text;
@@ -106,9 +100,9 @@ class TextReport {
     const size_t shown = std::min(request_.top, ranked.size());
     double rest_share = 0;
     for (size_t i = shown; i < ranked.size(); ++i) rest_share += ranked[i]->share;
-    std::string title(table_titles[static_cast<size_t>(dimension)]);
+    std::string title(title_of(dimension));
     if (shown < ranked.size()) {
-      title += fmt::format(" ({} more have {}: {})", with_commas(ranked.size() - shown),
+      title += fmt::format(" ({} more, with {}: {})", with_commas(ranked.size() - shown),
                            format_share(rest_share),
                            request_.by ? "--top 0" : fmt::format("--by {}", name_of(dimension)));
     }
@@ -124,7 +118,7 @@ class TextReport {
                       format_calls(group.frame_events)};
     }
     line.figures.push_back(format_ns(group.total.ns));
-    add_counters(line, group.total, analysis_.frames.size());
+    add_counters(line, group.total, analysis_.typical_frames_in(group));
     return line;
   }
 
@@ -164,7 +158,7 @@ class TextReport {
     return {.figures = std::move(figures), .name = std::move(title), .ink = Ink::bold};
   }
 
-  void add_counters(Table::Line& line, const Tally& tally, size_t frames) const {
+  void add_counters(Table::Line& line, const Tally& tally, double frames) const {
     for (size_t i = 0; i < counter_columns(); ++i) {
       line.figures.push_back(counter_per_frame(tally, i, frames).value_or("-"));
     }
@@ -172,14 +166,14 @@ class TextReport {
   }
 
   std::optional<std::string> counter_per_frame(const Tally& tally, size_t index,
-                                               size_t frames) const {
+                                               double frames) const {
     const Counter& counter = analysis_.counters[index];
-    const std::optional<double> value = tally.counter(index, counter);
+    const std::optional<double> value = tally.counter(index, counter, frames);
     if (!value) return std::nullopt;
-    return format_counter(counter, counter.additive ? *value / frames : *value);
+    return format_counter(counter, *value);
   }
 
-  std::string counter_list(const Tally& tally, size_t frames) const {
+  std::string counter_list(const Tally& tally, double frames) const {
     std::string list;
     for (size_t i = 0; i < analysis_.counters.size(); ++i) {
       if (const std::optional<std::string> value = counter_per_frame(tally, i, frames)) {

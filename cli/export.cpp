@@ -1,0 +1,53 @@
+// drawmeter export
+#include <fmt/core.h>
+
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/output_file.h"
+#include "report/text.h"
+#include "report/trace_export.h"
+
+namespace drawmeter::cli {
+namespace {
+
+class ExportCommand final : public Command {
+ public:
+  Usage usage() override {
+    return {.summary = "Turn a capture into a Perfetto trace",
+            .arguments = {{"FILE", &file_, "", "a capture; - is stdin"},
+                          {"-o,--output", &output_, "OUT", "the trace; - is stdout"},
+                          {"--frames", &frames_, "A-B", "only frames A to B, both included"}},
+            .examples = "Example:\n  drawmeter export game.csv -o game.pftrace"};
+  }
+
+  int run() override {
+    const report::FrameRange frames = report::parse_frame_range(frames_.value_or(""));
+    std::optional<ProgressBar> bar(std::in_place);
+    report::Reader reader(file_, bar->callback());
+    OutputFile trace(output_, file_);
+    const uint64_t rows =
+        report::export_trace(reader, frames, [&](std::string_view bytes) { trace.write(bytes); });
+    trace.finish();
+    bar.reset();
+    for (const std::string& warning : reader.warnings()) say(warning);
+    if (rows > 0 && !reader.timeline().has_cpu_clock()) {
+      say("no .json gives the CPU's clock, so the trace starts at 0");
+    }
+    say(fmt::format("wrote {} to {}; open it in Perfetto", report::counted(rows, "row"), output_));
+    return exit_fine;
+  }
+
+ private:
+  std::string file_;
+  std::string output_;
+  std::optional<std::string> frames_;
+};
+
+}  // namespace
+
+Command& export_command() {
+  static ExportCommand command;
+  return command;
+}
+
+}  // namespace drawmeter::cli

@@ -1,0 +1,71 @@
+// The page's summary, its theme, and its start.
+
+function card(title, figure, after, ...below) {
+  return element("div", "card", element("p", "hint", title), element("strong", "", figure),
+                 ` ${after}`, ...below);
+}
+
+function spreadCard(title, {median, p95, p99, worst, worst_frame: worstFrame}, after) {
+  const details = element("p", "hint", `p95 ${formatUs(p95)} · p99 ${formatUs(p99)} · worst `);
+  const link = element("a", "", formatUs(worst));
+  Object.assign(link, {href: "#timeline-section", onclick: () => showFrame(worstFrame)});
+  details.append(link);
+  return card(`${title}, median`, formatUs(median), after, details);
+}
+
+function queueCard({queue, busy_us: busy, idle_us: idle, busy_percent: percent}) {
+  const fill = element("div");
+  fill.style.width = `${percent}%`;
+  return card(`Queue ${queue}`, formatPercent(percent), "busy", element("div", "meter", fill),
+              element("p", "hint", `${formatUs(busy)} busy · ${formatUs(idle)} idle`));
+}
+
+function makeCards() {
+  const cards = byId("cards");
+  if (data.period_us) {
+    const rate = 1e6 * data.frame_step / data.period_us.median;
+    cards.append(spreadCard("Frame period", data.period_us, `${rate.toFixed(1)} fps`));
+  }
+  cards.append(spreadCard("GPU time per frame", data.gpu_us, ""));
+  const busiest = [...data.queues].sort((a, b) => b.busy_us - a.busy_us).slice(0, 8);
+  cards.append(...busiest.sort((a, b) => a.queue - b.queue).map(queueCard));
+}
+
+function makeFindings() {
+  const note = (className) => (text) => element("li", className,
+      ...text.split("`").map((part, i) => i % 2 ? element("code", "", part) : part));
+  document.title = `${data.file} - drawmeter`;
+  [byId("title").textContent, byId("size").textContent] = data.heading;
+  byId("verdicts").append(...data.verdicts.map((text) => element("p", "", text)));
+  byId("notes").append(...data.warnings.map(note("warning")), ...data.advice.map(note("")));
+}
+
+function setTheme(dark) {
+  document.documentElement.dataset.theme = dark ? "dark" : "light";
+  for (const chart of charts) {
+    chart.options.plugins.legend.labels.color = colour("--hint");
+    chart.update();
+  }
+  timelineView?.draw();
+  flameView?.draw();
+}
+
+function start() {
+  const system = matchMedia("(prefers-color-scheme: dark)");
+  system.onchange = () => setTheme(system.matches);
+  byId("theme").onclick = () => setTheme(document.documentElement.dataset.theme !== "dark");
+  setTheme(system.matches);
+  makeFindings();
+  if (data.frames === 0) {
+    for (const section of document.querySelectorAll("[id$=-section]")) section.hidden = true;
+    return;
+  }
+  makeCards();
+  makeTimeline();
+  makeFrameChart();
+  makeFlameGraph();
+  makeTables();
+  makeCounterCharts();
+}
+
+start();

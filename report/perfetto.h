@@ -1,0 +1,70 @@
+// Writes a Perfetto trace, packet by packet.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "report/sidecar.h"
+
+namespace drawmeter::report {
+
+using ByteSink = std::function<void(std::string_view bytes)>;
+
+// Perfetto's numbers for clocks.
+enum class TraceClock : uint32_t { monotonic = 3, boottime = 6 };
+
+class PerfettoWriter {
+ public:
+  struct ClockReading {
+    TraceClock clock;
+    uint64_t ns;
+  };
+  struct Annotation {
+    std::string_view name;
+    std::variant<std::string_view, uint64_t, double> value;
+  };
+  using CounterId = uint32_t;
+
+  // All times are on `clock`. Any but Perfetto's default needs a snapshot first.
+  PerfettoWriter(ByteSink out, TraceClock clock) : out_(std::move(out)), clock_(clock) {}
+
+  // Makes the first of the clocks the trace's own.
+  void clock_snapshot(std::span<const ClockReading> readings);
+
+  // A track's number is any but 0, which as a parent means none.
+  void process_track(uint64_t track, uint64_t pid, std::string_view name);
+  void track(uint64_t track, std::string_view name, uint64_t parent = 0);
+
+  void begin_slice(uint64_t track, uint64_t ns, std::string_view name,
+                   std::span<const Annotation> annotations = {});
+  void end_slice(uint64_t track, uint64_t ns);
+
+  // Adds a GPU counter track, with the counter's name and unit.
+  CounterId add_counter(Counter counter);
+
+  // The counter had `value` from `start_ns` to `end_ns`. Its intervals must come in order.
+  void counter_value(CounterId id, uint64_t start_ns, uint64_t end_ns, double value);
+
+ private:
+  struct CounterTrack {
+    Counter counter;
+    std::optional<uint64_t> last_ns;  // Nothing until it has been described.
+  };
+
+  template <class Fill>
+  void packet(std::optional<uint64_t> ns, const Fill& fill);
+  void counter_sample(CounterId id, uint64_t ns, double value);
+
+  ByteSink out_;
+  TraceClock clock_;
+  std::string buffer_;
+  std::vector<CounterTrack> counters_;
+};
+
+}  // namespace drawmeter::report
