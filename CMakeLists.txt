@@ -10,6 +10,7 @@ include(cmake/rooms.cmake)
 include(cmake/dependencies.cmake)
 
 add_subdirectory(config)
+add_subdirectory(perf)
 add_subdirectory(measure)
 add_subdirectory(layer/vulkan)
 add_subdirectory(manifest)

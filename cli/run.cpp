@@ -87,6 +87,7 @@ class RunCommand final : public Command {
     options.file = absolute_path(has_default_name ? "%n.csv" : options.file, true);
     options.control = absolute_path(options.control);
     options.shaders = absolute_path(options.shaders);
+    options.metrics = absolute_path(options.metrics);
     check_writable(options.file);
     switch_layers_on(to_string(options));
 

@@ -91,7 +91,7 @@ std::optional<Settings> settings_from_environment() {
     if (options == Options{.help = true}) return std::nullopt;
   }
   settings.file_has_placeholder = options.file.find('%') != std::string::npos;
-  for (std::string* path : {&options.file, &options.control, &options.shaders}) {
+  for (std::string* path : {&options.file, &options.control, &options.shaders, &options.metrics}) {
     *path = absolute(expand_placeholders(*path, settings.program));
   }
   return settings;

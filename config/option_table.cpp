@@ -86,6 +86,16 @@ Written get_hitch(const Options& options) {
   return options.hitch ? Written(format_time(*options.hitch)) : Written();
 }
 
+bool set_period(Options& options, std::string_view value) {
+  const auto period = parse_time(value);
+  options.period = period.value_or(options.period);
+  return period.has_value();
+}
+
+Written get_period(const Options& options) {
+  return options.period == Options{}.period ? Written() : Written(format_time(options.period));
+}
+
 constexpr uint64_t most_frames = std::numeric_limits<int64_t>::max() / 2;
 
 constexpr OptionSpec table[] = {
@@ -132,6 +142,14 @@ constexpr OptionSpec table[] = {
      "auto, present, submit, or a time such as 10ms", set_boundary, get_boundary},
     switch_option<&Options::isolate>(
         "isolate", "finish each row's work before the next begins: slower, but true on tilers too"),
+    text_option<&Options::counters>(
+        {"counters", "A+B", "", "counters for each row; each is SOURCE, SOURCE:NAME or SOURCE:all",
+         "counters, as in counters=stats; `drawmeter counters` lists them"}),
+    {"period", "T", "100us", "how often the oa and adreno counters are sampled",
+     "a time with us, ms or s, as in period=50us", set_period, get_period},
+    text_option<&Options::metrics>({"metrics", "PATH", "drawmeter/metrics in the XDG data folders",
+                                    "an Intel metric XML file, or a folder of them",
+                                    "a file or folder, as in metrics=oa-tglgt2.xml"}),
     {"hitch", "T", "off", "write only frames that took longer than T, and those just before",
      "a time with us, ms or s, as in hitch=20ms", set_hitch, get_hitch},
     number_option<&Options::history, 0, 100'000>(

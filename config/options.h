@@ -31,6 +31,9 @@ struct Options {
   Boundary boundary = Boundary::automatic;
   std::chrono::nanoseconds frame_length{};  // For Boundary::time.
   bool isolate = false;
+  std::string counters;  // As written: an unknown counter is no bad option.
+  std::chrono::nanoseconds period = std::chrono::microseconds(100);
+  std::string metrics;
   std::optional<std::chrono::nanoseconds> hitch;
   uint32_t history = 3;
   std::string shaders;

@@ -1,0 +1,9 @@
+drawmeter_room(drawmeter_perf
+  layout.cpp
+  selection.cpp
+  value.cpp)
+
+# Each sampled source is a library in a folder of its own, which links drawmeter_perf. It is added
+# and linked here, and listed in sampled_sources.cpp.
+add_library(drawmeter_sampled_sources STATIC sampled_sources.cpp)
+target_link_libraries(drawmeter_sampled_sources PUBLIC drawmeter_perf)

@@ -1,0 +1,81 @@
+// Counters that are sampled over time, for the whole GPU.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "perf/counter.h"
+#include "perf/gpu.h"
+#include "perf/layout.h"
+#include "perf/result.h"
+
+namespace drawmeter::perf {
+
+// The clock that samples are stamped with: the one that the GPU's timestamp queries read.
+struct SampleClock {
+  double tick_ns = 1;
+  // So many low bits agree with those queries. The sampler extends them, so its ticks never wrap.
+  uint32_t valid_bits = 64;
+};
+
+// What the counters did between two readings.
+struct Sample {
+  uint64_t start = 0;  // Ticks. Samples come in order and never overlap.
+  uint64_t end = 0;
+  // One per raw value of the layout: how far it advanced, so all of them join by Join::sum. A
+  // level, such as a frequency, is given times the sample's length, and its formula divides again.
+  std::span<const uint64_t> raws;
+  // The hardware context that ran, if the GPU tells.
+  std::optional<uint32_t> context;
+  // The GPU tells that no context ran.
+  bool idle = false;
+  // Readings were lost, or the counters were reset, between `start` and `end`. `raws` is empty.
+  bool lost = false;
+};
+
+// An open stream of samples. Destroying it undoes all that opening did. One thread uses it at a
+// time.
+class Sampler {
+ public:
+  // The sample holds only during the call.
+  using Sink = std::function<void(const Sample&)>;
+
+  virtual ~Sampler() = default;
+
+  virtual const Layout& layout() const = 0;
+  virtual SampleClock clock() const = 0;
+  virtual std::chrono::nanoseconds shortest_period() const = 0;
+  // The nearest to the one asked for that the hardware and the kernel allow.
+  virtual std::chrono::nanoseconds period() const = 0;
+
+  // Hands over the samples that have come since the last call, and never waits. It is called every
+  // few milliseconds. After an error no more samples come.
+  virtual std::optional<Error> read(const Sink& sink) = 0;
+};
+
+struct SamplerRequest {
+  GpuIdentity gpu;
+  std::vector<std::string> names;  // For select(), as Wishes::of() gives them.
+  std::chrono::nanoseconds period = std::chrono::microseconds(100);
+  std::string metrics;  // The `metrics` option; empty for the default folders.
+  std::string model;    // For a catalogue only: a GPU that need not be present, such as "a630".
+};
+
+struct SampledSource {
+  std::string_view name;
+  // Ignores the request's names and period. With a model that is not the source's, it is an error.
+  Result<Catalogue> (*catalogue)(const SamplerRequest& request);
+  // Adds to `notices` what the user should know although sampling goes ahead: the selection's
+  // problems, counters left out, a changed period.
+  Result<std::unique_ptr<Sampler>> (*open)(const SamplerRequest& request,
+                                           std::vector<Error>& notices);
+};
+
+}  // namespace drawmeter::perf

@@ -1,0 +1,15 @@
+#include "perf/value.h"
+
+#include <charconv>
+
+namespace drawmeter::perf {
+
+char* Value::write(char* text) const {
+  if (kind_ == Kind::none) return text;
+  char* const limit = text + longest_text;
+  return (is_integer() ? std::to_chars(text, limit, bits_)
+                       : std::to_chars(text, limit, as_double()))
+      .ptr;
+}
+
+}  // namespace drawmeter::perf
