@@ -1,4 +1,5 @@
 // The ways in which command buffers reach queues, and queues belong to devices.
+#include <cstdio>
 #include <thread>
 
 #include "tests/apps/vulkan/kit/frames.h"
@@ -159,6 +160,16 @@ void devices() {
   for (Canvas* canvas : {&first, &sibling, &stranger}) canvas->state_picture();
 }
 
+void recent_extension() {
+#ifndef VK_KHR_maintenance5
+  puts("VK_KHR_maintenance5 is not in the headers of this build");
+#endif
+  for (int round = 0; round < 2; ++round) {
+    Canvas canvas({}, {{"VK_KHR_maintenance5"}});
+    canvas.run([&](Commands& commands) { canvas.paint(commands); });
+  }
+}
+
 // VK_EXT_frame_boundary, spelled out since older headers lack it.
 struct FrameBoundaryFeatures {
   VkStructureType type = static_cast<VkStructureType>(1000375000);
@@ -209,6 +220,7 @@ const Scene submission_scenes[] = {
     {"threads", "three threads record at once", threads},
     {"queues", "on every queue of the device, the most that it can do", queues},
     {"devices", "three devices of two instances, in turn", devices},
+    {"recent_extension", "two devices enable what Vulkan 1.3.239 did not know", recent_extension},
     {"frame_boundary", "three submits a frame, as VK_EXT_frame_boundary says", frame_boundary},
 };
 

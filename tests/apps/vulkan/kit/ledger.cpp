@@ -31,8 +31,7 @@ void state(const Step& step) {
 void submitted(const std::vector<const Steps*>& buffers) {
   const uint64_t batch_before = account.batch;
   for (const Steps* steps : buffers) {
-    // Buffers that one pass runs through cannot be timed apart, and are one batch.
-    if (!steps->empty() && steps->front().kind != Step::Kind::pass_resumed) ++account.batch;
+    if (!steps->empty()) ++account.batch;
     for (const Step& step : *steps) state(step);
   }
   fflush(stdout);

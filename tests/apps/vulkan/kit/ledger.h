@@ -16,7 +16,7 @@ namespace scenes {
 
 // What a command buffer holds.
 struct Step {
-  enum class Kind { event, pass_begin, pass_end, pass_resumed } kind;
+  enum class Kind { event, pass_begin, pass_resumed, pass_end } kind;
   std::string_view type;
   uint64_t count = 0;
   uint64_t times = 1;
