@@ -1,0 +1,73 @@
+#include "config/control.h"
+
+#include <fcntl.h>
+#include <gmock/gmock.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "tests/support/files.h"
+
+namespace drawmeter::test {
+namespace {
+
+ControlParser::Result heard(std::initializer_list<std::string_view> pieces) {
+  ControlParser parser;
+  ControlParser::Result result;
+  for (const std::string_view piece : pieces) parser.feed(piece, result);
+  return result;
+}
+
+TEST(Control, TheLastNumberWins) {
+  EXPECT_EQ(heard({"5\n"}).command, 5);
+  EXPECT_EQ(heard({"5\n0\n-1\n"}).command, -1);
+  EXPECT_EQ(heard({"5 7\n"}).command, 7);
+}
+
+TEST(Control, SpacesBlankLinesAndCarriageReturnsAreIgnored) {
+  const ControlParser::Result result = heard({"\n  5 \r\n\r\n"});
+  EXPECT_EQ(result.command, 5);
+  EXPECT_EQ(result.junk, std::nullopt);
+}
+
+TEST(Control, ALineMayComeInPieces) {
+  EXPECT_EQ(heard({"1"}).command, std::nullopt);
+  EXPECT_EQ(heard({"1", "2\n"}).command, 12);
+}
+
+TEST(Control, JunkIsReportedAndChangesNothing) {
+  for (const char* junk : {"stop", "5x", "5 frames", "1.5", "99999999999999999999"}) {
+    const ControlParser::Result result = heard({"3\n", junk, "\n"});
+    EXPECT_EQ(result.command, 3);
+    EXPECT_EQ(result.junk, junk);
+  }
+  EXPECT_EQ(heard({std::string(100000, '0'), "\n"}).command, std::nullopt);
+}
+
+TEST(Control, AWriterMayHoldTheFifoOpenOrLeaveWithoutANewline) {
+  const TempFolder folder;
+  ControlFifo fifo;
+  ASSERT_EQ(fifo.open(folder / "fifo"), "");
+  struct stat status {};
+  stat((folder / "fifo").c_str(), &status);
+  EXPECT_EQ(status.st_mode, S_IFIFO | 0600);
+  EXPECT_EQ(fifo.poll(), std::nullopt);
+
+  const int writer = open((folder / "fifo").c_str(), O_WRONLY);
+  EXPECT_EQ(fifo.poll(), std::nullopt);
+  ASSERT_EQ(write(writer, "42", 2), 2);
+  EXPECT_EQ(fifo.poll(), std::nullopt);
+  close(writer);
+  EXPECT_EQ(fifo.poll(), 42);
+  EXPECT_EQ(fifo.poll(), std::nullopt);
+}
+
+TEST(Control, APathThatIsNoFifoIsRefusedAndKept) {
+  const TempFolder folder;
+  write_file(folder / "file", "5\n");
+  EXPECT_THAT(ControlFifo().open(folder / "file"), testing::HasSubstr("not a FIFO"));
+  EXPECT_EQ(read_file(folder / "file"), "5\n");
+  EXPECT_THAT(ControlFifo().open(folder / "none/fifo"), testing::HasSubstr("No such file"));
+}
+
+}  // namespace
+}  // namespace drawmeter::test

@@ -1,0 +1,10 @@
+drawmeter_test(measure
+  clock_test.cpp
+  containers_test.cpp
+  csv_test.cpp
+  fake_gpu.cpp
+  frames_test.cpp
+  hitch_test.cpp
+  rows_test.cpp
+  session_test.cpp)
+target_link_libraries(measure_test PRIVATE drawmeter_measure test_support rapidcheck)
