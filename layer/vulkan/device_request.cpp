@@ -58,11 +58,9 @@ bool DeviceRequest::enable(const char* extension) {
   return true;
 }
 
-// A driver that has the extension or Vulkan 1.2 must have the feature.
 bool DeviceRequest::enable_host_reset() {
-  if (gpu_.api_version < VK_API_VERSION_1_2 && !enable(VK_EXT_HOST_QUERY_RESET_EXTENSION_NAME)) {
-    return false;
-  }
+  if (!gpu_.has_host_reset) return false;
+  if (gpu_.api_version < VK_API_VERSION_1_2) enable(VK_EXT_HOST_QUERY_RESET_EXTENSION_NAME);
   // The chain may hold only one of the two (VUID-VkDeviceCreateInfo-pNext-02830), and only once.
   constexpr VkStructureType core = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES;
   constexpr VkStructureType own = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_HOST_QUERY_RESET_FEATURES;

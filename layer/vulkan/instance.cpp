@@ -53,7 +53,23 @@ Gpu Instance::describe(VkPhysicalDevice gpu) const {
   facts.driver = driver.driverID ? std::string(driver.driverName) + " " + driver.driverInfo
                                  : "version " + std::to_string(facts.properties.driverVersion);
   facts.traits = vulkan_driver_traits(driver.driverID, facts.properties.vendorID);
+  facts.has_host_reset = offers_host_reset(gpu, facts);
   return facts;
+}
+
+// Vulkan 1.2 and the extension both require the feature. But asking a driver that falls short for
+// it would fail the program's device, so we check where we can.
+bool Instance::offers_host_reset(VkPhysicalDevice gpu, const Gpu& facts) const {
+  if (facts.api_version < VK_API_VERSION_1_2 &&
+      !facts.has_extension(VK_EXT_HOST_QUERY_RESET_EXTENSION_NAME)) {
+    return false;
+  }
+  if (!has_properties2) return true;
+  VkPhysicalDeviceHostQueryResetFeatures offered{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_HOST_QUERY_RESET_FEATURES};
+  VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &offered};
+  next.GetPhysicalDeviceFeatures2(gpu, &features);
+  return offered.hostQueryReset;
 }
 
 bool Instance::has_driver_that_obeys_intel_measure() const {

@@ -16,6 +16,7 @@ struct Gpu {
   uint32_t api_version = 0;  // What both the program and the driver have.
   std::string driver;
   DriverTraits traits;
+  bool has_host_reset = false;
   std::vector<VkExtensionProperties> extensions;
   std::vector<VkQueueFamilyProperties> families;
   VkPhysicalDeviceMemoryProperties memory{};
@@ -29,6 +30,7 @@ struct Instance {
 
   std::vector<VkExtensionProperties> extensions_of(VkPhysicalDevice gpu) const;
   Gpu describe(VkPhysicalDevice gpu) const;
+  bool offers_host_reset(VkPhysicalDevice gpu, const Gpu& facts) const;
   // Mesa's Intel driver reads INTEL_MEASURE once it is enumerated, whichever GPU is then used.
   bool has_driver_that_obeys_intel_measure() const;
   VkResult note_surface(VkResult created) const;
