@@ -15,6 +15,7 @@ struct Subject {
   const char* options;
   const char* scene;
   Environment knobs;
+  std::string spared;  // Calls whose names hold this are not failed.
 };
 
 // How a scene ended when one call failed.
@@ -85,9 +86,11 @@ class MockFailure : public testing::TestWithParam<Subject> {
 TEST_P(MockFailure, NoneOfOurCallsFailingReachesTheProgram) {
   const std::multiset<std::string> own = calls_made(false), all = calls_made(true);
   int absorbed = 0;
-  for (const std::string& call : std::set(all.begin(), all.end()))
+  for (const std::string& call : std::set(all.begin(), all.end())) {
+    if (!GetParam().spared.empty() && contains(call, GetParam().spared)) continue;
     if (all.count(call) > own.count(call))
       absorbed += fail_each(call, own_failures(call, own.count(call)));
+  }
   EXPECT_GT(absorbed, 0);
 }
 
@@ -97,6 +100,11 @@ const Subject subjects[] = {
      "draw",
      "basic --frames 2 --draws 300 --usage reused",
      {{"HOST_QUERY_RESET", "0"}}},
+    {"OutOfMemoryForGood",
+     "draw",
+     "basic --frames 2 --usage reused",
+     {{"HOST_QUERY_RESET", "0"}, {"FAIL_COUNT", "1000000"}},
+     "Command"},
     {"FromOutside", "draw", "basic --frames 2 --usage simultaneous", {}},
     {"Isolating", "draw,isolate", "basic --frames 2", {}},
 };
@@ -111,6 +119,16 @@ TEST(MockFault, WithNoQueryPoolAtAllEveryEventIsCounted) {
   expect_accounted(run);
   EXPECT_EQ(run.capture.metadata->unmeasured, (Unmeasured{{"out_of_memory", 21}}));
   EXPECT_EQ(run.trace.shader_work().size(), 18);
+}
+
+// Known to fail. The stamps are recorded by the time that we find we have no command buffer to
+// reset their queries from, and without host reset nothing else can.
+TEST(MockFault, DISABLED_WithNoCommandBufferOfOursNoStampHitsAnUnresetQuery) {
+  const Launch rig = on_mock({{"HOST_QUERY_RESET", "0"},
+                              {"FAIL_CALL", "vkAllocateCommandBuffers"},
+                              {"FAIL_AT", "3"},
+                              {"FAIL_COUNT", "1000000"}});
+  expect_accounted(measure_on(rig, "draw", scene("basic --usage reused")));
 }
 
 class MockEnding : public testing::TestWithParam<const char*> {
