@@ -3,9 +3,12 @@ add_library(drawmeter_columns INTERFACE)
 drawmeter_expose(drawmeter_columns INTERFACE)
 
 drawmeter_room(drawmeter_measure
+  brackets.cpp
   capture_writer.cpp
   clock.cpp
   collector.cpp
+  counter_columns.cpp
+  counters.cpp
   csv.cpp
   frame_clock.cpp
   hitch_filter.cpp
@@ -23,5 +26,5 @@ drawmeter_room(drawmeter_measure
   summary.cpp
   worker.cpp)
 target_link_libraries(drawmeter_measure
-  PUBLIC drawmeter_config Threads::Threads
+  PUBLIC drawmeter_config drawmeter_perf Threads::Threads
   PRIVATE nlohmann_json::nlohmann_json xxhash_inline zstd)

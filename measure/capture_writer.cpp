@@ -7,7 +7,7 @@ namespace drawmeter {
 void CaptureWriter::open(std::string_view header) {
   if (!succeeded(file_.open())) return;
   open_ = true;
-  succeeded(file_.write(std::string(header) + '\n'));
+  succeeded(file_.write(std::string(header) + counters_.fix_header() + '\n'));
 }
 
 void CaptureWriter::add(const Row& row) {
@@ -15,7 +15,13 @@ void CaptureWriter::add(const Row& row) {
   std::optional<uint64_t>& last_end = last_end_[row.queue];
   const uint64_t idle = row.start - last_end.value_or(row.start);
   last_end = row.end;
-  add_line(formatter_.format(row, idle), row.events, row.frame, row.last_frame);
+  std::string_view line = formatter_.format(row, idle);
+  if (!counters_.columns().empty()) {
+    counted_line_ = line.substr(0, line.size() - 1);
+    counters_.append_cells(row, counted_line_);
+    line = counted_line_ += '\n';
+  }
+  add_line(line, row.events, row.frame, row.last_frame);
   for (size_t i = 0; row.flags != 0 && i < flag_specs.size(); ++i) {
     chunk_.flagged_rows[i] += (row.flags & flag_specs[i].bit) != 0;
   }

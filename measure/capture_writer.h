@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "measure/counter_columns.h"
 #include "measure/csv.h"
 #include "measure/output_file.h"
 #include "measure/row.h"
@@ -20,6 +21,9 @@ class CaptureWriter final : public RowSink {
  public:
   CaptureWriter(OutputFile& file, Tally& tally) : file_(file), tally_(tally) {}
 
+  CounterColumns& counters() { return counters_; }
+
+  // The counters' headings follow `header`.
   void open(std::string_view header);
   void add(const Row& row) override;
   void add(const CpuRow& row);
@@ -43,6 +47,8 @@ class CaptureWriter final : public RowSink {
   OutputFile& file_;
   Tally& tally_;
   RowFormatter formatter_;
+  CounterColumns counters_;
+  std::string counted_line_;
   std::atomic<bool> open_{false};
   std::atomic<bool> failed_{false};
   std::string lines_;

@@ -10,8 +10,9 @@ namespace drawmeter {
 Collector::Stages::Stages(const Options& options, const QueueInfo& info, uint32_t queue,
                           uint64_t& passes, RowSink& sink)
     : number(queue),
-      merger(options, sink),
-      builder({options.mode, queue, info.valid_bits, info.tick_ns}, passes, merger) {}
+      merger(options, sink, info.counters),
+      builder({options.mode, queue, info.valid_bits, info.tick_ns, info.counters}, passes, merger) {
+}
 
 Collector::Collector(const Settings& settings, Tally& tally, RowBudget& budget)
     : options_(settings.options),
@@ -23,8 +24,10 @@ Collector::Collector(const Settings& settings, Tally& tally, RowBudget& budget)
 }
 
 void Collector::run(Round round) {
+  for (const auto& queue : round.mail.new_queues) writer_.counters().offer(queue->info().counters);
   if (round.wants_file && !writer_.is_open() && !writer_.failed()) {
     writer_.open(options_.cpu ? cpu_header : gpu_header);
+    sidecar_.set_counters(writer_.counters().columns());
     update_sidecar(false, true);
   }
   if (sidecar_says_complete_ && !round.complete) update_sidecar(false, true);
@@ -77,6 +80,7 @@ void Collector::write(Lane& lane, const Execution& execution) {
   if (!lane.stages) {
     RowSink& sink = hitch_filter_ ? static_cast<RowSink&>(*hitch_filter_) : writer_;
     lane.stages = std::make_unique<Stages>(options_, info, sidecar_.add_queue(info), passes_, sink);
+    writer_.counters().add_queue(info.counters);
     sidecar_due_ns_ = 0;
   }
   Stages& stages = *lane.stages;

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "measure/brackets.h"
 #include "measure/clock.h"
 #include "measure/labels.h"
 #include "measure/recording.h"
@@ -28,6 +29,8 @@ class StampSource {
   // Once the execution is done, fills in its stamps in the order in which they were written.
   // Never waits. Any thread may call it, one at a time.
   virtual State poll(std::span<uint64_t> stamps, Driver driver) = 0;
+  // Called once, when poll() has said "ready". By the queue's source, for those that bracket work.
+  virtual std::vector<Readings> readings() { return {}; }
 };
 
 struct Execution {
@@ -48,6 +51,7 @@ struct Execution {
   uint64_t rows = 0;  // At most; what it takes of `buffer_size`.
   std::shared_ptr<const Labels> labels;
   std::vector<uint64_t> stamps;
+  std::vector<Readings> readings;
 };
 
 }  // namespace drawmeter

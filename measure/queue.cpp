@@ -41,6 +41,7 @@ size_t Queue::harvest_locked(StampSource::Driver driver) {
     const StampSource::State state = execution->source->poll(execution->stamps, driver);
     if (state == StampSource::State::pending) break;
     const bool lost = state == StampSource::State::lost;
+    if (!lost) execution->readings = execution->source->readings();
     retire(*execution, lost ? std::optional(Unmeasured::device_lost) : std::nullopt);
   }
   return count;

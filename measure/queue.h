@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 
+#include "measure/counters.h"
 #include "measure/execution.h"
 #include "measure/labels.h"
 #include "measure/ring.h"
@@ -23,6 +24,7 @@ struct QueueInfo {
   uint32_t valid_bits = 64;
   bool tiler = false;
   bool calibrated = false;  // Its executions can carry a reading of the GPU's clock.
+  QueueCounters counters;
 };
 
 // Each queue has a ring of its own, so that a stuck queue holds back no other. An execution in the

@@ -16,6 +16,7 @@ Recorder::Recorder(const Options& options)
 
 void Recorder::begin(const Setup& setup) {
   writer_ = setup.writer;
+  brackets_ = setup.brackets;
   place_ = {.secondary = setup.secondary, .in_pass = setup.in_pass};
   open_labels_.clear();
   cpu_log_.reset();
@@ -29,6 +30,7 @@ std::shared_ptr<const Recording> Recorder::finish() {
   // one before it ends the pass.
   const bool ends_row = !place_.secondary || (place_.in_pass && mode_ == Mode::draw);
   if (recording_->has_work && ends_row) add_stamp(true);
+  cut_brackets();
   if (cpu_log_) cpu_log_->end_row();
   recording_->suspends = place_.suspended;
   for (const Item& label : open_labels_) {
@@ -98,6 +100,8 @@ bool Recorder::stamps_before(const Recording& child) const {
 }
 
 void Recorder::execute(std::shared_ptr<const Recording> child) {
+  cut_brackets();
+  place_.covered = 0;
   if (stamps_before(*child)) add_stamp(false);
   Recording& recording = *recording_;
   if (child->resumes && !place_.suspended) recording.resumes = true;
@@ -130,6 +134,9 @@ void Recorder::add_work(Item item) {
     if (item.kind == Kind::event) cpu_log_->event(item.type, item.value);
   }
   if (starts_row || needs_opening_stamp()) item.stamp = write_stamp(false);
+  if (brackets_) [[unlikely]] {
+    cover(item);
+  }
   note_work(starts_row, recording_->closes);
   place_.previous = item;
 
@@ -177,6 +184,7 @@ Stamp Recorder::write_stamp(bool closing) {
   if (!writer_ || place_.suspended || place_.after_stamp) return Stamp::none;
   // The last stamp that `batch_size` allows is kept for the end.
   if (place_.own_stamps >= most_stamps_ - (closing ? 0 : 1)) return Stamp::none;
+  cut_brackets();
   const Stamp stamp = writer_->write_stamp();
   if (stamp != Stamp::none) {
     ++place_.own_stamps;
@@ -190,6 +198,13 @@ Stamp Recorder::write_stamp(bool closing) {
 void Recorder::add_stamp(bool closing) {
   const Stamp stamp = write_stamp(closing);
   if (stamp != Stamp::none) recording_->items.push_back({Kind::stamp, stamp});
+}
+
+void Recorder::cover(const Item& work) {
+  const Cover cover = brackets_->cover(work);
+  if (cover.begun == 0 && cover.open == place_.covered) return;
+  place_.covered = cover.open;
+  recording_->items.push_back({.kind = Kind::cover, .size = cover.begun, .value = cover.open});
 }
 
 void Recorder::note_work(bool starts_row, bool stamped) {

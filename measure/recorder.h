@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "config/options.h"
+#include "measure/brackets.h"
 #include "measure/cpu_log.h"
 #include "measure/recording.h"
 
@@ -29,7 +30,8 @@ class Recorder {
     StampWriter* writer = nullptr;  // Without one, events are only counted.
     CpuSink* cpu_sink = nullptr;
     bool secondary = false;
-    bool in_pass = false;  // For a secondary that continues its primary's pass.
+    bool in_pass = false;               // For a secondary that continues its primary's pass.
+    BracketWriter* brackets = nullptr;  // Only with a writer.
   };
 
   explicit Recorder(const Options& options);
@@ -37,7 +39,11 @@ class Recorder {
   void begin(const Setup& setup);
   std::shared_ptr<const Recording> finish();
   // From here on events are only counted.
-  void stop_stamping() { writer_ = nullptr; }
+  void stop_stamping() {
+    cut_brackets();
+    writer_ = nullptr;
+    brackets_ = nullptr;
+  }
   bool has_work() const { return recording_->has_work; }
 
   void event(EventType type, uint64_t count, const ShaderSet* shaders);
@@ -71,6 +77,7 @@ class Recorder {
     bool after_stamp = false;  // No work or barrier has come since the last stamp.
     uint32_t units = 0;        // In the open row.
     uint32_t own_stamps = 0;
+    uint32_t covered = 0;          // The `open` of the last Cover.
     std::optional<Item> previous;  // The last work, if it is known.
   };
 
@@ -79,6 +86,12 @@ class Recorder {
   bool needs_opening_stamp() const;
   Stamp write_stamp(bool closing);
   void add_stamp(bool closing);
+  void cover(const Item& work);
+  void cut_brackets() {
+    if (brackets_) [[unlikely]] {
+      brackets_->cut();
+    }
+  }
   void note_work(bool starts_row, bool stamped);
   Item with_text(Item::Kind kind, std::string_view text);
 
@@ -86,6 +99,7 @@ class Recorder {
   const uint32_t interval_;
   const uint32_t most_stamps_;
   StampWriter* writer_ = nullptr;
+  BracketWriter* brackets_ = nullptr;
   std::optional<CpuLog> cpu_log_;
   std::shared_ptr<Recording> recording_;
   size_t usual_items_ = 0;

@@ -32,6 +32,7 @@ struct Item {
     label_push,
     label_pop,
     execute,
+    cover,  // From here on, `value` and `size` are the `open` and `begun` of a Cover.
   };
   enum class Start : uint8_t {
     no,

@@ -3,10 +3,12 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "measure/columns.h"
 #include "measure/event.h"
 #include "measure/shader_set.h"
+#include "perf/value.h"
 
 namespace drawmeter {
 
@@ -28,6 +30,7 @@ struct Row {
   Flags flags = 0;
   std::string label;
   std::string target;
+  std::vector<perf::Value> raws;  // Of the counters; see QueueCounters.
 };
 
 // A stage on the way from stamps to the file.

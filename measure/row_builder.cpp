@@ -3,7 +3,11 @@
 namespace drawmeter {
 
 RowBuilder::RowBuilder(const Setup& setup, uint64_t& passes, RowSink& sink)
-    : mode_(setup.mode), passes_(passes), sink_(sink), clock_(setup.valid_bits, setup.tick_ns) {
+    : mode_(setup.mode),
+      passes_(passes),
+      sink_(sink),
+      clock_(setup.valid_bits, setup.tick_ns),
+      brackets_(setup.counters) {
   row_.queue = setup.queue;
   row_.tick_ns = setup.tick_ns;
 }
@@ -16,6 +20,7 @@ void RowBuilder::add(const Execution& execution) {
   labels_changed_ = true;
   gap_start_.reset();
   batch_ = execution.batch;
+  brackets_.begin_execution(execution.readings);
 
   if (execution.stamp_before) take_stamp(Stamp::exact);
   for (const auto& recording : execution.recordings) {
@@ -29,6 +34,7 @@ void RowBuilder::add(const Execution& execution) {
 }
 
 void RowBuilder::walk(const Recording& recording) {
+  brackets_.set_cover({});
   for (const Item& item : recording.items) {
     if (item.stamp != Stamp::none) take_stamp(item.stamp);
     switch (item.kind) {
@@ -53,6 +59,10 @@ void RowBuilder::walk(const Recording& recording) {
         break;
       case Item::Kind::execute:
         walk(*recording.children[item.value]);
+        brackets_.set_cover({});
+        break;
+      case Item::Kind::cover:
+        brackets_.set_cover({static_cast<uint32_t>(item.value), item.size});
         break;
     }
   }
@@ -97,6 +107,7 @@ void RowBuilder::take_work(const Item& item, const Recording& recording) {
   } else if (is_event && labels_changed_) {
     narrow_label();
   }
+  if (brackets_.has_counters()) brackets_.take_work(is_event, row_);
   if (is_event) row_.events += item.size;
   if (item.kind == Item::Kind::pass_end) {
     pass_ = 0;
@@ -119,6 +130,7 @@ void RowBuilder::open_row() {
   row_.index = rows_in_batch_++;
   row_.events = 0;
   row_.shaders = nullptr;
+  if (brackets_.has_counters()) brackets_.open_row(row_);
 }
 
 void RowBuilder::close_row() {

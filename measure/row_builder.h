@@ -21,6 +21,7 @@ class RowBuilder {
     uint32_t queue;
     uint32_t valid_bits;
     double tick_ns;
+    QueueCounters counters;
   };
 
   // `passes` counts the passes of all queues.
@@ -49,6 +50,7 @@ class RowBuilder {
   uint64_t& passes_;
   RowSink& sink_;
   GpuClock clock_;
+  BracketReader brackets_;
 
   const uint64_t* next_stamp_ = nullptr;
   uint64_t batch_ = 0;

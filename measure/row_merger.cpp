@@ -25,8 +25,8 @@ void keep_shared_labels(std::string& path, std::string_view other) {
 
 }  // namespace
 
-RowMerger::RowMerger(const Options& options, RowSink& sink)
-    : most_rows_(rows_to_join(options)), sink_(sink) {}
+RowMerger::RowMerger(const Options& options, RowSink& sink, QueueCounters counters)
+    : most_rows_(rows_to_join(options)), sink_(sink), counters_(std::move(counters)) {}
 
 void RowMerger::expect(uint64_t merge_until) {
   if (merge_until != merge_until_) flush();
@@ -38,6 +38,7 @@ void RowMerger::add(const Row& row) {
   if (rows_++ == 0) {
     open_ = row;
   } else {
+    counters_.join(open_, row);
     if (open_.events == 0 && row.events > 0) {
       // A row is described by its first event, and so far there were only empty passes.
       Row described = row;
@@ -45,6 +46,7 @@ void RowMerger::add(const Row& row) {
           std::tie(open_.start, open_.busy, open_.frame, open_.batch);
       described.events = 0;
       described.flags = open_.flags;
+      described.raws = std::move(open_.raws);
       open_ = std::move(described);
     }
     if (row.events > 0) keep_shared_labels(open_.label, row.label);

@@ -4,13 +4,14 @@
 #include <cstdint>
 
 #include "config/options.h"
+#include "measure/counters.h"
 #include "measure/row.h"
 
 namespace drawmeter {
 
 class RowMerger final : public RowSink {
  public:
-  RowMerger(const Options& options, RowSink& sink);
+  RowMerger(const Options& options, RowSink& sink, QueueCounters counters = {});
 
   // The coming rows cannot be joined with any of frame `merge_until` or later.
   void expect(uint64_t merge_until);
@@ -23,6 +24,7 @@ class RowMerger final : public RowSink {
  private:
   const uint64_t most_rows_;
   RowSink& sink_;
+  const QueueCounters counters_;
   uint64_t merge_until_ = 0;
   uint64_t rows_ = 0;
   Row open_;

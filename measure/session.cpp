@@ -91,6 +91,11 @@ void Session::detach(std::span<const std::shared_ptr<Queue>> queues) {
   if (attached_ == 0) worker_.stop();
 }
 
+uint64_t Session::current_frame() {
+  const std::lock_guard lock(mutex_);
+  return frames_.frame();
+}
+
 void Session::signal(FrameClock::Signal signal) {
   if (is_over()) return;
   const std::lock_guard lock(mutex_);

@@ -65,6 +65,8 @@ class Session final : public CpuSink {
   bool is_over() const { return over_.load(std::memory_order_relaxed); }
   CpuSink* cpu_sink() { return options().cpu ? this : nullptr; }
 
+  // The frame that work would be in if it were submitted now.
+  uint64_t current_frame();
   void signal(FrameClock::Signal signal);
   void add_window();
   void remove_window();

@@ -60,6 +60,14 @@ std::string Sidecar::text(bool complete) const {
     json["queues"].push_back(std::move(queue));
   }
   json["counters"] = Json::object();
+  for (const CounterColumns::Column& column : counters_) {
+    Json& counter = json["counters"][column.heading];
+    counter["unit"] = perf::name_of(column.counter.unit);
+    counter["additive"] = column.counter.additive();
+    counter["stalls"] = column.stalls;
+    counter["group"] = column.counter.group;
+    counter["description"] = column.counter.description;
+  }
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

@@ -6,6 +6,7 @@
 
 #include "config/environment.h"
 #include "measure/clock.h"
+#include "measure/counter_columns.h"
 #include "measure/queue.h"
 #include "measure/tally.h"
 
@@ -19,6 +20,7 @@ class Sidecar {
   uint32_t add_queue(const QueueInfo& info);
   // Keeps a bounded number of pairs, spread over the whole run.
   void add_clock_pair(uint32_t queue, ClockPair pair);
+  void set_counters(std::vector<CounterColumns::Column> columns) { counters_ = std::move(columns); }
 
   std::string text(bool complete) const;
   // Does nothing if the file would be as it is. Reports the first failure.
@@ -34,6 +36,7 @@ class Sidecar {
   const Settings& settings_;
   const Tally& tally_;
   std::vector<QueueEntry> queues_;
+  std::vector<CounterColumns::Column> counters_;
   std::string written_;
   bool reported_ = false;
 };

@@ -1,6 +1,7 @@
 drawmeter_room(drawmeter_perf
   layout.cpp
   selection.cpp
+  statistics.cpp
   value.cpp)
 
 # Each sampled source is a library in a folder of its own, which links drawmeter_perf. It is added

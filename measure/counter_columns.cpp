@@ -1,0 +1,60 @@
+#include "measure/counter_columns.h"
+
+#include "config/message.h"
+#include "measure/csv.h"
+
+namespace drawmeter {
+
+void CounterColumns::offer(const QueueCounters& counters) {
+  for (const QueueCounters::Source& source : counters.sources()) {
+    const perf::Layout& layout = source.layout;
+    for (const perf::Column& column : layout.columns) {
+      const std::string heading = layout.heading(column);
+      if (find(heading)) continue;
+      if (!fixed_) {
+        columns_.push_back({heading, column.counter, layout.stalls});
+      } else if (late_sources_.insert(layout.source).second) {
+        say(layout.source + ": a device or context that came after the capture's header has " +
+            "counters with no column, such as '" + column.counter.name +
+            "'; let the program use only that one, or leave the other API out with nogl or novk");
+      }
+    }
+  }
+}
+
+std::string CounterColumns::fix_header() {
+  fixed_ = true;
+  std::string text;
+  for (const Column& column : columns_) text += ',' + format_text(column.heading);
+  return text;
+}
+
+void CounterColumns::add_queue(const QueueCounters& counters) {
+  std::vector<Cell>& cells = cells_.emplace_back(columns_.size());
+  for (const QueueCounters::Source& source : counters.sources()) {
+    for (const perf::Column& column : source.layout.columns) {
+      if (const std::optional<size_t> index = find(source.layout.heading(column))) {
+        cells[*index] = {column.formula, source.first, source.layout.raws.size()};
+      }
+    }
+  }
+}
+
+void CounterColumns::append_cells(const Row& row, std::string& line) const {
+  for (const Cell& cell : cells_[row.queue]) {
+    line += ',';
+    if (!cell.formula) continue;
+    char text[perf::Value::longest_text];
+    line.append(text,
+                cell.formula(std::span(row.raws).subspan(cell.first, cell.count)).write(text));
+  }
+}
+
+std::optional<size_t> CounterColumns::find(const std::string& heading) const {
+  for (size_t index = 0; index < columns_.size(); ++index) {
+    if (columns_[index].heading == heading) return index;
+  }
+  return std::nullopt;
+}
+
+}  // namespace drawmeter

@@ -1,0 +1,56 @@
+// The `stats` source: pipeline statistics, under the same names in Vulkan and GL.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "perf/bracket.h"
+#include "perf/selection.h"
+
+namespace drawmeter::perf {
+
+// The counters' ids. Each is also the number of its bit in VkQueryPipelineStatisticFlags.
+enum class Statistic : CounterId {
+  input_vertices,
+  input_primitives,
+  vs_invocations,
+  gs_invocations,
+  gs_primitives,
+  clip_invocations,
+  clip_primitives,
+  fs_invocations,
+  tcs_patches,
+  tes_invocations,
+  cs_invocations,
+};
+inline constexpr size_t statistic_count = static_cast<size_t>(Statistic::cs_invocations) + 1;
+
+// A set of them, a bit for each.
+using Statistics = uint32_t;
+constexpr Statistics bit_of(Statistic one) { return 1U << static_cast<CounterId>(one); }
+inline constexpr Statistics all_statistics = (1U << statistic_count) - 1;
+
+const Catalogue& statistics_catalogue();
+
+// A query whose result is a 64-bit word for each statistic that it counts, lowest first.
+class StatisticsBracket final : public Bracket {
+ public:
+  // Of the selection, it counts those in `countable`. Those in `idle` cannot move during the work
+  // that it is used for, and read 0; the rest have no value.
+  StatisticsBracket(const Selection& selection, Statistics countable, Statistics idle);
+
+  Statistics counted() const { return counted_; }
+
+  const Layout& layout() const override { return layout_; }
+  size_t result_size(uint32_t turn) const override;
+  Reading decode(uint32_t turn, std::span<const std::byte> result,
+                 std::span<Value> raws) const override;
+
+ private:
+  Layout layout_{.source = "stats"};
+  Statistics counted_ = 0;
+  Statistics idle_;
+};
+
+}  // namespace drawmeter::perf
