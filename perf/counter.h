@@ -21,6 +21,7 @@ enum class Unit : uint8_t {
   megahertz,
   per_second,
   bytes_per_second,
+  gigabytes_per_second,
   watts,
   volts,
   amps,
@@ -30,7 +31,8 @@ enum class Unit : uint8_t {
 // As the .json spells them, in the order of Unit.
 inline constexpr auto unit_names = std::to_array<std::string_view>(
     {"count", "cycles", "bytes", "nanoseconds", "microseconds", "percent", "ratio", "hertz",
-     "megahertz", "per_second", "bytes_per_second", "watts", "volts", "amps", "kelvin"});
+     "megahertz", "per_second", "bytes_per_second", "gigabytes_per_second", "watts", "volts",
+     "amps", "kelvin"});
 static_assert(unit_names.size() == static_cast<size_t>(Unit::kelvin) + 1);
 
 constexpr std::string_view name_of(Unit unit) { return unit_names[static_cast<size_t>(unit)]; }

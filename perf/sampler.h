@@ -23,6 +23,13 @@ struct SampleClock {
   double tick_ns = 1;
   // So many low bits agree with those queries. The sampler extends them, so its ticks never wrap.
   uint32_t valid_bits = 64;
+
+  // The clock and CLOCK_MONOTONIC at one moment, if the sampler can tell.
+  struct Origin {
+    uint64_t ticks = 0;
+    uint64_t cpu_ns = 0;
+  };
+  std::optional<Origin> origin;
 };
 
 // What the counters did between two readings.
@@ -38,6 +45,8 @@ struct Sample {
   bool idle = false;
   // Readings were lost, or the counters were reset, between `start` and `end`. `raws` is empty.
   bool lost = false;
+  // Readings were skipped, but the counters kept counting: `raws` holds, and `context` may not.
+  bool interrupted = false;
 };
 
 // An open stream of samples. Destroying it undoes all that opening did. One thread uses it at a
@@ -50,6 +59,9 @@ class Sampler {
   virtual ~Sampler() = default;
 
   virtual const Layout& layout() const = 0;
+  // Whether a raw value advances with time, as clocks and levels do, and not with work. A row gets
+  // of these what fell in its own time, and of the others also what seems to fall in idle time.
+  virtual bool follows_time(size_t /*raw*/) const { return false; }
   virtual SampleClock clock() const = 0;
   virtual std::chrono::nanoseconds shortest_period() const = 0;
   // The nearest to the one asked for that the hardware and the kernel allow.
