@@ -12,6 +12,7 @@
 #include <filesystem>
 #include <set>
 
+#include "cli/console.h"
 #include "report/error.h"
 #include "report/sidecar.h"
 
@@ -196,6 +197,8 @@ void FormerCaptures::settle(std::vector<std::string>& written) {
     });
     if (stand_in != written.end() && move_capture(current_of(stem), former_of(stem)) &&
         move_capture(*stand_in, current_of(stem))) {
+      say(fmt::format("{} is now {}, and the former capture is {}", *stand_in, current_of(stem),
+                      former_of(stem)));
       *stand_in = current_of(stem);
     }
     close(lock.second);

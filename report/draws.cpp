@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "report/text.h"
 
@@ -34,6 +35,15 @@ std::string draw_title(const Site& site, uint64_t count) {
   return title;
 }
 
+size_t take_nearest(std::multimap<uint64_t, size_t>& by_count, uint64_t count) {
+  auto nearest = by_count.lower_bound(count);
+  if (nearest == by_count.end() ||
+      (nearest != by_count.begin() && count - std::prev(nearest)->first < nearest->first - count)) {
+    --nearest;
+  }
+  return by_count.extract(nearest).mapped();
+}
+
 }  // namespace
 
 DrawGrouper::Family& DrawGrouper::family_of(const Site& site) {
@@ -56,7 +66,7 @@ void DrawGrouper::add(Family& family, const Row& row, uint64_t position) {
 void DrawGrouper::end_frame() {
   for (Family* family : families_waiting_) {
     place_by_count(*family);
-    place_in_order(*family);
+    place_the_rest(*family);
     family->waiting_.clear();
   }
   families_waiting_.clear();
@@ -91,27 +101,47 @@ void DrawGrouper::place_by_count(Family& family) {
   }
 }
 
-void DrawGrouper::place_in_order(Family& family) {
-  size_t next = 0;
+void DrawGrouper::place_the_rest(Family& family) {
+  std::erase_if(family.waiting_, [&](uint32_t index) { return waiting_[index].placed; });
+  if (family.waiting_.empty()) return;
+  std::vector<size_t> missing;
+  for (size_t i = 0; i < family.draws_.size(); ++i) {
+    if (family.draws_[i].last_frame != frame_) missing.push_back(i);
+  }
+  if (missing.size() == family.waiting_.size()) {
+    for (size_t i = 0; i < missing.size(); ++i)
+      place(family.waiting_[i], family.draws_[missing[i]]);
+    return;
+  }
+  std::multimap<uint64_t, size_t> varying;
+  for (const size_t i : missing) {
+    if (!family.draws_[i].count_repeated) varying.emplace(family.draws_[i].count, i);
+  }
   for (const uint32_t index : family.waiting_) {
-    if (waiting_[index].placed) continue;
-    while (next < family.draws_.size() && family.draws_[next].last_frame == frame_) ++next;
-    if (next < family.draws_.size()) {
-      place(index, family.draws_[next]);
-    } else if (table_.size() < most_draws && &family != &crowd_) {
-      const GroupId group = add_group(family, waiting_[index]);
-      place(index, family.draws_.emplace_back(Family::Draw{group}));
+    if (varying.empty()) {
+      place_as_new(family, index);
     } else {
-      static const std::string key = "(draws beyond the first " + with_commas(most_draws) + ")";
-      Family::Draw rest{table_.find_or_add({.key = key, .title = key})};
-      place(index, rest);
+      place(index, family.draws_[take_nearest(varying, waiting_[index].count)]);
     }
   }
+}
+
+void DrawGrouper::place_as_new(Family& family, uint32_t index) {
+  if (table_.size() < most_draws && &family != &crowd_) {
+    const GroupId group = add_group(family, waiting_[index]);
+    return place(index, family.draws_.emplace_back(Family::Draw{group}));
+  }
+  if (!overflow_) {
+    const std::string key = fmt::format("(draws beyond the first {})", with_commas(most_draws));
+    overflow_ = {table_.find_or_add({.key = key, .title = key})};
+  }
+  place(index, *overflow_);
 }
 
 void DrawGrouper::place(uint32_t index, Family::Draw& draw) {
   WaitingRow& row = waiting_[index];
   row.placed = true;
+  draw.count_repeated = draw.last_frame && draw.count == row.count;
   draw.count = row.count;
   draw.last_frame = frame_;
   const size_t width = waiting_counters_.empty() ? 0 : waiting_counters_.size() / waiting_.size();

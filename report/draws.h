@@ -10,7 +10,8 @@
 namespace drawmeter::report {
 
 // Draws of one site are told apart by their `count`, which follows a mesh when culling shifts it.
-// Those that no count matches, as with particles, take the site's remaining places in order.
+// Rows that no count matches, as with particles, stand in for the draws that are missing: in order
+// if they are as many, and otherwise by the nearest count among those whose count does not repeat.
 class DrawGrouper {
  public:
   // The draws that share a site.
@@ -20,6 +21,7 @@ class DrawGrouper {
       GroupId group;
       uint64_t count;
       std::optional<uint64_t> last_frame;
+      bool count_repeated = false;
     };
     Site site_;
     std::vector<Draw> draws_;
@@ -46,13 +48,15 @@ class DrawGrouper {
   };
 
   void place_by_count(Family& family);
-  void place_in_order(Family& family);
+  void place_the_rest(Family& family);
+  void place_as_new(Family& family, uint32_t index);
   void place(uint32_t index, Family::Draw& draw);
   GroupId add_group(Family& family, const WaitingRow& row);
 
   GroupTable& table_;
   std::unordered_map<std::string, Family> families_;
   Family crowd_;  // Stands for the sites that come once there are too many.
+  std::optional<Family::Draw> overflow_;
   uint64_t frame_ = 0;
   std::vector<Family*> families_waiting_;
   std::vector<WaitingRow> waiting_;

@@ -40,7 +40,7 @@ class NoteTaker {
       note_worst_frames();
       note_resolution();
     }
-    std::stable_partition(notes_.begin(), notes_.end(), [](const Note& n) { return n.is_warning; });
+
     return std::move(notes_);
   }
 

@@ -28,7 +28,7 @@ struct Note {
 // What is missing from the file, or was skipped in it.
 std::vector<std::string> warnings_about_file(const Analysis& analysis);
 
-// What is flagged, unmeasured or left out, and what to run next. Warnings come first.
+// What is flagged, unmeasured or left out, and what to run next.
 std::vector<Note> notes_on(const Analysis& analysis);
 
 // As in "7" or "0-2".

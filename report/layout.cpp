@@ -89,8 +89,12 @@ std::optional<Layout> layout_of_header(std::string_view line) {
 
 std::vector<Layout> headerless_layouts() {
   const std::string_view mesa_header = gpu_header.substr(0, gpu_header.find(",queue"));
-  return {*layout_of_header(mesa_header), *layout_of_header(mesa_22_header),
-          *layout_of_header(gpu_header)};
+  std::vector<Layout> layouts;
+  for (const std::string_view header : {gpu_header, mesa_header, mesa_22_header}) {
+    Layout& layout = layouts.emplace_back(*layout_of_header(header));
+    layout.least_width = layout.width;
+  }
+  return layouts;
 }
 
 char find_decimal_mark(const Layout& layout, std::string_view lines) {

@@ -47,7 +47,7 @@ struct Layout {
 // The layout that `line` is the header of, if it is one. Refuses a header that cannot be used.
 std::optional<Layout> layout_of_header(std::string_view line);
 
-// The layouts of rows that come with no header, as INTEL_MEASURE's do on stderr.
+// The layouts of rows that come with no header, as INTEL_MEASURE's do on stderr. Widest first.
 std::vector<Layout> headerless_layouts();
 
 // The decimal mark that the times in `lines` show.

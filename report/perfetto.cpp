@@ -61,15 +61,20 @@ void describe_counter(Message& event, uint32_t id, const Counter& counter) {
 }  // namespace
 
 template <class Fill>
-void PerfettoWriter::packet(std::optional<uint64_t> ns, const Fill& fill) {
+void PerfettoWriter::packet(std::optional<uint64_t> ns, uint32_t field, const Fill& fill) {
   buffer_.clear();
   {
     Message trace(buffer_);
     Message message(trace, proto::trace::packet);
     if (ns) message.add_uint64(proto::packet::timestamp, *ns);
-    // Track events with no sequence are dropped.
-    message.add_uint32(proto::packet::sequence_id, 1);
-    fill(message);
+    // Fields go in the order of their numbers. Track events with no sequence are dropped.
+    const bool comes_early = field < proto::packet::sequence_id;
+    if (!comes_early) message.add_uint32(proto::packet::sequence_id, 1);
+    {
+      Message content(message, field);
+      fill(content);
+    }
+    if (comes_early) message.add_uint32(proto::packet::sequence_id, 1);
     if (ns && clock_ != TraceClock::boottime) {
       message.add_uint32(proto::packet::clock_id, static_cast<uint32_t>(clock_));
     }
@@ -78,8 +83,7 @@ void PerfettoWriter::packet(std::optional<uint64_t> ns, const Fill& fill) {
 }
 
 void PerfettoWriter::clock_snapshot(std::span<const ClockReading> readings) {
-  packet(std::nullopt, [&](Message& message) {
-    Message snapshot(message, proto::packet::clock_snapshot);
+  packet(std::nullopt, proto::packet::clock_snapshot, [&](Message& snapshot) {
     for (const ClockReading& reading : readings) {
       Message clock(snapshot, proto::clock_snapshot::clocks);
       clock.add_uint32(proto::clock::id, static_cast<uint32_t>(reading.clock));
@@ -91,8 +95,7 @@ void PerfettoWriter::clock_snapshot(std::span<const ClockReading> readings) {
 }
 
 void PerfettoWriter::process_track(uint64_t track, uint64_t pid, std::string_view name) {
-  packet(std::nullopt, [&](Message& message) {
-    Message descriptor(message, proto::packet::track_descriptor);
+  packet(std::nullopt, proto::packet::track_descriptor, [&](Message& descriptor) {
     descriptor.add_uint64(proto::track_descriptor::uuid, track);
     Message process(descriptor, proto::track_descriptor::process);
     process.add_uint64(proto::process::pid, pid);
@@ -101,8 +104,7 @@ void PerfettoWriter::process_track(uint64_t track, uint64_t pid, std::string_vie
 }
 
 void PerfettoWriter::track(uint64_t track, std::string_view name, uint64_t parent) {
-  packet(std::nullopt, [&](Message& message) {
-    Message descriptor(message, proto::packet::track_descriptor);
+  packet(std::nullopt, proto::packet::track_descriptor, [&](Message& descriptor) {
     descriptor.add_uint64(proto::track_descriptor::uuid, track);
     add_text(descriptor, proto::track_descriptor::name, name);
     if (parent != 0) descriptor.add_uint64(proto::track_descriptor::parent_uuid, parent);
@@ -111,8 +113,7 @@ void PerfettoWriter::track(uint64_t track, std::string_view name, uint64_t paren
 
 void PerfettoWriter::begin_slice(uint64_t track, uint64_t ns, std::string_view name,
                                  std::span<const Annotation> annotations) {
-  packet(ns, [&](Message& message) {
-    Message event(message, proto::packet::track_event);
+  packet(ns, proto::packet::track_event, [&](Message& event) {
     for (const Annotation& annotation : annotations) add_annotation(event, annotation);
     event.add_uint32(proto::track_event::type, proto::slice_begin);
     event.add_uint64(proto::track_event::track_uuid, track);
@@ -121,8 +122,7 @@ void PerfettoWriter::begin_slice(uint64_t track, uint64_t ns, std::string_view n
 }
 
 void PerfettoWriter::end_slice(uint64_t track, uint64_t ns) {
-  packet(ns, [&](Message& message) {
-    Message event(message, proto::packet::track_event);
+  packet(ns, proto::packet::track_event, [&](Message& event) {
     event.add_uint32(proto::track_event::type, proto::slice_end);
     event.add_uint64(proto::track_event::track_uuid, track);
   });
@@ -142,8 +142,7 @@ void PerfettoWriter::counter_value(CounterId id, uint64_t start_ns, uint64_t end
 
 void PerfettoWriter::counter_sample(CounterId id, uint64_t ns, double value) {
   CounterTrack& track = counters_[id - 1];
-  packet(ns, [&](Message& message) {
-    Message event(message, proto::packet::gpu_counter_event);
+  packet(ns, proto::packet::gpu_counter_event, [&](Message& event) {
     if (!track.last_ns) describe_counter(event, id, track.counter);
     Message counter(event, proto::counter_event::counters);
     counter.add_uint32(proto::counter::id, id);

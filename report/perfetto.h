@@ -58,7 +58,7 @@ class PerfettoWriter {
   };
 
   template <class Fill>
-  void packet(std::optional<uint64_t> ns, const Fill& fill);
+  void packet(std::optional<uint64_t> ns, uint32_t field, const Fill& fill);
   void counter_sample(CounterId id, uint64_t ns, double value);
 
   ByteSink out_;

@@ -58,9 +58,8 @@ class Turns {
 std::optional<Layout> layout_of_row(std::string_view line) {
   static const std::vector<Layout> layouts = headerless_layouts();
   const std::string ended = fmt::format("{}\n", line);
-  // The widest first, as a row may have more cells than its layout.
-  for (const size_t i : {2, 0, 1}) {
-    if (!RowParser(layouts[i], std::nullopt).parse(ended).rows.empty()) return layouts[i];
+  for (const Layout& layout : layouts) {
+    if (!RowParser(layout, std::nullopt).parse(ended).rows.empty()) return layout;
   }
   return std::nullopt;
 }
@@ -150,6 +149,16 @@ void Reader::read(FrameRange frames, const RowSink& sink) {
     work();
   }
   turns.rethrow();
+  check_for_rows();
+}
+
+void Reader::check_for_rows() {
+  for (const Skip why : {Skip::broken_row, Skip::other_text}) {
+    const SkippedLines& skipped = skips_[static_cast<size_t>(why)];
+    if (rows_ > 0 || skipped.count == 0) continue;
+    lines_ = skipped.first_line;
+    refuse("this line is not a row, and no other is; give a capture that has rows");
+  }
   if (rows_ > 0 && rows_selected_ == 0) {
     throw Refusal(fmt::format("{} has no row in those frames; its frames are {}-{}", name_,
                               frames_seen_.first, frames_seen_.last));

@@ -47,6 +47,7 @@ class Reader {
   std::optional<Layout> layout_at(std::string_view line, std::string_view from_line,
                                   std::string_view after_line);
   void deliver(ParsedBlock& parsed, FrameRange frames, const RowSink& sink);
+  void check_for_rows();
   [[noreturn]] void refuse(std::string_view problem) const;
 
   std::string name_;

@@ -33,9 +33,13 @@ class TextReport {
     if (!analysis_.frames.empty()) {
       append_part(text, "\n", pace());
       append_part(text, "\n", verdicts());
+    }
+    // Warnings come before the tables that they put in doubt.
+    append_part(text, "\n", notes(true));
+    if (!analysis_.frames.empty()) {
       append_part(text, "\n", request_.by == Dimension::frame ? frame_table() : group_tables());
     }
-    append_part(text, "\n", notes());
+    append_part(text, "\n", notes(false));
     return text;
   }
 
@@ -111,8 +115,10 @@ class TextReport {
   }
 
   Table::Line group_line(const Group& group) const {
-    Table::Line line{
-        .figures = {"-", "-", "-"}, .name = group.title, .remark = flag_remark(group.total.flags)};
+    Table::Line line{.figures = {"-", "-", "-"},
+                     .name = group.title,
+                     .remark = flag_remark(group.total.flags),
+                     .ink = group.total.flags & flag::tiled ? Ink::dim : Ink::plain};
     if (group.frame_ns.value > 0 || group.frame_events > 0 || group.total.ns == 0) {
       line.figures = {format_share(group.share), format_ns(group.frame_ns.value),
                       format_calls(group.frame_events)};
@@ -183,9 +189,10 @@ class TextReport {
     return list;
   }
 
-  std::string notes() const {
+  std::string notes(bool warnings) const {
     std::string text;
     for (const Note& note : notes_on(analysis_)) {
+      if (note.is_warning != warnings) continue;
       text += screen_.paragraph(note.is_warning ? Ink::yellow : Ink::plain,
                                 (note.is_warning ? "! " : "- ") + note.text, "  ");
     }

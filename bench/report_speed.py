@@ -1,0 +1,82 @@
+#!/usr/bin/env python3
+"""Times `drawmeter report --by shader` against mawk on 3 million rows, and on ten times as many.
+
+Needs mawk and GNU time, and 6 GB of space in the temporary folder and in the page cache.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+GAME = Path(__file__).with_name("report_game.py")
+AWK_SUM = ('NR > 1 { s[$11 " " $15 " " $16] += $20 } '
+           'END { for (k in s) printf "%.3f %s\\n", s[k], k }')
+# Repeats a capture, with frames and ticks that go on counting. Python would take minutes.
+AWK_REPEAT = ('FNR == 1 { if (copy++ == 0) print; next } '
+              '{ $1 = (100 + copy) sprintf("%12s", $1); gsub(/ /, "0", $1);'
+              '  $2 = (100 + copy) sprintf("%12s", $2); gsub(/ /, "0", $2);'
+              '  $3 += (copy - 1) * frames; print }')
+FRAMES = 300
+
+
+def write_capture(path: Path, seed: Path, copies: int) -> None:
+    with path.open("wb") as out:
+        subprocess.run(["mawk", "-F,", "-vOFS=,", f"-vframes={FRAMES}", AWK_REPEAT,
+                        *[str(seed)] * copies], stdout=out, check=True)
+
+
+class Job:
+    def __init__(self, name: str, *command: object) -> None:
+        self.name = name
+        self.command = [str(word) for word in command]
+        self.seconds = float("inf")  # The best of its runs.
+        self.megabytes = 0.0
+        self.output = ""
+
+    def run(self) -> None:
+        start = time.perf_counter()
+        done = subprocess.run(["time", "-f", "%M", *self.command], capture_output=True, text=True,
+                              check=True)
+        self.seconds = min(self.seconds, time.perf_counter() - start)
+        self.megabytes = max(self.megabytes, int(done.stderr.split()[-1]) * 1024 / 1e6)
+        self.output = done.stdout
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("drawmeter", nargs="?", default="build/release/bin/drawmeter")
+    report = [parser.parse_args().drawmeter, "report"]
+    with tempfile.TemporaryDirectory() as folder:
+        seed, small, large, page = (Path(folder, name) for name in ("s.csv", "3.csv", "30.csv", "p"))
+        seed.write_bytes(subprocess.check_output([sys.executable, GAME, str(FRAMES)]))
+        write_capture(small, seed, 10)
+        write_capture(large, seed, 100)
+        os.sync()
+        awk = Job("mawk, 3 M rows", "mawk", "-F,", AWK_SUM, small)
+        ours = Job("--by shader, 3 M rows", *report, small, "--by", "shader", "--json")
+        tenfold = Job("--by shader, 30 M rows", *report, large, "--by", "shader", "--json")
+        jobs = [awk, ours, tenfold, Job("overview, 3 M rows", *report, small),
+                Job("--html, 3 M rows", *report, small, "--html", page)]
+        for job in jobs * 3:
+            job.run()
+        for job in jobs:
+            print(f"{job.name:24}{job.seconds:6.2f} s{job.megabytes:6.0f} MB")
+        print(f"the page has {page.stat().st_size / 1e6:.1f} MB")
+
+    theirs = sorted(float(line.split()[0]) for line in awk.output.splitlines())
+    sums = sorted(group["total_us"] for group in json.loads(ours.output)["groups"])
+    agree = len(sums) == len(theirs) and all(abs(a - b) < 0.01 for a, b in zip(sums, theirs))
+    speedup, growth = awk.seconds / ours.seconds, tenfold.seconds / ours.seconds
+    print(f"{speedup:.1f} times as fast as mawk, whose sums {'agree' if agree else 'DIFFER'}; ten "
+          f"times the rows take {growth:.1f} times as long")
+    print(f"{len(os.sched_getaffinity(0))} cores, load average {os.getloadavg()[0]:.1f}")
+    return 0 if agree and speedup >= 2 and growth <= 11 and ours.megabytes < 200 else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

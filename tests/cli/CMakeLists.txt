@@ -1,0 +1,7 @@
+drawmeter_test(cli commands_test.cpp run_test.cpp)
+target_link_libraries(cli_test PRIVATE made_capture test_support nlohmann_json::nlohmann_json)
+target_compile_definitions(cli_test PRIVATE
+  DRAWMETER="$<TARGET_FILE:drawmeter>"
+  DRAWMETER_VERSION="${PROJECT_VERSION}"
+  DATA_DIR="${DRAWMETER_DATA_DIR}")
+add_dependencies(cli_test drawmeter drawmeter_vulkan)

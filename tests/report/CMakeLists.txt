@@ -1,0 +1,13 @@
+drawmeter_room(made_capture made_capture.cpp)
+target_link_libraries(made_capture PRIVATE fmt::fmt)
+
+drawmeter_test(report
+  analysis_test.cpp comparison_test.cpp fuzz_test.cpp html_test.cpp perfetto_test.cpp
+  reader_test.cpp)
+target_link_libraries(report_test PRIVATE
+  drawmeter_report made_capture test_support fmt::fmt nlohmann_json::nlohmann_json zstd)
+target_compile_definitions(report_test PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+add_test(NAME Html.WorksInABrowser
+  COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/page_test.py" $<TARGET_FILE:drawmeter>)
+set_tests_properties(Html.WorksInABrowser PROPERTIES LABELS browser SKIP_RETURN_CODE 77 TIMEOUT 300)

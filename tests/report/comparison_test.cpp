@@ -1,0 +1,112 @@
+#include <random>
+
+#include "report/diff_report.h"
+#include "tests/report/fixture.h"
+
+namespace drawmeter::test {
+namespace {
+
+// One run of six equal frames.
+Side side_of(const std::vector<MadeRow>& rows) {
+  MadeCapture capture;
+  for (uint64_t frame = 0; frame < 6; ++frame) {
+    for (const MadeRow& row : rows) capture.add(frame, row);
+  }
+  return {"side", {analyse_text(capture.text())}};
+}
+
+// As "BASE_KEY -> KEY by RULE", with "-" for a side that has none.
+Words matches_of(const std::vector<MadeRow>& before, const std::vector<MadeRow>& after,
+                 size_t index) {
+  const Side base = side_of(before), changed = side_of(after);
+  const Comparison comparison = compare(base, changed);
+  Words matches;
+  for (const GroupChange& group : comparison.groups.at(index)) {
+    matches.push_back((group.base ? group.base->key : "-") + " -> " +
+                      (group.changed ? group.changed->key : "-") + " by " +
+                      std::string(group.matched_by));
+  }
+  return matches;
+}
+
+TEST(Comparison, TheIntervalIsStudents) {
+  // Means of 11 and 14, each with a standard deviation of 1: t(4) * sqrt(2 / 3) = 2.2670.
+  const Estimate base[] = {{10}, {11}, {12}}, changed[] = {{13}, {14}, {15}};
+  const Change change = change_between(base, changed);
+  EXPECT_EQ(change.difference_ns(), 3);
+  EXPECT_NEAR(change.margin_ns, 2.2670, 0.001);
+  EXPECT_NEAR(student_95(10), 2.228, 0.004);
+  EXPECT_NEAR(student_95(30), 2.042, 0.004);
+}
+
+TEST(Comparison, NoiseBetweenRunsRaisesFewAlarmsAndHidesNoLargeRegression) {
+  std::mt19937 random(1);
+  std::normal_distribution<double> noise(1, 0.04);
+  const auto three_runs = [&](double ns) {
+    std::vector<Estimate> runs;
+    while (runs.size() < 3) {
+      std::vector<double> frames(30, ns * noise(random));
+      for (double& frame : frames) frame *= noise(random);
+      runs.push_back(estimate_typical(frames));
+    }
+    return runs;
+  };
+  int false_alarms = 0, caught = 0;
+  for (int pair = 0; pair < 200; ++pair) {
+    const Change equal = change_between(three_runs(1e6), three_runs(1e6));
+    false_alarms += equal.is_beyond_noise() && equal.percent() > 0;
+    caught += change_between(three_runs(1e6), three_runs(1.25e6)).is_beyond_noise();
+  }
+  EXPECT_LE(false_alarms, 10);
+  EXPECT_GE(caught, 190);
+}
+
+TEST(Comparison, ARegressionMustBeAboveTheLimitAndBeyondNoise) {
+  const Side base = side_of({{.us = 100}}), slower = side_of({{.us = 110}});
+  EXPECT_TRUE(compare(base, slower).exceeds(9.9));
+  EXPECT_FALSE(compare(base, slower).exceeds(10));
+  EXPECT_FALSE(compare(slower, base).exceeds(0));
+  EXPECT_FALSE(compare(base, base).exceeds(0));
+
+  Side noisy;
+  for (const double us : {70, 115, 160})
+    noisy.captures.push_back(side_of({{.us = us}}).captures[0]);
+  EXPECT_FALSE(compare(base, noisy).exceeds(5));
+  EXPECT_THAT(diff_text(compare(base, noisy), 5, {}), HasSubstr("within noise, though above"));
+}
+
+TEST(Comparison, OneFrameCannotShowNoise) {
+  const Side base{"a", {analyse_text(MadeCapture().add(0, {.us = 10}).text())}};
+  const Side slower{"b", {analyse_text(MadeCapture().add(0, {.us = 20}).text())}};
+  EXPECT_FALSE(compare(base, slower).exceeds(5));
+  EXPECT_THAT(diff_text(compare(base, slower), 5, {}), HasSubstr("capture more"));
+}
+
+TEST(Comparison, AnEditedShaderIsStillMatched) {
+  EXPECT_THAT(
+      matches_of({{.fs = 1, .name = "sea"}, {.label = "sky", .fs = 2}, {.fs = 3}, {.fs = 4}},
+                 {{.us = 40, .label = "sky", .fs = 0x12},
+                  {.us = 50, .fs = 0x11, .name = "sea"},
+                  {.us = 30, .fs = 0x13},
+                  {.fs = 4}},
+                 2),
+      ElementsAre("fs=0x1 -> fs=0x11 by name", "fs=0x2 -> fs=0x12 by label",
+                  "fs=0x3 -> fs=0x13 by position", "fs=0x4 -> fs=0x4 by key"));
+}
+
+TEST(Comparison, WhatAppearedOrVanishedIsNotMistakenForAnEdit) {
+  const std::vector<MadeRow> before = {{.label = "fog", .fs = 1, .name = "fog"}};
+  const std::vector<MadeRow> after = {{.us = 20, .label = "rain", .fs = 2, .name = "rain"}};
+  EXPECT_THAT(matches_of(before, after, 1), ElementsAre("- -> rain by key", "fog -> - by key"));
+  EXPECT_THAT(matches_of(before, after, 2),
+              ElementsAre("- -> fs=0x2 by key", "fs=0x1 -> - by key"));
+}
+
+TEST(Comparison, APassSurvivesAChangeOfResolution) {
+  EXPECT_THAT(matches_of({{.label = "sun", .pass = 1, .target = "8x8"}},
+                         {{.label = "sun", .pass = 1, .target = "9x9"}}, 0),
+              ElementsAre("sun [8x8] -> sun [9x9] by label"));
+}
+
+}  // namespace
+}  // namespace drawmeter::test

@@ -1,0 +1,43 @@
+// Puts a file through the reader and through all that uses its rows.
+#pragma once
+
+#include <cmath>
+#include <stdexcept>
+#include <string>
+
+#include "report/diff_report.h"
+#include "report/error.h"
+#include "report/html_report.h"
+#include "report/json_report.h"
+#include "report/text_report.h"
+#include "report/trace_export.h"
+
+namespace drawmeter::test {
+
+// Returns the JSON report, or nothing if the file is refused. Any other exception is a fault.
+inline std::string exercise(const std::string& path) {
+  using namespace report;
+  try {
+    KeptFrames kept;
+    Reader reader(path), again(path);
+    const Request request{.dimensions = page_dimensions,
+                          .observer = [&](std::span<const Row> rows) { kept.add(rows); }};
+    const Side side{"", {analyse(reader, request)}};
+    const Analysis& analysis = side.captures[0];
+    for (const Dimension dimension : page_dimensions) {
+      uint64_t rows = 0;
+      for (const Group& group : analysis.by(dimension)) rows += group.total.rows;
+      if (rows != analysis.total.rows) throw std::logic_error("a row is not in exactly one group");
+    }
+    if (!std::isfinite(analysis.total.ns)) throw std::logic_error("the total is not a number");
+    text_report(analysis, {.screen = {.width = 40}});
+    html_report(analysis, kept);
+    diff_text(compare(side, side), 5, {});
+    export_trace(again, {}, [](std::string_view) {});
+    return json_report(analysis, Dimension::draw, 10);
+  } catch (const Refusal&) {
+    return {};
+  }
+}
+
+}  // namespace drawmeter::test
