@@ -21,7 +21,9 @@ find_path(Vulkan_INCLUDE_DIR vulkan/vulkan_core.h HINTS "$ENV{VULKAN_SDK}/includ
 find_file(VULKAN_REGISTRY vk.xml HINTS "${Vulkan_INCLUDE_DIR}/../share/vulkan/registry"
           NO_DEFAULT_PATH NO_CACHE REQUIRED)
 # Only Vulkan's own folders are exposed: a prefix may hold other versions of our other libraries.
-set(vulkan_root "${PROJECT_BINARY_DIR}/vulkan_headers")
+# The compiler resolves the links, so a build tool sees a change of headers only by this name.
+string(MAKE_C_IDENTIFIER "${Vulkan_INCLUDE_DIR}" headers_name)
+set(vulkan_root "${PROJECT_BINARY_DIR}/vulkan_headers/${headers_name}")
 file(MAKE_DIRECTORY "${vulkan_root}")
 foreach(folder vulkan vk_video)
   file(CREATE_LINK "${Vulkan_INCLUDE_DIR}/${folder}" "${vulkan_root}/${folder}" SYMBOLIC)
