@@ -142,4 +142,10 @@ VulkanRun run_without_us(const Words& command, Launch launch) {
 
 bool on_newer_stack() { return !stack_prefix().empty(); }
 
+Words vkcube(const std::string& program, int frames) {
+  const std::string path = (on_newer_stack() ? stack_prefix() : "/usr") + "/bin/" + program;
+  require_file(path, "vulkan-tools");
+  return {path, "--c", std::to_string(frames)};
+}
+
 }  // namespace drawmeter::test

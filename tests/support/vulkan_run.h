@@ -81,5 +81,7 @@ VulkanRun measure(const std::string& options, const Words& command, const Launch
 VulkanRun run_without_us(const Words& command, Launch launch = {});
 
 bool on_newer_stack();
+// The command for vkcube or vkcubepp. Each stack has its own, which suits its validation layer.
+Words vkcube(const std::string& program, int frames);
 
 }  // namespace drawmeter::test

@@ -49,9 +49,11 @@ TEST(BadOutput, AFullDiskIsReportedOnce) {
 
 TEST(BadOutput, AFileThatCannotGrowKeepsWholeRowsAndCountsTheRest) {
   // The limit is on each file, the program's own output included; 16 KiB is some 150 rows.
+  // The newer stack does not run under it, with or without us.
   const VulkanRun run =
       run_vulkan("file=capture.csv", scene("many --draws 200"),
-                 {.prefix = {require_program("prlimit", "util-linux"), "--fsize=16384"}});
+                 {.prefix = {require_program("prlimit", "util-linux"), "--fsize=16384"},
+                  .debian_stack = true});
   const Capture capture = read_capture(run.path("capture.csv"));
   EXPECT_THAT(lines_with(run.err, "cannot write"), SizeIs(1));
   EXPECT_LT(capture.events(), run.statement.events.size());

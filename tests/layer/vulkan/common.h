@@ -52,8 +52,4 @@ inline std::string test_name(const testing::TestParamInfo<std::string>& info) {
   return name;
 }
 
-inline Words vkcube(const std::string& program, int frames) {
-  return {require_program(program, "vulkan-tools"), "--c", std::to_string(frames)};
-}
-
 }  // namespace drawmeter::test

@@ -44,9 +44,12 @@ TEST(Programs, Vkcubepp) {
 
 // It runs until it is killed.
 TEST(Programs, Direct3D12Gears) {
+  Launch launch{.display = true, .status = 128 + SIGKILL};
+  if (on_newer_stack())
+    launch.own_faults = {"VUID-vkCreateDevice-ppEnabledExtensionNames-01387",
+                         "SYNC-HAZARD-PRESENT-AFTER-WRITE"};
   VulkanProgram program("isolate,start=2,count=5,file=capture.csv",
-                        {require_program("vkd3d-gears", "vkd3d-demos")},
-                        {.display = true, .status = 128 + SIGKILL});
+                        {require_program("vkd3d-gears", "vkd3d-demos")}, launch);
   const std::string path = program.path("capture.csv");
   program.process().wait_until("five frames were written", [&] {
     return exists(path) && lines_with(read_file(path), ",draw indexed,").size() >= 30;
@@ -76,8 +79,10 @@ TEST(Programs, AReplayGivesTheRowsOfTheOriginal) {
                                          {"GFXRECON_CAPTURE_FILE_TIMESTAMP", "false"}},
                          .display = true,
                          .debian_stack = true};
-  const VulkanRun recorded = run_without_us(vkcube("vkcube", 10), recording);
-  const Rows original = draws_of(measure("draw", vkcube("vkcube", 10), {.display = true}).capture);
+  const Words cube = {require_program("vkcube", "vulkan-tools"), "--c", "10"};
+  const VulkanRun recorded = run_without_us(cube, recording);
+  const Rows original =
+      draws_of(measure("draw", cube, {.display = true, .debian_stack = true}).capture);
   const Rows replayed = draws_of(
       measure_foreign("draw", {replay, recorded.path("cube.gfxr")}, {.display = true}).capture);
   EXPECT_EQ(column(replayed, &Row::frame), numbers(0, 10));
