@@ -16,11 +16,15 @@ foreach(shader IN LISTS shaders)
   list(APPEND compiled_shaders "${shader_dir}/${shader}.spv")
 endforeach()
 
-# A file of scenes registers them itself.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp kit/*.cpp)
-add_executable(vulkan_scene ${sources} ${compiled_shaders})
-drawmeter_expose(vulkan_scene PRIVATE)
-set_target_properties(vulkan_scene PROPERTIES UNITY_BUILD ON)
-target_compile_definitions(vulkan_scene PRIVATE SHADER_DIR="${shader_dir}")
-target_link_libraries(vulkan_scene PRIVATE
+file(GLOB kit_sources CONFIGURE_DEPENDS kit/*.cpp)
+add_library(vulkan_kit OBJECT ${kit_sources} ${compiled_shaders})
+drawmeter_expose(vulkan_kit PUBLIC)
+target_compile_definitions(vulkan_kit PRIVATE SHADER_DIR="${shader_dir}")
+target_link_libraries(vulkan_kit PUBLIC
   vulkan_headers "${VULKAN_LOADER}" "${XCB_LIBRARY}" Threads::Threads)
+
+# A file of scenes registers them itself.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(vulkan_scene ${sources})
+target_link_libraries(vulkan_scene PRIVATE vulkan_kit)
+set_target_properties(vulkan_kit vulkan_scene PROPERTIES UNITY_BUILD ON)

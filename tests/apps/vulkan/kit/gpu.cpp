@@ -104,6 +104,7 @@ void Gpu::create_device(const Needs& needs, const std::vector<VkQueueFamilyPrope
       .pNext = &core11,
       .drawIndirectCount = VK_TRUE,
       .imagelessFramebuffer = VK_TRUE,
+      .hostQueryReset = needs.host_query_reset,
       .timelineSemaphore = VK_TRUE,
       .bufferDeviceAddress = VK_TRUE};
   const VkPhysicalDeviceVulkan13Features core13{

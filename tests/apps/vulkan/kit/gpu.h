@@ -35,6 +35,7 @@ struct Needs {
   // Empty feature structures of those extensions. All that the driver has of them is enabled.
   std::vector<void*> features;
   std::shared_ptr<Instance> instance;  // A new one if null.
+  bool host_query_reset = false;
 };
 
 struct Queue {
