@@ -28,3 +28,5 @@ drawmeter_room(drawmeter_measure
 target_link_libraries(drawmeter_measure
   PUBLIC drawmeter_config drawmeter_perf Threads::Threads
   PRIVATE nlohmann_json::nlohmann_json xxhash_inline zstd)
+# Lets the row writer round with one instruction.
+target_compile_options(drawmeter_measure PRIVATE -fno-math-errno)

@@ -28,7 +28,7 @@ void CaptureWriter::add(const Row& row) {
 }
 
 void CaptureWriter::add(const CpuRow& row) {
-  add_line(formatter_.format(row), row.events, row.frame, row.frame);
+  add_line(format_cpu_row(row), row.events, row.frame, row.frame);
 }
 
 void CaptureWriter::add_line(std::string_view line, uint64_t events, uint64_t frame,

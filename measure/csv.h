@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <tuple>
 
 #include "measure/columns.h"
 #include "measure/cpu_log.h"
@@ -17,26 +18,29 @@ inline constexpr size_t longest_text = 1024;
 std::string format_text(std::string_view text);
 std::string format_hash(uint32_t hash);
 std::string format_hash_columns(const ShaderHashes& hashes);
+std::string format_cpu_row(const CpuRow& row);
 
 class RowFormatter {
  public:
   // The line, with its end. It holds until the next call.
   std::string_view format(const Row& row, uint64_t idle_ticks);
-  std::string_view format(const CpuRow& row);
 
  private:
-  // Neighbouring rows mostly have the same text, which is then escaped once.
-  struct TextCell {
-    std::string text;
-    std::string cell;
-    const std::string& of(const std::string& new_text);
+  // Neighbouring rows mostly differ in their ticks and index alone. The cells between are kept
+  // from row to row, and each run of them is spelled again only if what it shows has changed.
+  template <class Shown>
+  struct Kept {
+    Shown shown{};
+    std::string cells;
   };
 
-  char* reserve(size_t text_size);
+  void keep_cells(const Row& row);
 
   std::string line_;
-  TextCell label_;
-  TextCell target_;
+  Kept<std::tuple<uint64_t, uint64_t, uint64_t>> place_;
+  Kept<std::tuple<uint64_t, EventType>> kind_;
+  Kept<std::tuple<uint32_t, Flags, const ShaderSet*, std::string, std::string>> description_;
+  Kept<uint64_t> high_ticks_;  // Without a comma.
 };
 
 }  // namespace drawmeter

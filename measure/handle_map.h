@@ -27,14 +27,13 @@ class HandleMap {
  public:
   HandleMap() { grow(); }
 
-  Value* find(uint64_t key) const {
+  [[gnu::always_inline]] Value* find(uint64_t key) const {
     const uint32_t version = version_.load(std::memory_order_acquire);
     Value* value = table_.load(std::memory_order_acquire)->value_of(key);
     if (version % 2 == 0 && version_.load(std::memory_order_acquire) == version) [[likely]] {
       return value;
     }
-    const std::lock_guard lock(mutex_);
-    return tables_.back()->value_of(key);
+    return find_locked(key);
   }
 
   void set(uint64_t key, Value* value) {
@@ -107,6 +106,11 @@ class HandleMap {
     ~Writing() { ++version; }
     std::atomic<uint32_t>& version;
   };
+
+  [[gnu::noinline]] Value* find_locked(uint64_t key) const {
+    const std::lock_guard lock(mutex_);
+    return tables_.back()->value_of(key);
+  }
 
   // Outgrown tables stay, since a reader may be in one; together they are smaller than the last.
   void grow() {

@@ -40,9 +40,21 @@ std::shared_ptr<const Recording> Recorder::finish() {
   return std::move(recording_);
 }
 
-void Recorder::event(EventType type, uint64_t count, const ShaderSet* shaders) {
-  add_work({.kind = Kind::event, .type = type, .size = 1, .value = count, .shaders = shaders});
-  ++recording_->events;
+void Recorder::add_event(EventType type, uint64_t count, const ShaderSet* shaders) {
+  const Item event{
+      .kind = Kind::event, .type = type, .size = 1, .value = count, .shaders = shaders};
+  add_work(event);
+  place_.run = run_after(event);
+}
+
+Recorder::Run Recorder::run_after(const Item& event) const {
+  const Item& last = recording_->items.back();
+  if (cpu_log_ || brackets_ || last.size == most_in_item) return Run::none;
+  if (mode_ != Mode::draw && mode_ != Mode::shader) return Run::one_row;
+  if (!writer_ && can_join_last_item({.kind = Kind::event, .start = Start::row}))
+    return Run::one_row;
+  if (mode_ == Mode::draw) return writer_ && interval_ == 1 ? Run::rows : Run::none;
+  return event.shaders && event.shaders == last.shaders ? Run::same_shaders : Run::none;
 }
 
 void Recorder::begin_pass(std::string_view target) {
@@ -74,19 +86,19 @@ void Recorder::resume_pass() {
 }
 
 void Recorder::barrier() {
-  std::vector<Item>& items = recording_->items;
-  if (items.empty() || items.back().kind != Kind::barrier) items.push_back({Kind::barrier});
+  const std::vector<Item>& items = recording_->items;
+  if (items.empty() || items.back().kind != Kind::barrier) append({Kind::barrier});
   place_.after_stamp = false;
 }
 
 void Recorder::push_label(std::string_view text) {
   const Item item = with_text(Kind::label_push, text);
-  recording_->items.push_back(item);
+  append(item);
   open_labels_.push_back(item);
 }
 
 void Recorder::pop_label() {
-  recording_->items.push_back({Kind::label_pop});
+  append({Kind::label_pop});
   if (open_labels_.empty()) {
     ++recording_->labels_closed;
   } else {
@@ -118,7 +130,7 @@ void Recorder::execute(std::shared_ptr<const Recording> child) {
   for (const std::string& label : child->labels_opened) {
     open_labels_.push_back(with_text(Kind::label_push, label));
   }
-  recording.items.push_back({.kind = Kind::execute, .value = recording.children.size()});
+  append({.kind = Kind::execute, .value = recording.children.size()});
   recording.children.push_back(std::move(child));
 }
 
@@ -139,22 +151,28 @@ void Recorder::add_work(Item item) {
   }
   note_work(starts_row, recording_->closes);
   place_.previous = item;
-
-  // Events with no stamp between them are in one row whatever happens, so one item holds them.
-  // Two that each lack their stamp are kept apart: they tell the reader that the row is merged.
-  std::vector<Item>& items = recording_->items;
-  if (item.kind == Kind::event && item.stamp == Stamp::none && !items.empty()) {
-    Item& last = items.back();
-    const bool last_lacks_stamp = items.size() > 1 && last.start == Start::row &&
-                                  last.stamp == Stamp::none &&
-                                  items[items.size() - 2].kind == Kind::event;
-    if (last.kind == Kind::event && (!starts_row || last_lacks_stamp) &&
-        last.size < std::numeric_limits<uint32_t>::max()) {
-      ++last.size;
-      return;
-    }
+  if (item.kind == Kind::event && can_join_last_item(item)) {
+    ++recording_->items.back().size;
+  } else {
+    append(item);
   }
-  items.push_back(item);
+}
+
+// Events with no stamp between them are in one row whatever happens, so one item holds them. But
+// the first that lacks a stamp of its own is kept apart: it tells that the row is merged.
+bool Recorder::can_join_last_item(const Item& event) const {
+  const std::vector<Item>& items = recording_->items;
+  if (event.stamp != Stamp::none || items.empty()) return false;
+  const Item& last = items.back();
+  if (last.kind != Kind::event || last.size == most_in_item) return false;
+  return event.start == Start::no ||
+         (last.start == Start::row && last.stamp == Stamp::none && items.size() > 1 &&
+          items[items.size() - 2].kind == Kind::event);
+}
+
+void Recorder::append(const Item& item) {
+  recording_->items.push_back(item);
+  place_.run = Run::none;
 }
 
 Start Recorder::start_of(const Item& item) {
@@ -197,14 +215,14 @@ Stamp Recorder::write_stamp(bool closing) {
 
 void Recorder::add_stamp(bool closing) {
   const Stamp stamp = write_stamp(closing);
-  if (stamp != Stamp::none) recording_->items.push_back({Kind::stamp, stamp});
+  if (stamp != Stamp::none) append({Kind::stamp, stamp});
 }
 
 void Recorder::cover(const Item& work) {
   const Cover cover = brackets_->cover(work);
   if (cover.begun == 0 && cover.open == place_.covered) return;
   place_.covered = cover.open;
-  recording_->items.push_back({.kind = Kind::cover, .size = cover.begun, .value = cover.open});
+  append({.kind = Kind::cover, .size = cover.begun, .value = cover.open});
 }
 
 void Recorder::note_work(bool starts_row, bool stamped) {

@@ -43,10 +43,28 @@ class Recorder {
     cut_brackets();
     writer_ = nullptr;
     brackets_ = nullptr;
+    place_.run = Run::none;
   }
   bool has_work() const { return recording_->has_work; }
 
-  void event(EventType type, uint64_t count, const ShaderSet* shaders);
+  [[gnu::always_inline]] void event(EventType type, uint64_t count, const ShaderSet* shaders) {
+    Recording& recording = *recording_;
+    ++recording.events;
+    if (place_.run == Run::rows && place_.own_stamps + 1 < most_stamps_) {
+      if (const Stamp stamp = writer_->write_stamp(); stamp != Stamp::none) {
+        ++place_.own_stamps;
+        ++recording.stamps;
+        recording.items.emplace_back() = {
+            Item::Kind::event, stamp, Item::Start::row, type, 1, count, shaders};
+        return;
+      }
+    } else if (place_.run == Run::one_row ||
+               (place_.run == Run::same_shaders && shaders == recording.items.back().shaders)) {
+      if (++recording.items.back().size == most_in_item) place_.run = Run::none;
+      return;
+    }
+    add_event(type, count, shaders);
+  }
   void begin_pass(std::string_view target);
   // A step within a pass that itself clears or resolves.
   void next_subpass();
@@ -69,8 +87,20 @@ class Recorder {
   bool stamps_draws() const { return writer_ && (mode_ == Mode::draw || mode_ == Mode::shader); }
 
  private:
+  // Most events directly follow another. What then happens to the next is known in advance, and
+  // event() does it without going through the rules again.
+  enum class Run : uint8_t {
+    none,
+    rows,          // It gets a stamp and a row.
+    one_row,       // It joins the last item.
+    same_shaders,  // It does so if it has that item's shaders.
+  };
+
+  static constexpr uint32_t most_in_item = 1U << 30;
+
   // Where the recording stands; all of it starts afresh with each recording.
   struct Place {
+    Run run = Run::none;
     bool secondary = false;
     bool in_pass = false;
     bool suspended = false;
@@ -81,7 +111,11 @@ class Recorder {
     std::optional<Item> previous;  // The last work, if it is known.
   };
 
+  void add_event(EventType type, uint64_t count, const ShaderSet* shaders);
+  Run run_after(const Item& event) const;
   void add_work(Item item);
+  bool can_join_last_item(const Item& event) const;
+  void append(const Item& item);
   Item::Start start_of(const Item& item);
   bool needs_opening_stamp() const;
   Stamp write_stamp(bool closing);

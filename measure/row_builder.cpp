@@ -33,7 +33,7 @@ void RowBuilder::add(const Execution& execution) {
   if (open_) close_row();
 }
 
-void RowBuilder::walk(const Recording& recording) {
+[[gnu::flatten]] void RowBuilder::walk(const Recording& recording) {
   brackets_.set_cover({});
   for (const Item& item : recording.items) {
     if (item.stamp != Stamp::none) take_stamp(item.stamp);
@@ -149,8 +149,8 @@ void RowBuilder::describe_row(const Item& item) {
   row_.type = item.type;
   row_.count = item.kind == Item::Kind::event ? item.value : 0;
   row_.shaders = item.shaders ? item.shaders : &ShaderSet::none();
+  if (row_.pass != pass_) row_.target = target_;
   row_.pass = pass_;
-  row_.target = target_;
   if (!labels_changed_) return;
   row_labels_.resize(labels_.depth());
   for (size_t level = 0; level < labels_.depth(); ++level) row_labels_[level] = labels_[level];

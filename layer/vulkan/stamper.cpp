@@ -10,7 +10,7 @@ void Stamper::begin(QuerySet& queries) {
   place_ = {};
 }
 
-Stamp Stamper::write_stamp() {
+[[gnu::flatten]] Stamp Stamper::write_stamp() {
   if (place_.forbidden || !place_.subpass.takes_commands) return Stamp::none;
   const bool between_pieces = place_.split && (can_split() || place_.next_piece == Piece::last);
   if (place_.in_pass && !between_pieces) return stamp_in_pass();
