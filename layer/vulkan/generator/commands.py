@@ -128,7 +128,7 @@ HAND_WRITTEN = set("""
 # Not hooked, or hooked in entry.cpp, but called by the layer.
 CALLED = set("""
     DestroyInstance EnumeratePhysicalDevices GetPhysicalDeviceProperties
-    GetPhysicalDeviceFeatures2 GetPhysicalDeviceProperties2 GetPhysicalDeviceQueueFamilyProperties
+    GetPhysicalDeviceProperties2 GetPhysicalDeviceQueueFamilyProperties
     GetPhysicalDeviceMemoryProperties
     CreateQueryPool DestroyQueryPool ResetQueryPool GetQueryPoolResults GetCalibratedTimestampsEXT
     CreateBuffer DestroyBuffer GetBufferMemoryRequirements AllocateMemory FreeMemory
