@@ -130,6 +130,9 @@ void get_properties2(VkPhysicalDevice gpu, VkPhysicalDeviceProperties2* out) {
     core->maxMultiviewViewCount = max_views;
     core->maxMultiviewInstanceIndex = UINT32_MAX;
   }
+  if (auto* maintenance = find_in<VkPhysicalDeviceMaintenance3Properties>(
+          out, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES))
+    maintenance->maxMemoryAllocationSize = 1 << 30;
   if (auto* multiview = find_in<VkPhysicalDeviceMultiviewProperties>(
           out, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTIVIEW_PROPERTIES)) {
     multiview->maxMultiviewViewCount = max_views;
