@@ -54,13 +54,13 @@ void row_writer(benchmark::State& state) {
   OutputFile file("/dev/null");
   CaptureWriter writer(file, tally);
   writer.open(gpu_header);
-  uint64_t passes = 0;
-  RowBuilder builder({Mode::draw, 0, 36, 52.083}, passes, writer);
+  RowBuilder builder({Mode::draw, 0, 36, 52.083}, writer);
   uint64_t ticks = 1'000'000'000;
   while (state.KeepRunningBatch(draws_a_frame)) {
     for (uint64_t& stamp : execution.stamps) stamp = ticks += 90 + ticks % 37;
     builder.add(execution);
     ++execution.frame;
+    ++execution.first_pass;
   }
 }
 BENCHMARK(row_writer);

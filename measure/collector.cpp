@@ -8,11 +8,10 @@
 namespace drawmeter {
 
 Collector::Stages::Stages(const Options& options, const QueueInfo& info, uint32_t queue,
-                          uint64_t& passes, RowSink& sink)
+                          RowSink& sink)
     : number(queue),
       merger(options, sink, info.counters),
-      builder({options.mode, queue, info.valid_bits, info.tick_ns, info.counters}, passes, merger) {
-}
+      builder({options.mode, queue, info.valid_bits, info.tick_ns, info.counters}, merger) {}
 
 Collector::Collector(const Settings& settings, Tally& tally, RowBudget& budget)
     : options_(settings.options),
@@ -79,7 +78,7 @@ void Collector::write(Lane& lane, const Execution& execution) {
   const QueueInfo& info = lane.queue->info();
   if (!lane.stages) {
     RowSink& sink = hitch_filter_ ? static_cast<RowSink&>(*hitch_filter_) : writer_;
-    lane.stages = std::make_unique<Stages>(options_, info, sidecar_.add_queue(info), passes_, sink);
+    lane.stages = std::make_unique<Stages>(options_, info, sidecar_.add_queue(info), sink);
     writer_.counters().add_queue(info.counters);
     sidecar_due_ns_ = 0;
   }

@@ -59,8 +59,7 @@ class Collector {
  private:
   // The stages that a queue's rows go through. A queue gets them, and its number, when first used.
   struct Stages {
-    Stages(const Options& options, const QueueInfo& info, uint32_t queue, uint64_t& passes,
-           RowSink& sink);
+    Stages(const Options& options, const QueueInfo& info, uint32_t queue, RowSink& sink);
     uint32_t number;
     RowMerger merger;
     RowBuilder builder;
@@ -84,7 +83,6 @@ class Collector {
   std::optional<HitchFilter> hitch_filter_;
   Sidecar sidecar_;
   std::vector<Lane> lanes_;
-  uint64_t passes_ = 0;
   uint64_t sidecar_due_ns_ = 0;
   bool sidecar_says_complete_ = false;
   bool shader_failure_reported_ = false;

@@ -61,6 +61,7 @@ void Recorder::begin_pass(std::string_view target) {
   Item item = with_text(Kind::pass_begin, target);
   item.type = EventType::pass_begin;
   add_work(item);
+  ++recording_->passes;
   place_.in_pass = true;
 }
 
@@ -125,6 +126,7 @@ void Recorder::execute(std::shared_ptr<const Recording> child) {
     place_.previous.reset();
   }
   recording.events += child->events;
+  recording.passes += child->passes;
   recording.stamps += child->stamps;
   // A secondary may not close its primary's labels, but it may leave its own open.
   for (const std::string& label : child->labels_opened) {

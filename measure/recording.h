@@ -70,6 +70,7 @@ struct Recording {
 
   // These take in the children.
   uint64_t events = 0;
+  uint64_t passes = 0;
   uint64_t stamps = 0;
   bool has_work = false;
   bool starts_row = false;     // Its first work may begin a row.

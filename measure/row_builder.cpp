@@ -2,9 +2,8 @@
 
 namespace drawmeter {
 
-RowBuilder::RowBuilder(const Setup& setup, uint64_t& passes, RowSink& sink)
+RowBuilder::RowBuilder(const Setup& setup, RowSink& sink)
     : mode_(setup.mode),
-      passes_(passes),
       sink_(sink),
       clock_(setup.valid_bits, setup.tick_ns),
       brackets_(setup.counters) {
@@ -20,6 +19,7 @@ void RowBuilder::add(const Execution& execution) {
   labels_changed_ = true;
   gap_start_.reset();
   batch_ = execution.batch;
+  next_pass_ = execution.first_pass;
   brackets_.begin_execution(execution.readings);
 
   if (execution.stamp_before) take_stamp(Stamp::exact);
@@ -98,7 +98,7 @@ void RowBuilder::take_work(const Item& item, const Recording& recording) {
   new_batch_ = false;
 
   if (item.kind == Item::Kind::pass_begin) {
-    pass_ = ++passes_;
+    pass_ = next_pass_++;
     target_ = recording.text_of(item);
   }
   const bool is_event = item.kind == Item::Kind::event;

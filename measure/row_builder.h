@@ -24,8 +24,7 @@ class RowBuilder {
     QueueCounters counters;
   };
 
-  // `passes` counts the passes of all queues.
-  RowBuilder(const Setup& setup, uint64_t& passes, RowSink& sink);
+  RowBuilder(const Setup& setup, RowSink& sink);
 
   void add(const Execution& execution);
 
@@ -47,7 +46,6 @@ class RowBuilder {
   void narrow_label();
 
   const Mode mode_;
-  uint64_t& passes_;
   RowSink& sink_;
   GpuClock clock_;
   BracketReader brackets_;
@@ -57,6 +55,7 @@ class RowBuilder {
   uint64_t rows_in_batch_ = 0;
   bool new_batch_ = false;
   Item previous_{Item::Kind::pass_end};
+  uint64_t next_pass_ = 0;
   uint64_t pass_ = 0;
   std::string target_;
   Labels labels_;

@@ -87,6 +87,7 @@ class Session final : public CpuSink {
   Frame frame_for_submission();
   void note_work(const Frame& frame);
   uint64_t take_batch_numbers(uint64_t count) { return next_batch_.fetch_add(count); }
+  uint64_t take_pass_numbers(uint64_t count) { return next_pass_.fetch_add(count); }
   Tally& tally() { return tally_; }
   RowBudget& budget() { return budget_; }
 
@@ -116,6 +117,7 @@ class Session final : public CpuSink {
   std::atomic<bool> forked_{false};
   std::atomic<FrameClock::Stamping> stamping_{FrameClock::Stamping::none};
   std::atomic<uint64_t> next_batch_{1};
+  std::atomic<uint64_t> next_pass_{1};
   std::atomic<uint64_t> stalled_at_{std::numeric_limits<uint64_t>::max()};
 
   // Guards what follows. Never held across a call to the driver or a write to the capture.

@@ -1,7 +1,5 @@
 #include "measure/submission.h"
 
-#include <algorithm>
-
 namespace drawmeter {
 namespace {
 
@@ -74,9 +72,14 @@ void Submission::commit() {
     tally.count_unmeasured(reason, events);
   }
   for (auto& execution : executions_) {
-    const auto& recordings = execution->recordings;
-    execution->batch = session_.take_batch_numbers(std::count_if(
-        recordings.begin(), recordings.end(), [](const auto& one) { return one->has_work; }));
+    uint64_t batches = 0;
+    uint64_t passes = 0;
+    for (const auto& recording : execution->recordings) {
+      batches += recording->has_work;
+      passes += recording->passes;
+    }
+    execution->batch = session_.take_batch_numbers(batches);
+    execution->first_pass = session_.take_pass_numbers(passes);
     tally.events += execution->events;
     queue_.push(std::move(execution));
   }

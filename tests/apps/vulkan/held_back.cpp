@@ -43,6 +43,9 @@ void paint_beside_a_stuck_queue(void (*after_last_frame)(const QueueGate&)) {
   const QueueGate gate(gpu);
   Commands held(gpu, stuck);
   held.begin();
+  const Target own(gpu);
+  own.begin(held);
+  own.end(held);
   compute.dispatch(held, 2);
   held.barrier();
   held.end();

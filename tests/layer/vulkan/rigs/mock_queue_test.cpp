@@ -95,9 +95,7 @@ TEST_P(MockReadback, AStuckQueueHoldsBackNoOtherQueuesRows) {
   EXPECT_FALSE(contains(read_file(path), "compute"));
   RigRun run(program.finish());
   run.capture = read_capture(path);
-  expect_accounted(run);
-  expect_true_times(run.capture, run.trace, run.statement.events);
-  EXPECT_EQ(run.capture.rows_of_type("compute").size(), 1);
+  expect_exact(run);
 }
 
 TEST_P(MockReadback, WorkThatIsStuckAtExitIsCounted) {
