@@ -13,6 +13,9 @@ void add_sanitizer(Environment& environment, bool foreign) {
   if (!is_sanitized()) return;
   // A rig's library may be preloaded ahead of the runtime.
   append_to_list(environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
+  // GCC 12's runtime guesses the bounds of a loaded library's thread_local block from its address,
+  // and crashes in the leak check when it guesses wrong.
+  append_to_list(environment, "ASAN_OPTIONS", "intercept_tls_get_addr=0");
   append_to_list(environment, "UBSAN_OPTIONS", "print_stacktrace=1");
   append_to_list(environment, "LSAN_OPTIONS",
                  "print_suppressions=0:suppressions=" SUPPORT_DIR "/driver_leaks.txt");
