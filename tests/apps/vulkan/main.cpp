@@ -14,7 +14,7 @@ constexpr const char* usage = R"(usage: vulkan_scene NAME [OPTION...] | --list
   --in-flight N   frames submitted before the first is waited for (1)
   --usage WHAT    command buffers are one-time, reused or simultaneous (one-time)
   --pass KIND     words joined by +, where the scene leaves the pass open: classic, classic2,
-                  dynamic, load, depth, msaa, multiview, imageless, subpasses (classic)
+                  dynamic, load, depth, msaa, multiview, imageless, inset (classic)
   --heavy N       which draw or pass is the heavy one (5)
   --stage STAGE   where it is heavy: vertex or fragment (fragment)
   --submit2       submit with vkQueueSubmit2

@@ -14,6 +14,7 @@ void passes_of(const std::vector<std::string>& kinds) {
     const Target& target = targets.emplace_back(gpu, TargetSpec::parse(kind));
     pipelines.push_back(graphics_pipeline(gpu, target));
     results.push_back(&target.result());
+    if (target.resolved_depth()) results.push_back(&*target.resolved_depth());
   }
   run_frames(gpu, [&](Commands& commands) {
     for (size_t i = 0; i < targets.size(); ++i) {
@@ -26,8 +27,10 @@ void passes_of(const std::vector<std::string>& kinds) {
   state_results(gpu, results);
 }
 
-void classic_passes() { passes_of({"load", "depth", "classic2+msaa+depth", "imageless+depth"}); }
-void dynamic_passes() { passes_of({"dynamic+load", "dynamic+depth", "dynamic+msaa+depth"}); }
+void classic_passes() {
+  passes_of({"load", "depth+inset", "classic2+msaa+depth", "imageless+depth"});
+}
+void dynamic_passes() { passes_of({"dynamic+load", "dynamic+depth+inset", "dynamic+msaa+depth"}); }
 void multiview_passes() { passes_of({"multiview", "classic2+multiview", "dynamic+multiview"}); }
 
 void empty_pass() {

@@ -45,7 +45,7 @@ TEST(Names, OfPipelinesAndTargetsAreShown) {
 TEST(Names, ATargetIsKnownInEveryKindOfPass) {
   EXPECT_THAT(
       column(measure("rt", scene("classic_passes --frames 1")).capture.rows, &Row::target),
-      ElementsAre("64x64 BGRA8", "64x64 BGRA8+D32S8", "64x64 BGRA8+D32S8 4x", "64x64 BGRA8+D32S8"));
+      ElementsAre("64x64 BGRA8", "48x48 BGRA8+D32S8", "64x64 BGRA8+D32S8 4x", "64x64 BGRA8+D32S8"));
 }
 
 }  // namespace

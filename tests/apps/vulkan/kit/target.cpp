@@ -8,6 +8,7 @@ namespace {
 
 constexpr VkImageLayout color_layout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
 constexpr VkImageLayout depth_layout = VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
+constexpr VkResolveModeFlagBits first_sample = VK_RESOLVE_MODE_SAMPLE_ZERO_BIT;
 constexpr VkClearValue clear_color{.color = {{0.1F, 0.2F, 0.3F, 1}}};
 constexpr VkClearValue clear_depth{.depthStencil = {0.9F, 1}};
 
@@ -45,7 +46,8 @@ VkSubpassDependency dependency(uint32_t from, uint32_t to) {
 }
 
 // The same pass as the arguments describe, through vkCreateRenderPass2.
-VkRenderPass create_pass2(Gpu& gpu, const VkRenderPassCreateInfo& info, uint32_t view_mask) {
+VkRenderPass create_pass2(Gpu& gpu, const VkRenderPassCreateInfo& info, uint32_t view_mask,
+                          bool resolves_depth) {
   std::vector<VkAttachmentDescription2> attachments;
   for (const auto& a : std::span(info.pAttachments, info.attachmentCount)) {
     attachments.push_back({VK_STRUCTURE_TYPE_ATTACHMENT_DESCRIPTION_2, nullptr, a.flags, a.format,
@@ -68,6 +70,11 @@ VkRenderPass create_pass2(Gpu& gpu, const VkRenderPassCreateInfo& info, uint32_t
                          .pResolveAttachments = reference(s.pResolveAttachments),
                          .pDepthStencilAttachment = reference(s.pDepthStencilAttachment)});
   }
+  const VkAttachmentReference resolved_depth{2, depth_layout};
+  const VkSubpassDescriptionDepthStencilResolve resolve{
+      VK_STRUCTURE_TYPE_SUBPASS_DESCRIPTION_DEPTH_STENCIL_RESOLVE, nullptr, first_sample,
+      first_sample, reference(&resolved_depth)};
+  if (resolves_depth) subpasses.back().pNext = &resolve;
   std::vector<VkSubpassDependency2> dependencies;
   for (const auto& d : std::span(info.pDependencies, info.dependencyCount)) {
     dependencies.push_back({VK_STRUCTURE_TYPE_SUBPASS_DEPENDENCY_2, nullptr, d.srcSubpass,
@@ -85,9 +92,9 @@ VkRenderPass create_pass2(Gpu& gpu, const VkRenderPassCreateInfo& info, uint32_t
 TargetSpec TargetSpec::parse(const std::string& words) {
   TargetSpec spec;
   const std::map<std::string, bool*> switches = {
-      {"dynamic", &spec.dynamic},    {"classic2", &spec.classic2},   {"depth", &spec.depth},
-      {"msaa", &spec.msaa},          {"multiview", &spec.multiview}, {"imageless", &spec.imageless},
-      {"subpasses", &spec.subpasses}};
+      {"dynamic", &spec.dynamic},     {"classic2", &spec.classic2},  {"depth", &spec.depth},
+      {"inset", &spec.inset},         {"msaa", &spec.msaa},          {"multiview", &spec.multiview},
+      {"imageless", &spec.imageless}, {"subpasses", &spec.subpasses}};
   std::istringstream in(words);
   for (std::string word; std::getline(in, word, '+');) {
     if (switches.contains(word)) {
@@ -105,6 +112,9 @@ Target::Target(Gpu& gpu, const TargetSpec& spec)
     : spec_(spec), color_(gpu, attachment_spec(spec, color_format, spec.msaa)) {
   if (spec.depth) depth_.emplace(gpu, attachment_spec(spec, depth_format, spec.msaa));
   if (spec.msaa) resolved_.emplace(gpu, attachment_spec(spec, color_format, false));
+  if (spec.depth && spec.msaa && (spec.dynamic || spec.classic2)) {
+    resolved_depth_.emplace(gpu, attachment_spec(spec, depth_format, false));
+  }
   if (spec.dynamic) return;
   create_pass(gpu);
   create_framebuffer(gpu);
@@ -113,18 +123,21 @@ Target::Target(Gpu& gpu, const TargetSpec& spec)
 std::vector<const Image*> Target::attachments() const {
   std::vector<const Image*> images = {&color_};
   if (depth_) images.push_back(&*depth_);
+  if (resolved_depth_) images.push_back(&*resolved_depth_);
   if (resolved_) images.push_back(&*resolved_);
   return images;
 }
 
 VkAttachmentLoadOp Target::load_of(const Image& image) const {
   if (&image == &color_) return spec_.load;
-  return image.format == depth_format ? VK_ATTACHMENT_LOAD_OP_CLEAR
+  return depth_ && &image == &*depth_ ? VK_ATTACHMENT_LOAD_OP_CLEAR
                                       : VK_ATTACHMENT_LOAD_OP_DONT_CARE;
 }
 
 VkAttachmentStoreOp Target::store_of(const Image& image) const {
-  const bool is_read_later = &image == &result() || load_of(image) == VK_ATTACHMENT_LOAD_OP_LOAD;
+  const bool is_read_later = &image == &result() ||
+                             (resolved_depth_ && &image == &*resolved_depth_) ||
+                             load_of(image) == VK_ATTACHMENT_LOAD_OP_LOAD;
   return is_read_later ? VK_ATTACHMENT_STORE_OP_STORE : VK_ATTACHMENT_STORE_OP_DONT_CARE;
 }
 
@@ -164,7 +177,7 @@ void Target::create_pass(Gpu& gpu) {
                                     .pSubpasses = subpasses.data(),
                                     .dependencyCount = static_cast<uint32_t>(dependencies.size()),
                                     .pDependencies = dependencies.data()};
-  pass_ = spec_.classic2 ? create_pass2(gpu, info, view_mask())
+  pass_ = spec_.classic2 ? create_pass2(gpu, info, view_mask(), resolved_depth_.has_value())
                          : gpu.make(vkCreateRenderPass, vkDestroyRenderPass, info);
 }
 
@@ -194,6 +207,12 @@ void Target::create_framebuffer(Gpu& gpu) {
     info.pAttachments = nullptr;
   }
   framebuffer_ = gpu.make(vkCreateFramebuffer, vkDestroyFramebuffer, info);
+}
+
+VkRect2D Target::area() const {
+  const int32_t margin = spec_.inset ? 8 : 0;
+  const uint32_t side = spec_.size - 2 * margin;
+  return {{margin, margin}, {side, side}};
 }
 
 VkPipelineRenderingCreateInfo Target::formats() const {
@@ -251,7 +270,12 @@ void Target::begin_dynamic(Commands& commands, VkRenderingFlags flags) const {
     color.resolveImageView = resolved_->view;
     color.resolveImageLayout = resolved_->layout;
   }
-  const auto depth = depth_ ? describe(*depth_, clear_depth) : VkRenderingAttachmentInfo{};
+  auto depth = depth_ ? describe(*depth_, clear_depth) : VkRenderingAttachmentInfo{};
+  if (resolved_depth_) {
+    depth.resolveMode = first_sample;
+    depth.resolveImageView = resolved_depth_->view;
+    depth.resolveImageLayout = resolved_depth_->layout;
+  }
   const VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
                              .flags = flags,
                              .renderArea = area(),

@@ -17,6 +17,7 @@ struct TargetSpec {
   bool depth = false;  // With stencil. Both are tested and written, and neither is stored.
   bool msaa = false;   // Four samples, which are resolved and not stored.
   bool multiview = false;
+  bool inset = false;  // The render area leaves a margin.
   bool imageless = false;
   bool subpasses = false;  // Two, on the same attachments.
   uint32_t size = 64;
@@ -40,8 +41,10 @@ class Target {
   const Image& color() const { return color_; }
   // What the pass leaves behind.
   const Image& result() const { return resolved_ ? *resolved_ : color_; }
+  // With depth and msaa, a dynamic or classic2 pass resolves depth and stencil too.
+  const std::optional<Image>& resolved_depth() const { return resolved_depth_; }
   VkRenderPass pass() const { return pass_; }
-  VkRect2D area() const { return {{0, 0}, {spec_.size, spec_.size}}; }
+  VkRect2D area() const;
   VkPipelineRenderingCreateInfo formats() const;
 
  private:
@@ -57,6 +60,7 @@ class Target {
   TargetSpec spec_;
   Image color_;
   std::optional<Image> depth_;
+  std::optional<Image> resolved_depth_;
   std::optional<Image> resolved_;
   VkRenderPass pass_ = VK_NULL_HANDLE;
   VkFramebuffer framebuffer_ = VK_NULL_HANDLE;
