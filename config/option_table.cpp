@@ -150,6 +150,8 @@ constexpr OptionSpec table[] = {
     text_option<&Options::metrics>({"metrics", "PATH", "drawmeter/metrics in the XDG data folders",
                                     "an Intel metric XML file, or a folder of them",
                                     "a file or folder, as in metrics=oa-tglgt2.xml"}),
+    switch_option<&Options::devmem>(
+        "devmem", "let adreno read registers through /dev/mem if it must; can hang the board"),
     {"hitch", "T", "off", "write only frames that took longer than T, and those just before",
      "a time with us, ms or s, as in hitch=20ms", set_hitch, get_hitch},
     number_option<&Options::history, 0, 100'000>(

@@ -34,6 +34,7 @@ struct Options {
   std::string counters;  // As written: an unknown counter is no bad option.
   std::chrono::nanoseconds period = std::chrono::microseconds(100);
   std::string metrics;
+  bool devmem = false;
   std::optional<std::chrono::nanoseconds> hitch;
   uint32_t history = 3;
   std::string shaders;

@@ -78,6 +78,7 @@ struct SamplerRequest {
   std::chrono::nanoseconds period = std::chrono::microseconds(100);
   std::string metrics;  // The `metrics` option; empty for the default folders.
   std::string model;    // For a catalogue only: a GPU that need not be present, such as "a630".
+  bool devmem = false;  // The user allows reading the GPU's registers through /dev/mem.
 };
 
 struct SampledSource {
