@@ -8,3 +8,5 @@ drawmeter_room(drawmeter_perf
 # and linked here, and listed in sampled_sources.cpp.
 add_library(drawmeter_sampled_sources STATIC sampled_sources.cpp)
 target_link_libraries(drawmeter_sampled_sources PUBLIC drawmeter_perf)
+add_subdirectory(adreno)
+target_link_libraries(drawmeter_sampled_sources PRIVATE drawmeter_adreno)

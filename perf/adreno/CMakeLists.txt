@@ -1,0 +1,29 @@
+# Only libdrm's headers are used: what is loaded into a program may need nothing but glibc.
+find_path(MSM_DRM_INCLUDE_DIR msm_drm.h PATH_SUFFIXES libdrm REQUIRED)
+
+drawmeter_room(drawmeter_adreno
+  assignment.cpp
+  chips.cpp
+  clock_map.cpp
+  derived.cpp
+  device_tree.cpp
+  differencer.cpp
+  equation.cpp
+  groups.cpp
+  kgsl_way.cpp
+  msm.cpp
+  offer.cpp
+  packets.cpp
+  poller.cpp
+  register_way.cpp
+  registers.cpp
+  select_buffer.cpp
+  source.cpp
+  stream_way.cpp
+  system.cpp)
+target_link_libraries(drawmeter_adreno PUBLIC drawmeter_perf PRIVATE Threads::Threads)
+target_include_directories(drawmeter_adreno SYSTEM PRIVATE "${MSM_DRM_INCLUDE_DIR}")
+# msm_drm.h names a member `or`.
+target_compile_options(drawmeter_adreno PRIVATE -fno-operator-names)
+# Its files are small, and the standard headers are most of their compile time.
+set_target_properties(drawmeter_adreno PROPERTIES UNITY_BUILD ON)

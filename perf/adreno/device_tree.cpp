@@ -1,0 +1,137 @@
+#include "perf/adreno/device_tree.h"
+
+#include <dirent.h>
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "perf/adreno/system.h"
+
+namespace drawmeter::perf::adreno {
+namespace {
+
+// The folders from the root down to a node.
+using Lineage = std::vector<std::string>;
+
+constexpr std::string_view gpu_compatibles[] = {"qcom,adreno", "qcom,kgsl-3d0", "qcom,adreno-3xx",
+                                                "amd,imageon"};
+constexpr size_t deepest_node = 16;
+constexpr size_t cell_size = 4;
+
+Error tree_error(const std::string& reason) {
+  return {reason,
+          "boot with the board's own device tree, or use a kernel that has msm's "
+          "PERFCNTR_CONFIG"};
+}
+
+Error malformed(const std::string& property) {
+  return tree_error("the device tree's " + property + " is missing or malformed");
+}
+
+bool is_gpu(const std::string& node) {
+  const std::string names = '\0' + read_attribute(node + "/compatible").value_or("");
+  const auto is_listed = [&](std::string_view name) {
+    return names.find('\0' + std::string(name) + '\0') != std::string::npos;
+  };
+  return std::any_of(std::begin(gpu_compatibles), std::end(gpu_compatibles), is_listed) &&
+         read_attribute(node + "/status").value_or("okay").starts_with("ok");
+}
+
+std::vector<std::string> children_of(const std::string& node) {
+  std::vector<std::string> children;
+  DIR* folder = opendir(node.c_str());
+  if (!folder) return children;
+  while (const dirent* entry = readdir(folder)) {
+    const bool may_be_node = entry->d_type == DT_DIR || entry->d_type == DT_UNKNOWN;
+    if (may_be_node && entry->d_name[0] != '.') children.push_back(node + "/" + entry->d_name);
+  }
+  closedir(folder);
+  return children;
+}
+
+bool descend_to_gpu(Lineage& lineage) {
+  for (const std::string& child : children_of(lineage.back())) {
+    lineage.push_back(child);
+    if (is_gpu(child) || (lineage.size() < deepest_node && descend_to_gpu(lineage))) return true;
+    lineage.pop_back();
+  }
+  return false;
+}
+
+// Takes a big-endian number off the front of `bytes`, which must hold it.
+uint64_t take_cells(std::string_view& bytes, size_t cells) {
+  uint64_t number = 0;
+  for (const char byte : bytes.substr(0, cells * cell_size)) {
+    number = number << 8 | static_cast<uint8_t>(byte);
+  }
+  bytes.remove_prefix(cells * cell_size);
+  return number;
+}
+
+// How many cells the addresses and sizes of a bus's children take.
+struct Widths {
+  size_t address;
+  size_t size;
+};
+
+Result<Widths> widths_of(const std::string& bus) {
+  Widths widths{};
+  for (const auto& [name, width] :
+       {std::pair("/#address-cells", &widths.address), std::pair("/#size-cells", &widths.size)}) {
+    const std::string property = read_attribute(bus + name).value_or("");
+    std::string_view bytes = property;
+    *width = bytes.size() == cell_size ? take_cells(bytes, 1) : 0;
+    if (*width != 1 && *width != 2) return malformed(bus + name);
+  }
+  return widths;
+}
+
+Result<AddressRange> first_reg(const std::string& node, const std::string& bus) {
+  const Result<Widths> widths = widths_of(bus);
+  if (!widths) return widths.error();
+  const std::string property = read_attribute(node + "/reg").value_or("");
+  std::string_view bytes = property;
+  if (bytes.empty() || bytes.size() % ((widths->address + widths->size) * cell_size) != 0) {
+    return malformed(node + "/reg");
+  }
+  const AddressRange range{take_cells(bytes, widths->address), take_cells(bytes, widths->size)};
+  if (range.size == 0 || range.base + range.size < range.base) return malformed(node + "/reg");
+  return range;
+}
+
+// A bus may place its children anywhere in its parent's addresses.
+Result<AddressRange> seen_from_parent(AddressRange range, const std::string& bus,
+                                      const std::string& parent) {
+  const std::string property = read_attribute(bus + "/ranges").value_or("");
+  if (property.empty()) return range;
+  const Result<Widths> inner = widths_of(bus);
+  const Result<Widths> outer = widths_of(parent);
+  if (!inner || !outer) return (inner ? outer : inner).error();
+  const size_t entry_size = (inner->address + outer->address + inner->size) * cell_size;
+  for (std::string_view bytes = property; bytes.size() >= entry_size;) {
+    const uint64_t from = take_cells(bytes, inner->address);
+    const uint64_t to = take_cells(bytes, outer->address);
+    const uint64_t size = take_cells(bytes, inner->size);
+    if (range.base >= from && range.size <= size && range.base - from <= size - range.size) {
+      return AddressRange{range.base - from + to, range.size};
+    }
+  }
+  return malformed(bus + "/ranges");
+}
+
+}  // namespace
+
+Result<AddressRange> find_gpu_registers(const std::string& root) {
+  if (children_of(root).empty()) return tree_error("there is no device tree at " + root);
+  Lineage lineage{root};
+  if (!descend_to_gpu(lineage)) return tree_error("the device tree has no node for an Adreno");
+  size_t bus = lineage.size() - 2;
+  Result<AddressRange> range = first_reg(lineage.back(), lineage[bus]);
+  for (; range && bus > 0; --bus) range = seen_from_parent(*range, lineage[bus], lineage[bus - 1]);
+  return range;
+}
+
+}  // namespace drawmeter::perf::adreno

@@ -1,0 +1,185 @@
+#include "perf/adreno/register_way.h"
+
+#include <algorithm>
+#include <cmath>
+#include <thread>
+
+#include "perf/adreno/clock_map.h"
+#include "perf/adreno/equation.h"
+#include "perf/adreno/msm_uapi.h"
+#include "perf/adreno/poller.h"
+#include "perf/adreno/registers.h"
+#include "perf/adreno/select_buffer.h"
+
+namespace drawmeter::perf::adreno {
+namespace {
+
+using std::chrono::milliseconds;
+
+// Nothing slews it, so it keeps pace with the always-on counter.
+constexpr clockid_t steady = CLOCK_MONOTONIC_RAW;
+
+// msm suspends a GPU that has been idle for 66 ms. Where SYSPROF cannot forbid that, registers are
+// read only this soon after a submission of ours was pending.
+constexpr uint64_t surely_awake_ns = 30'000'000;
+
+// Of a few tries, the one that the scheduler disturbed least.
+std::optional<Anchor> read_clocks(const Msm& msm) {
+  std::optional<Anchor> best;
+  uint64_t quickest = UINT64_MAX;
+  for (int attempt = 0; attempt < 4; ++attempt) {
+    const uint64_t before = now_ns(steady);
+    const std::optional<uint64_t> ticks = msm.param(MSM_PARAM_TIMESTAMP);
+    const uint64_t took = now_ns(steady) - before;
+    if (!ticks || took >= quickest) continue;
+    quickest = took;
+    best = Anchor{before + took / 2, *ticks};
+  }
+  return best;
+}
+
+Error clock_error() {
+  return {"this kernel does not tell the GPU's always-on counter, which samples are timed by",
+          "use a newer kernel"};
+}
+
+// Some kernels answer with the core's cycles, of which there are many times more.
+bool tells_always_on_counter(const Msm& msm) {
+  const std::optional<Anchor> first = read_clocks(msm);
+  std::this_thread::sleep_for(milliseconds(1));
+  const std::optional<Anchor> second = read_clocks(msm);
+  if (!first || !second) return false;
+  const double seconds = static_cast<double>(second->cpu_ns - first->cpu_ns) / 1e9;
+  return static_cast<double>(second->ticks) - static_cast<double>(first->ticks) <=
+         2 * seconds * ticks_per_second;
+}
+
+class RegisterProbe final : public Probe {
+ public:
+  RegisterProbe(std::shared_ptr<Msm> msm, Registers registers, SelectBuffer selects,
+                bool kept_awake)
+      : msm_(std::move(msm)),
+        registers_(std::move(registers)),
+        selects_(selects),
+        kept_awake_(kept_awake) {}
+
+  Result<std::optional<Moment>> look(std::span<uint64_t> totals) override {
+    const std::optional<Moment> not_now;
+    const Result<bool> ready = make_ready();
+    if (!ready) return ready.error();
+    if (!*ready) return not_now;
+    if (std::optional<Error> error = follow_clock()) return *error;
+    const uint64_t cpu_ns = timed_read(totals);
+    if (msm_->param(uapi::param_suspends) != suspends_) return not_now;
+    if (!kept_awake_) {
+      if (std::optional<Error> error = submit()) return *error;
+    }
+    return std::optional(
+        Moment{clock_.ticks_at(cpu_ns), now_ns(CLOCK_BOOTTIME), std::exchange(restarted_, false)});
+  }
+
+ private:
+  bool may_be_asleep() const {
+    return !kept_awake_ && now_ns(CLOCK_BOOTTIME) - awake_ns_ > surely_awake_ns;
+  }
+
+  std::optional<Error> submit() {
+    awake_ns_ = now_ns(CLOCK_BOOTTIME);
+    return selects_.submit();
+  }
+
+  // Whether the GPU is awake and counts what we selected. A suspend loses selects and counts.
+  Result<bool> make_ready() {
+    const std::optional<uint64_t> suspends = msm_->param(uapi::param_suspends);
+    const bool suspended = suspends != suspends_ || (!suspends && may_be_asleep());
+    if (suspended || !awake_ns_ || (!selecting_ && may_be_asleep())) {
+      if (std::optional<Error> error = submit()) return *error;
+      suspends_ = suspends;
+      selecting_ = true;
+      restarted_ = restarted_ || suspended;
+    }
+    if (selecting_) selecting_ = !selects_.has_run(milliseconds(20));
+    // The program's own work is ahead of ours, and keeps the GPU awake. The next look asks again.
+    if (selecting_) awake_ns_ = now_ns(CLOCK_BOOTTIME);
+    return !selecting_ && !may_be_asleep();
+  }
+
+  std::optional<Error> follow_clock() {
+    if (!restarted_ && !clock_.wants_anchor(now_ns(steady))) return std::nullopt;
+    const std::optional<Anchor> anchor = read_clocks(*msm_);
+    if (!anchor) return clock_error();
+    if (restarted_) {
+      clock_ = ClockMap(*anchor);
+    } else {
+      restarted_ = !clock_.follow(*anchor);
+    }
+    return std::nullopt;
+  }
+
+  // Reads again if the thread seems to have lost the CPU midway, which would blur the time.
+  uint64_t timed_read(std::span<uint64_t> totals) {
+    constexpr uint64_t slack_ns = 20'000;
+    for (int tries_left = 2;; --tries_left) {
+      const uint64_t before = now_ns(steady);
+      registers_.read(totals);
+      const uint64_t took = now_ns(steady) - before;
+      quickest_ns_ = std::min(quickest_ns_, took);
+      if (took <= 2 * quickest_ns_ + slack_ns || tries_left == 0) return before + took / 2;
+    }
+  }
+
+  const std::shared_ptr<Msm> msm_;
+  const Registers registers_;
+  SelectBuffer selects_;
+  const bool kept_awake_;
+  ClockMap clock_;
+  std::optional<uint64_t> suspends_;
+  uint64_t awake_ns_ = 0;
+  uint64_t quickest_ns_ = UINT64_MAX;
+  bool selecting_ = false;
+  bool restarted_ = true;
+};
+
+class RegisterWay final : public Way {
+ public:
+  explicit RegisterWay(std::shared_ptr<Msm> msm) : msm_(std::move(msm)) {}
+
+  Hardware hardware() const override { return msm_->hardware(); }
+
+  // How a command buffer addresses the binning pipe's select registers is not documented.
+  Room room() const override {
+    Room room = Way::room();
+    std::erase_if(room, [](const auto& entry) { return entry.first->is_binning(); });
+    return room;
+  }
+
+  std::chrono::nanoseconds longest_period() const override {
+    if (msm_->param(uapi::param_suspends)) return Way::longest_period();
+    return std::chrono::nanoseconds(surely_awake_ns / 3);
+  }
+
+  Result<std::unique_ptr<Feed>> start(std::span<const Slot> slots, std::chrono::nanoseconds period,
+                                      Room& /*room*/) override {
+    Result<Registers> registers = Registers::map(slots);
+    if (!registers) return registers.error();
+    const Result<bool> kept_awake = msm_->set_sysprof(Sysprof::keep_awake);
+    if (!kept_awake) return kept_awake.error();
+    if (!tells_always_on_counter(*msm_)) return clock_error();
+    const Result<SelectBuffer> selects = SelectBuffer::create(msm_->node(), slots);
+    if (!selects) return selects.error();
+    return start_polling(
+        std::make_unique<RegisterProbe>(msm_, std::move(*registers), *selects, *kept_awake),
+        slots.size(), period);
+  }
+
+ private:
+  std::shared_ptr<Msm> msm_;
+};
+
+}  // namespace
+
+std::unique_ptr<Way> register_way(std::shared_ptr<Msm> msm) {
+  return std::make_unique<RegisterWay>(std::move(msm));
+}
+
+}  // namespace drawmeter::perf::adreno
