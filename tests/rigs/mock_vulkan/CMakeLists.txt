@@ -2,7 +2,7 @@
 add_library(mock_vulkan MODULE
   commands.cpp device.cpp entry_points.cpp gpu.cpp instance.cpp knobs.cpp objects.cpp queries.cpp
   queues.cpp resources.cpp)
-target_link_libraries(mock_vulkan PRIVATE vulkan_headers Threads::Threads)
+target_link_libraries(mock_vulkan PRIVATE vulkan_headers Threads::Threads ${CMAKE_DL_LIBS})
 # The knobs count calls across instances, so the loader must not unload the driver between them.
 target_link_options(mock_vulkan PRIVATE LINKER:-z,nodelete)
 set_target_properties(mock_vulkan PROPERTIES UNITY_BUILD ON)

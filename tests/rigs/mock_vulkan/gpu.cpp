@@ -1,16 +1,31 @@
 #include "gpu.h"
 
+#include <dlfcn.h>
+
 #include <cinttypes>
+#include <utility>
 
 #include "knobs.h"
 
 namespace mock_vulkan {
+namespace {
+
+// Where the simulated Adreno is preloaded, batches run on its clock and move its counters.
+const auto begin_on_adreno =
+    reinterpret_cast<uint64_t (*)()>(dlsym(RTLD_DEFAULT, "simulated_gpu_begin_batch"));
+const auto end_on_adreno =
+    reinterpret_cast<void (*)(uint64_t)>(dlsym(RTLD_DEFAULT, "simulated_gpu_end_batch"));
+
+}  // namespace
+
+float tick_ns() { return begin_on_adreno ? 1e9F / 19.2e6F : 10; }
 
 Gpu::Gpu() : ticks_(knobs().clock_start) {}
 
 void Gpu::begin_batch(uint32_t queue) {
   queue_ = queue;
-  ticks_ += idle_ticks_before_batch;
+  if (begin_on_adreno) batch_start_ = begin_on_adreno();
+  ticks_ = batch_start_.value_or(ticks_ + idle_ticks_before_batch);
   trace("batch", 0, 0);
 }
 
@@ -27,6 +42,7 @@ void Gpu::spend(const Cost& cost, uint64_t items) {
 }
 
 void Gpu::end_batch() {
+  if (const auto start = std::exchange(batch_start_, {})) end_on_adreno(ticks_ - *start);
   if (knobs().trace) fflush(knobs().trace);
 }
 

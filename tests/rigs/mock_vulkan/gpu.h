@@ -4,6 +4,7 @@
 #include <vulkan/vulkan_core.h>
 
 #include <cstdint>
+#include <optional>
 
 namespace mock_vulkan {
 
@@ -22,7 +23,7 @@ constexpr Family families[] = {
     {graphics_or_compute | VK_QUEUE_TRANSFER_BIT, 1, false},
 };
 
-constexpr float tick_ns = 10;
+float tick_ns();
 constexpr uint64_t idle_ticks_before_batch = 1000;
 
 // A kind of work takes `ticks`, and one more for each item.
@@ -55,6 +56,7 @@ class Gpu {
   void trace(const char* kind, uint64_t ticks, uint64_t items) const;
 
   uint64_t ticks_;
+  std::optional<uint64_t> batch_start_;  // Of a batch that the simulated Adreno runs.
   uint64_t events_ = 0;
   uint64_t items_ = 0;
   uint32_t queue_ = 0;

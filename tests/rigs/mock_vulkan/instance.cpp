@@ -90,7 +90,7 @@ VkPhysicalDeviceLimits limits() {
   l.framebufferColorSampleCounts = l.framebufferDepthSampleCounts =
       l.framebufferStencilSampleCounts = VK_SAMPLE_COUNT_1_BIT | VK_SAMPLE_COUNT_4_BIT;
   l.maxSampleMaskWords = 1;
-  l.timestampPeriod = tick_ns;
+  l.timestampPeriod = tick_ns();
   return l;
 }
 

@@ -168,7 +168,7 @@ VkResult read_clocks(VkDevice device, uint32_t count, const VkCalibratedTimestam
   for (uint32_t i = 0; i < count; i++)
     out[i] = infos[i].timeDomain == VK_TIME_DOMAIN_DEVICE_EXT ? from(device).gpu.timestamp()
                                                               : now.count();
-  *deviation = tick_ns;
+  *deviation = tick_ns();
   return VK_SUCCESS;
 }
 

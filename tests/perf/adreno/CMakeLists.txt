@@ -1,0 +1,2 @@
+drawmeter_test(adreno parts_test.cpp)
+target_link_libraries(adreno_test PRIVATE drawmeter_adreno adreno_sim_run test_support)
