@@ -27,6 +27,7 @@ drawmeter_room(drawmeter_measure
   worker.cpp)
 target_link_libraries(drawmeter_measure
   PUBLIC drawmeter_config drawmeter_perf Threads::Threads
-  PRIVATE nlohmann_json::nlohmann_json xxhash_inline zstd)
+  PRIVATE nlohmann_json::nlohmann_json xxhash_inline zstd ${CMAKE_DL_LIBS})
 # Lets the row writer round with one instruction.
 target_compile_options(drawmeter_measure PRIVATE -fno-math-errno)
+target_compile_definitions(drawmeter_measure PRIVATE DRAWMETER_VERSION="${PROJECT_VERSION}")

@@ -16,6 +16,8 @@ struct DriverTraits {
   bool blocking_reads = false;
   // Acts on INTEL_MEASURE itself.
   bool obeys_intel_measure = false;
+  // Its GL stamps wrap at this many bits, even if it reports more.
+  uint32_t gl_stamp_bits = 64;
 };
 
 struct KnownDriver {
@@ -40,6 +42,30 @@ inline constexpr auto known_drivers = std::to_array<KnownDriver>({
     {"Honeykrisp", 26, 0x106b, {.tiler = true}},
     {"KosmicKrisp", 28, 0x106b, {.tiler = true}},
 });
+
+struct KnownRenderer {
+  std::string_view name;  // A part of GL_RENDERER. Zink's and ANGLE's hold their Vulkan device's.
+  DriverTraits traits;
+};
+
+inline constexpr auto known_renderers = std::to_array<KnownRenderer>({
+    {"Mesa Intel", {.obeys_intel_measure = true, .gl_stamp_bits = 36}},
+    {"llvmpipe", {.tiler = true, .late_stamps = true}},
+    {"Adreno", {.tiler = true}},
+    {"FD", {.tiler = true}},  // freedreno, as in FD630.
+    {"Mali", {.tiler = true}},
+    {"Immortalis", {.tiler = true}},
+    {"PowerVR", {.tiler = true}},
+    {"V3D", {.tiler = true}},
+    {"Apple", {.tiler = true}},
+});
+
+constexpr DriverTraits gl_driver_traits(std::string_view renderer) {
+  for (const KnownRenderer& known : known_renderers) {
+    if (renderer.find(known.name) != std::string_view::npos) return known.traits;
+  }
+  return {};
+}
 
 constexpr DriverTraits vulkan_driver_traits(uint32_t vulkan_id, uint32_t vendor_id) {
   for (const KnownDriver& driver : known_drivers) {

@@ -17,7 +17,12 @@ namespace drawmeter {
 // How an execution's stamps come back. The API's objects stay in use until it is destroyed.
 class StampSource {
  public:
-  enum class State { pending, ready, lost };
+  enum class State {
+    pending,
+    ready,
+    disjoint,  // Ready, but the driver says that its clock was interrupted.
+    lost,
+  };
   enum class Driver {
     may_be_called,
     // The process is exiting, and the driver or a layer below may have been torn down.
@@ -53,6 +58,7 @@ struct Execution {
   std::shared_ptr<const Labels> labels;
   std::vector<uint64_t> stamps;
   std::vector<Readings> readings;
+  bool disjoint = false;
 };
 
 }  // namespace drawmeter

@@ -1,10 +1,12 @@
 #include "measure/process.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdlib>
+#include <string>
 
 namespace drawmeter {
 namespace {
@@ -14,6 +16,7 @@ namespace {
 // program's mixed with those of the driver and other layers. Our library's destructor comes last.
 std::atomic<Session*> the_session{nullptr};
 std::atomic<bool> early_drain_arranged{false};
+std::atomic<bool> borrowed{false};
 
 void begin_exit(StampSource::Driver driver) {
   if (Session* session = the_session) guarded(*session, [&] { session->begin_exit(driver); });
@@ -38,12 +41,37 @@ Session* make_session() {
   return the_session;
 }
 
+std::string session_layout() { return DRAWMETER_VERSION " " + std::to_string(sizeof(Session)); }
+
+Session* borrow_or_make_session() {
+  auto* lender = reinterpret_cast<SessionLender*>(dlsym(RTLD_DEFAULT, session_lender_name));
+  if (!lender) dlerror();
+  Session* session = nullptr;
+  if (!lender || !lender(session_layout().c_str(), &session)) return own_session();
+  borrowed = true;
+  the_session = session;
+  return session;
+}
+
 }  // namespace
 
 Session* process_session() {
+  static Session* const session = borrow_or_make_session();
+  return session;
+}
+
+Session* own_session() {
   static Session* const session = make_session();
   return session;
 }
+
+bool lend_session(const char* layout, Session** session) {
+  if (layout != session_layout()) return false;
+  *session = own_session();
+  return true;
+}
+
+bool session_is_borrowed() { return borrowed; }
 
 bool drain_before_exit_handlers() {
   if (gettid() == getpid()) {

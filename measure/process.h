@@ -9,6 +9,17 @@ namespace drawmeter {
 // from its own static destructors. Null if this process is not to be measured.
 Session* process_session();
 
+// Each of our libraries has its own copy of this code. The GL library, which is preloaded and so
+// can be found, exports a SessionLender, and the others take its session for theirs. It answers
+// false to a library of another build, whose `layout` differs.
+using SessionLender = bool(const char* layout, Session** session);
+inline constexpr char session_lender_name[] = "drawmeter_lend_session";
+SessionLender lend_session;
+// The process_session() of the library that lends it.
+Session* own_session();
+// Whether process_session() is the GL library's.
+bool session_is_borrowed();
+
 // Arranges for a last drain while the driver is still whole, before any exit handler has run. That
 // can only be done from the main thread. Returns whether it has been arranged, now or earlier.
 bool drain_before_exit_handlers();

@@ -40,6 +40,7 @@ size_t Queue::harvest_locked(StampSource::Driver driver) {
   for (Execution* execution = nullptr; (execution = first_pending()); ++count) {
     const StampSource::State state = execution->source->poll(execution->stamps, driver);
     if (state == StampSource::State::pending) break;
+    execution->disjoint = state == StampSource::State::disjoint;
     const bool lost = state == StampSource::State::lost;
     if (!lost) execution->readings = execution->source->readings();
     retire(*execution, lost ? std::optional(Unmeasured::device_lost) : std::nullopt);

@@ -25,6 +25,8 @@ struct QueueInfo {
   bool tiler = false;
   bool calibrated = false;  // Its executions can carry a reading of the GPU's clock.
   QueueCounters counters;
+  // Only the program's own thread can fetch its stamps, so no other gains by waiting for them.
+  bool polled_by_owner = false;
 };
 
 // Each queue has a ring of its own, so that a stuck queue holds back no other. An execution in the

@@ -49,7 +49,7 @@ void Recorder::add_event(EventType type, uint64_t count, const ShaderSet* shader
 
 Recorder::Run Recorder::run_after(const Item& event) const {
   const Item& last = recording_->items.back();
-  if (cpu_log_ || brackets_ || last.size == most_in_item) return Run::none;
+  if (cpu_log_ || brackets_ || place_.in_pairs || last.size == most_in_item) return Run::none;
   if (mode_ != Mode::draw && mode_ != Mode::shader) return Run::one_row;
   if (!writer_ && can_join_last_item({.kind = Kind::event, .start = Start::row}))
     return Run::one_row;
@@ -84,6 +84,12 @@ void Recorder::resume_pass() {
   if (!place_.suspended) recording_->resumes = true;
   place_.suspended = false;
   place_.in_pass = true;
+}
+
+void Recorder::switch_pass(uint64_t serial, std::string_view target) {
+  if (recording_->first_pass_serial == 0 && !target.empty()) recording_->first_pass_serial = serial;
+  append(with_text(Kind::pass_switch, target));
+  if (place_.previous) place_.previous = recording_->items.back();
 }
 
 void Recorder::barrier() {
@@ -140,12 +146,20 @@ void Recorder::stamp_early() {
   if (mode_ == Mode::draw && interval_ == 1) add_stamp(false);
 }
 
+void Recorder::stamp_before_switch() {
+  if (recording_->has_work && mode_ != Mode::batch && mode_ != Mode::frame) add_stamp(false);
+}
+
 void Recorder::add_work(Item item) {
   item.start = start_of(item);
   const bool starts_row = item.start != Start::no;
   if (cpu_log_) [[unlikely]] {
     if (starts_row) cpu_log_->end_row();
     if (item.kind == Kind::event) cpu_log_->event(item.type, item.value);
+  }
+  if (place_.in_pairs && starts_row && recording_->has_work) [[unlikely]] {
+    add_stamp(false);
+    place_.after_stamp = false;
   }
   if (starts_row || needs_opening_stamp()) item.stamp = write_stamp(false);
   if (brackets_) [[unlikely]] {

@@ -38,6 +38,12 @@ class Recorder {
 
   void begin(const Setup& setup);
   std::shared_ptr<const Recording> finish();
+  // For a recording that began with no writer and has no work yet. With `in_pairs` each row gets
+  // two stamps of its own, for a writer that lets the GPU go idle between rows.
+  void start_stamping(StampWriter& writer, bool in_pairs) {
+    writer_ = &writer;
+    place_.in_pairs = in_pairs;
+  }
   // From here on events are only counted.
   void stop_stamping() {
     cut_brackets();
@@ -46,6 +52,7 @@ class Recorder {
     place_.run = Run::none;
   }
   bool has_work() const { return recording_->has_work; }
+  size_t size() const { return recording_->items.size(); }
 
   [[gnu::always_inline]] void event(EventType type, uint64_t count, const ShaderSet* shaders) {
     Recording& recording = *recording_;
@@ -72,6 +79,9 @@ class Recorder {
   // A pass may be broken off and taken up again, with no stamp allowed between.
   void suspend_pass();
   void resume_pass();
+  // For an API whose passes have no edges and outlast a recording: the events that follow are in
+  // the queue's pass `serial`, counted from 1, or with no target outside passes.
+  void switch_pass(uint64_t serial, std::string_view target);
   void barrier();
   void push_label(std::string_view text);
   void pop_label();
@@ -82,6 +92,8 @@ class Recorder {
 
   // Writes the next row's stamp now, because it could not be written as well later.
   void stamp_early();
+  // The same for a pass that is about to end.
+  void stamp_before_switch();
 
   // Whether the mode puts stamps inside passes.
   bool stamps_draws() const { return writer_ && (mode_ == Mode::draw || mode_ == Mode::shader); }
@@ -104,6 +116,7 @@ class Recorder {
     bool secondary = false;
     bool in_pass = false;
     bool suspended = false;
+    bool in_pairs = false;
     bool after_stamp = false;  // No work or barrier has come since the last stamp.
     uint32_t units = 0;        // In the open row.
     uint32_t own_stamps = 0;

@@ -31,6 +31,7 @@ struct Item {
     barrier,
     label_push,
     label_pop,
+    pass_switch,  // To a pass with no work at its edges, or with no text out of it.
     execute,
     cover,  // From here on, `value` and `size` are the `open` and `begun` of a Cover.
   };
@@ -57,6 +58,7 @@ inline bool starts_unit(Mode mode, const Item& previous, const Item& next) {
   if (mode == Mode::draw) return true;
   if (mode == Mode::batch || mode == Mode::frame || next.kind == Item::Kind::pass_end) return false;
   if (next.kind == Item::Kind::pass_begin || previous.kind == Item::Kind::pass_end) return true;
+  if (previous.kind == Item::Kind::pass_switch) return true;
   if (mode == Mode::rt || previous.kind == Item::Kind::pass_begin) return false;
   if (!previous.shaders || !next.shaders) return true;
   return previous.shaders != next.shaders && previous.shaders->hashes != next.shaders->hashes;
@@ -80,6 +82,10 @@ struct Recording {
   bool suspends = false;       // or leaves one for a later recording.
   uint32_t labels_closed = 0;  // Labels of earlier recordings that it closes,
   std::vector<std::string> labels_opened;  // and its own that it leaves open.
+
+  // Of the first pass that it switches to; the others follow in order. A pass goes on from an
+  // earlier recording if its serial is the same.
+  uint64_t first_pass_serial = 0;
 
   std::string_view text_of(const Item& item) const {
     return std::string_view(text).substr(item.value, item.size);

@@ -21,11 +21,13 @@ void RowBuilder::add(const Execution& execution) {
   batch_ = execution.batch;
   next_pass_ = execution.first_pass;
   brackets_.begin_execution(execution.readings);
+  execution_flags_ = execution.disjoint ? flag::disjoint : Flags{0};
 
   if (execution.stamp_before) take_stamp(Stamp::exact);
   for (const auto& recording : execution.recordings) {
     rows_in_batch_ = 0;
     new_batch_ = true;
+    next_serial_ = recording->first_pass_serial;
     walk(*recording);
     if (recording->has_work) ++batch_;
   }
@@ -57,6 +59,9 @@ void RowBuilder::add(const Execution& execution) {
         labels_.pop(Labels::Owner::commands);
         labels_changed_ = true;
         break;
+      case Item::Kind::pass_switch:
+        switch_pass(recording.text_of(item));
+        break;
       case Item::Kind::execute:
         walk(*recording.children[item.value]);
         brackets_.set_cover({});
@@ -81,6 +86,15 @@ void RowBuilder::take_stamp(Stamp stamp) {
     gap_flags_ = 0;
   }
   gap_flags_ |= gap_end_.flags & flag::disjoint;
+}
+
+void RowBuilder::switch_pass(std::string_view target) {
+  target_ = target;
+  pass_ = 0;
+  if (target.empty()) return;
+  if (next_serial_ != last_serial_) last_pass_ = ++passes_;
+  last_serial_ = next_serial_++;
+  pass_ = last_pass_;
 }
 
 void RowBuilder::take_work(const Item& item, const Recording& recording) {
@@ -125,7 +139,7 @@ bool RowBuilder::wants_row(const Item& item) const {
 void RowBuilder::open_row() {
   open_ = true;
   row_.start = gap_end_.ticks;
-  row_.flags = gap_end_.flags;
+  row_.flags = gap_end_.flags | execution_flags_;
   row_.batch = batch_;
   row_.index = rows_in_batch_++;
   row_.events = 0;

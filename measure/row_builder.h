@@ -38,6 +38,7 @@ class RowBuilder {
 
   void walk(const Recording& recording);
   void take_stamp(Stamp stamp);
+  void switch_pass(std::string_view target);
   void take_work(const Item& item, const Recording& recording);
   bool wants_row(const Item& item) const;
   void open_row();
@@ -58,6 +59,11 @@ class RowBuilder {
   uint64_t next_pass_ = 0;
   uint64_t pass_ = 0;
   std::string target_;
+  // Of passes that are switched to: the next one's serial, and the last one's serial and number.
+  uint64_t next_serial_ = 0;
+  uint64_t last_serial_ = 0;
+  uint64_t last_pass_ = 0;
+  Flags execution_flags_ = 0;
   Labels labels_;
   bool labels_changed_ = false;
 

@@ -214,7 +214,7 @@ void Session::drain(std::span<const std::shared_ptr<Queue>> queues, StampSource:
     size_t pending = 0;
     for (const auto& queue : queues) {
       queue->harvest(keep_out);
-      pending += queue->pending();
+      if (!queue->info().polled_by_owner) pending += queue->pending();
     }
     const auto now = std::chrono::steady_clock::now();
     if (pending < least_pending) deadline = now + drain_patience;

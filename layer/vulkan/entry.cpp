@@ -36,6 +36,12 @@ Session* vulkan_session() {
   return session && !session->is_off() && !session->options().novk ? session : nullptr;
 }
 
+// Zink's work is the program's GL, which the GL half measures if it is there.
+bool is_measured_as_gl(const VkApplicationInfo* application, const Session& session) {
+  return session_is_borrowed() && !session.options().nogl && application &&
+         application->pEngineName && std::string_view(application->pEngineName) == "mesa zink";
+}
+
 VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* original,
                                                const VkAllocationCallbacks* allocator,
                                                VkInstance* handle) {
@@ -50,6 +56,7 @@ VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* origi
   std::optional<InstanceTable> next;
   try {
     Session* session = vulkan_session();
+    if (session && is_measured_as_gl(original->pApplicationInfo, *session)) session = nullptr;
     std::vector extensions(original->ppEnabledExtensionNames,
                            original->ppEnabledExtensionNames + original->enabledExtensionCount);
     constexpr std::string_view properties2 = VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME;
