@@ -1,0 +1,38 @@
+find_file(GL_REGISTRY gl.xml PATH_SUFFIXES share/khronos-api REQUIRED)
+
+set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
+add_custom_command(
+  OUTPUT "${generated}/gl_api.h" "${generated}/gl_api.cpp" "${generated}/hooks.cpp"
+  COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/generator/generate.py"
+          "${GL_REGISTRY}" --output "${generated}"
+  DEPENDS generator/commands.py generator/generate.py generator/registry.py "${GL_REGISTRY}"
+  COMMENT "Generating the GL hooks from gl.xml")
+add_custom_target(drawmeter_gl_generated DEPENDS "${generated}/gl_api.h")
+
+add_library(drawmeter_gl SHARED
+  abilities.cpp
+  bindings.cpp
+  context.cpp
+  contexts.cpp
+  display_lists.cpp
+  dlsym.cpp
+  egl.cpp
+  glx.cpp
+  lookup.cpp
+  programs.cpp
+  query_names.cpp
+  stamper.cpp
+  targets.cpp
+  "${generated}/gl_api.cpp"
+  "${generated}/hooks.cpp")
+add_dependencies(drawmeter_gl drawmeter_gl_generated)
+drawmeter_expose(drawmeter_gl PRIVATE)
+target_include_directories(drawmeter_gl SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(drawmeter_gl PRIVATE drawmeter_measure ${CMAKE_DL_LIBS})
+drawmeter_guest(drawmeter_gl "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+
+# dlsym() must end in a jump in every kind of build, and a sanitizer calls it while starting up.
+set_source_files_properties(dlsym.cpp PROPERTIES
+  COMPILE_OPTIONS "-O2;-foptimize-sibling-calls;-fno-sanitize=all" SKIP_UNITY_BUILD_INCLUSION ON)
+# Generated code is not for the linter, which reads the unity file.
+set_source_files_properties("${generated}/hooks.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

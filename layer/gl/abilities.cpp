@@ -1,0 +1,76 @@
+#include "layer/gl/abilities.h"
+
+#include <algorithm>
+
+namespace drawmeter::gl {
+namespace {
+
+std::string to_text(const GLubyte* text) { return text ? reinterpret_cast<const char*>(text) : ""; }
+
+// From "4.6 (Core Profile) Mesa" or "OpenGL ES 3.2 Mesa".
+int version_in(const std::string& text) {
+  const size_t major = text.find_first_of("0123456789");
+  if (major == std::string::npos || major + 2 >= text.size()) return 0;
+  return (text[major] - '0') * 10 + (text[major + 2] - '0');
+}
+
+std::set<std::string> extensions_of(const Functions& gl, int version) {
+  std::set<std::string> names;
+  if (version >= 30) {
+    const GLint count = get_integer(gl, GL_NUM_EXTENSIONS);
+    for (GLint i = 0; i < count; ++i) names.insert(to_text(gl.GetStringi(GL_EXTENSIONS, i)));
+    return names;
+  }
+  const std::string all = to_text(gl.GetString(GL_EXTENSIONS));
+  for (size_t start = 0, end = 0; start < all.size(); start = end + 1) {
+    end = std::min(all.find(' ', start), all.size());
+    names.insert(all.substr(start, end - start));
+  }
+  return names;
+}
+
+bool is_compatibility(const Functions& gl, const Abilities& context) {
+  if (context.es || context.version < 30) return !context.es;
+  if (get_integer(gl, GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT) return false;
+  if (context.version < 32) return context.version == 30 || context.has("GL_ARB_compatibility");
+  return get_integer(gl, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT;
+}
+
+uint32_t counter_bits(const Functions& gl) {
+  GLint bits = 0;
+  gl.GetQueryiv(GL_TIMESTAMP, GL_QUERY_COUNTER_BITS, &bits);
+  return static_cast<uint32_t>(bits);
+}
+
+}  // namespace
+
+Abilities::Abilities(const Lookup& lookup) {
+  const auto get_string = reinterpret_cast<decltype(Functions::GetString)>(lookup("glGetString"));
+  renderer = to_text(get_string(GL_RENDERER));
+  version_text = to_text(get_string(GL_VERSION));
+  traits = gl_driver_traits(renderer);
+  es = version_text.starts_with("OpenGL ES");
+  version = version_in(version_text);
+
+  const Functions gl(lookup, es);
+  extensions = extensions_of(gl, version);
+  compatibility = is_compatibility(gl, *this);
+  reports_disjoint = es && has("GL_EXT_disjoint_timer_query");
+  // GL_EXT_timer_query will not do: its one kind of query cannot run inside the program's own.
+  if (es ? reports_disjoint : version >= 33 || has("GL_ARB_timer_query")) {
+    stamp_bits = std::min(counter_bits(gl), traits.gl_stamp_bits);
+  }
+  reads_clock = stamp_bits > 0 && (es ? version >= 30 : version >= 32 || has("GL_ARB_sync"));
+  query_buffers = !es && (version >= 44 || has("GL_ARB_query_buffer_object") ||
+                          has("GL_AMD_query_buffer_object"));
+  pixel_buffers = version >= (es ? 30 : 21);
+  times_multiview = has("GL_EXT_multiview_timer_query");
+}
+
+GLint get_integer(const Functions& gl, GLenum name) {
+  GLint value = 0;
+  gl.GetIntegerv(name, &value);
+  return value;
+}
+
+}  // namespace drawmeter::gl

@@ -1,0 +1,303 @@
+#include "layer/gl/context.h"
+
+#include "measure/process.h"
+#include "measure/submission.h"
+
+namespace drawmeter::gl {
+namespace {
+
+using Place = Stamper::Place;
+
+// A program that never flushes must not make a recording, and its queries, grow without end.
+constexpr size_t longest_recording = 32768;
+
+QueueInfo queue_info(const Abilities& abilities) {
+  return {.api = "gl",
+          .device = abilities.renderer,
+          .driver = abilities.version_text,
+          .valid_bits = abilities.stamp_bits,
+          .tiler = abilities.traits.tiler,
+          .calibrated = abilities.reads_clock,
+          .polled_by_owner = true};
+}
+
+std::string no_timer_message(const Abilities& abilities) {
+  return "a GL context on " + abilities.renderer + " has no timer queries (" +
+         (abilities.es ? "GL_EXT_disjoint_timer_query" : "GL_ARB_timer_query") +
+         "), so its events are counted as unmeasured; use a driver that has them";
+}
+
+}  // namespace
+
+Context::Context(Session& session, const WindowSystem& system, Abilities abilities,
+                 std::shared_ptr<ShareGroup> group)
+    : session(session),
+      system(system),
+      abilities(std::move(abilities)),
+      gl([&](const char* name) { return system.lookup(name); }, this->abilities.es),
+      group(std::move(group)),
+      queue_(session.add_queue(queue_info(this->abilities))),
+      recorder_(session.options()) {
+  recorder_.begin({.cpu_sink = session.cpu_sink()});
+}
+
+Context::~Context() {
+  guarded(session, [&] {
+    abandon_batch();
+    if (has_window_) session.remove_window();
+    session.detach({&queue_, 1});
+  });
+}
+
+void Context::draw(EventType type, uint64_t count) {
+  if (is_recording()) record(type, count, &bindings.graphics(), targets.bound());
+}
+
+void Context::fill(EventType type, GLuint framebuffer) {
+  if (is_recording()) record(type, 0, nullptr, framebuffer);
+}
+
+void Context::transfer(EventType type) {
+  if (is_recording()) record(type, 0, nullptr, std::nullopt);
+}
+
+void Context::dispatch(EventType type, uint64_t groups, uint64_t group_size) {
+  if (!is_recording()) return;
+  if (groups > 0 && group_size == 0) group_size = bindings.group_size();
+  record(type, groups * group_size, &bindings.compute(), std::nullopt);
+}
+
+// Into a buffer it is a copy on the GPU. Into the program's memory it is a wait.
+void Context::read_pixels() {
+  if (!is_recording()) return;
+  if (abilities.pixel_buffers && get_integer(gl, GL_PIXEL_PACK_BUFFER_BINDING) != 0) {
+    transfer(EventType::copy);
+  } else {
+    end_batch();
+  }
+}
+
+void Context::record(EventType type, uint64_t count, const ShaderSet* shaders,
+                     std::optional<GLuint> framebuffer) {
+  if (is_batch_overdue()) [[unlikely]] {
+    cut_batch();
+  }
+  follow_pass(framebuffer);
+  if (!recorder_.has_work()) open_batch();
+  recorder_.event(type, count, shaders);
+  stamper.note_work();
+  open_events_.store(open_events_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+}
+
+bool Context::is_batch_overdue() const {
+  if (recorder_.size() >= longest_recording) return true;
+  const Options& options = session.options();
+  return options.boundary == Boundary::time && recorder_.has_work() &&
+         std::chrono::nanoseconds(monotonic_ns() - batch_opened_ns_) >= options.frame_length;
+}
+
+void Context::cut_batch() {
+  if (!lists.allows_stamp()) return;
+  end_batch();
+  gl.Flush();
+  poll();
+}
+
+// Each recording names its pass again, since the one before may never become rows.
+void Context::follow_pass(std::optional<GLuint> framebuffer) {
+  const bool same = framebuffer ? targets.continues_pass(*framebuffer) : !in_pass_;
+  if (same && recorder_.has_work()) [[likely]] {
+    return stamper.set_place(in_pass_ ? Place::inside_pass : Place::outside_pass);
+  }
+  in_pass_ = framebuffer.has_value();
+  stamper.set_place(in_pass_ ? Place::pass_start : Place::outside_pass);
+  if (!in_pass_) {
+    targets.end_pass();
+    return recorder_.switch_pass(0, "");
+  }
+  if (!same) {
+    targets.begin_pass(*framebuffer);
+    ++pass_serial_;
+  }
+  // Timer queries are undefined there (OVR_multiview).
+  if (targets.is_multiview() && !abilities.times_multiview) stamper.distrust_batch();
+  recorder_.switch_pass(pass_serial_, targets.description());
+}
+
+void Context::open_batch() {
+  if (session.options().boundary == Boundary::time) batch_opened_ns_ = monotonic_ns();
+  if (abilities.stamp_bits == 0) return;
+  const bool stamped = session.wants_stamps(/*reusable=*/false);
+  isolating_ = stamped && session.options().isolate;
+  stamper.begin_batch(isolating_);
+  if (stamped) {
+    recorder_.start_stamping(stamper, /*in_pairs=*/isolating_);
+  } else if (session.wants_stamps(/*reusable=*/true)) {
+    // A window may open before the batch ends, and it is too late then to stamp its start.
+    stamper.write_stamp();
+  }
+}
+
+void Context::end_batch() {
+  if (recorder_.size() > 0 && lists.allows_stamp()) submit();
+}
+
+void Context::submit() {
+  stamper.set_place(Place::outside_pass);
+  const std::shared_ptr<const Recording> recording = recorder_.finish();
+  recorder_.begin({.cpu_sink = session.cpu_sink()});
+  isolating_ = false;
+  open_events_ = 0;
+
+  Submission submission(session, *queue_);
+  Execution* execution = submission.add({recording});
+  if (execution && execution->stamp_after && stamper.stamps_in_batch() > 0) stamper.write_stamp();
+  const size_t stamps = stamper.stamps_in_batch();
+  std::unique_ptr<StampSource> source = stamper.end_batch();
+  if (execution && abilities.stamp_bits == 0) {
+    session.say_once(no_timer_message(abilities));
+    submission.drop(Unmeasured::no_timestamps);
+  } else if (execution && stamps != execution->stamps.size()) {
+    submission.drop(Unmeasured::out_of_memory);
+  } else if (execution) {
+    execution->source = std::move(source);
+    execution->calibration = calibrate(execution->submitted_ns);
+  }
+  if (!abandoned_) submission.commit();
+}
+
+// Reading the clock makes a threaded driver catch up, so it is done seldom.
+std::optional<ClockPair> Context::calibrate(uint64_t now_ns) {
+  constexpr uint64_t period_ns = 250'000'000;
+  if (!abilities.reads_clock || now_ns < calibration_due_ns_) return std::nullopt;
+  calibration_due_ns_ = now_ns + period_ns;
+  GLint64 ticks = 0;
+  gl.GetInteger64v(GL_TIMESTAMP, &ticks);
+  return ClockPair{static_cast<uint64_t>(ticks), monotonic_ns()};
+}
+
+// Asking for the size may be a round trip to the display server. It is done before the swap, which
+// then sets the error that eglGetError reports.
+void Context::end_frame(uint64_t surface) {
+  constexpr uint64_t period_ns = 100'000'000;
+  end_batch();
+  targets.end_pass();
+  if (!session.wants_stamps(/*reusable=*/false) || surface == 0 || surface != binding_.draw) return;
+  const uint64_t now = monotonic_ns();
+  if (now < resize_due_ns_) return;
+  resize_due_ns_ = now + period_ns;
+  targets.resize_surface(system.size_of(binding_));
+}
+
+void Context::flushed(FrameClock::Signal signal) {
+  session.signal(signal);
+  poll();
+}
+
+void Context::bind(const Binding& binding) {
+  const bool same_surface = std::exchange(binding_, binding).draw == binding.draw;
+  if (!same_surface) targets.set_surface(binding.draw ? system.size_of(binding) : Size{});
+  if (!same_surface && !has_window_ && system.is_unannounced_window(binding, gl)) {
+    has_window_ = true;
+    session.add_window();
+  }
+}
+
+void Context::drain() {
+  if (!needs_drain() || lists.in_primitive()) return;
+  end_batch();
+  if (lists.allows_stamp()) gl.Flush();
+  stamper.drain();
+}
+
+void Context::abandon_batch() {
+  const uint64_t events = open_events_;
+  if (events == 0 || abandoned_.exchange(true) || !session.frame_for_submission().captured) return;
+  session.tally().events += events;
+  session.tally().count_unmeasured(Unmeasured::unfinished, events);
+}
+
+void Context::begin_primitive(GLenum mode) {
+  if (!abilities.compatibility || mode > GL_PATCHES) return;
+  draw(EventType::begin_end, 0);
+  lists.set_in_primitive(true);
+}
+
+void Context::end_primitive() {
+  lists.set_in_primitive(false);
+  end_event();
+}
+
+void Context::new_list(GLuint list, GLenum mode) {
+  const bool executes = mode == GL_COMPILE_AND_EXECUTE;
+  const bool is_valid = list != 0 && (executes || mode == GL_COMPILE) && !lists.compiling();
+  if (!abilities.compatibility || !is_valid) return;
+  if (executes) call_lists(1);
+  lists.begin_list(list, executes);
+}
+
+void Context::end_list() {
+  lists.end_list();
+  end_event();
+}
+
+void Context::call_lists(uint64_t count) { draw(EventType::call_list, count); }
+
+void Context::called_list(GLuint list) {
+  lists.call(list);
+  if (!lists.allows_stamp()) return;
+  end_event();
+  if (lists.may_have_changed_program()) bindings.use_program(get_integer(gl, GL_CURRENT_PROGRAM));
+}
+
+void Context::use_program(GLuint program) {
+  lists.note_program_use();
+  if (lists.executing()) bindings.use_program(program);
+}
+
+void Context::bind_framebuffer(GLenum target, GLuint framebuffer) {
+  const bool leaves_pass = targets.continues_pass(targets.bound()) &&
+                           target != GL_READ_FRAMEBUFFER && framebuffer != targets.bound();
+  // After the call, a tiler would take the stamp in the last tile of the next pass.
+  if (leaves_pass && abilities.traits.tiler && !abilities.traits.late_stamps) {
+    stamper.set_place(Place::outside_pass);
+    recorder_.stamp_before_switch();
+  }
+  targets.bind(target, framebuffer);
+}
+
+void Context::name_object(GLenum kind, GLuint name, std::string_view label) {
+  switch (kind) {
+    case GL_PROGRAM:
+    case GL_PROGRAM_OBJECT_EXT:
+      return programs.set_label(name, label);
+    case GL_PROGRAM_PIPELINE:
+    case GL_PROGRAM_PIPELINE_OBJECT_EXT:
+      return bindings.set_pipeline_label(name, label);
+    case GL_TEXTURE:
+    case GL_RENDERBUFFER:
+      return targets.set_label({kind, name}, label);
+    case GL_FRAMEBUFFER:
+      return targets.set_framebuffer_label(name, label);
+    default:
+      return;
+  }
+}
+
+void Context::barrier() {
+  if (is_recording() && recorder_.has_work()) recorder_.barrier();
+}
+
+void Context::push_label(std::string_view text) {
+  if (session.is_over()) return;
+  if (is_batch_overdue()) cut_batch();
+  recorder_.push_label(text);
+}
+
+void Context::pop_label() {
+  if (session.is_over()) return;
+  if (is_batch_overdue()) cut_batch();
+  recorder_.pop_label();
+}
+
+}  // namespace drawmeter::gl

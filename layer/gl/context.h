@@ -1,0 +1,116 @@
+// A GL context: turns what its hooks report into batches for the core.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+
+#include "layer/gl/bindings.h"
+#include "layer/gl/stamper.h"
+#include "layer/gl/targets.h"
+#include "layer/gl/window_system.h"
+#include "measure/recorder.h"
+#include "measure/session.h"
+
+namespace drawmeter::gl {
+
+// The objects that contexts can have in common.
+struct ShareGroup {
+  explicit ShareGroup(Session& session) : programs(session) {}
+
+  Programs programs;
+  Targets::Shared images;
+  DisplayLists::Shared lists;
+};
+
+// Only the thread on which it is current may call it, unless a function says otherwise.
+class Context {
+ public:
+  // For the current context, once the session has been attached.
+  Context(Session& session, const WindowSystem& system, Abilities abilities,
+          std::shared_ptr<ShareGroup> group);
+  // Any thread. What has not been drained counts as unmeasured.
+  ~Context();
+
+  // An event's hook calls one of these before it passes the call on, and end_event() after.
+  void draw(EventType type, uint64_t count);
+  // Writes to a framebuffer without the program's shaders.
+  void fill(EventType type, GLuint framebuffer);
+  void transfer(EventType type);
+  // A `group_size` of 0 is the program's own.
+  void dispatch(EventType type, uint64_t groups, uint64_t group_size);
+  void read_pixels();
+  void end_event() {
+    if (isolating_) [[unlikely]] {
+      recorder_.stamp_early();
+    }
+  }
+
+  void begin_primitive(GLenum mode);
+  void end_primitive();
+  void new_list(GLuint list, GLenum mode);
+  void end_list();
+  void call_lists(uint64_t count);
+  // 0 for several.
+  void called_list(GLuint list);
+
+  void use_program(GLuint program);
+  void bind_framebuffer(GLenum target, GLuint framebuffer);
+  void name_object(GLenum kind, GLuint name, std::string_view label);
+  void barrier();
+  void push_label(std::string_view text);
+  void pop_label();
+
+  // Before a call that flushes or waits; and before a swap.
+  void end_batch();
+  void end_frame(uint64_t surface);
+  // After it.
+  void flushed(FrameClock::Signal signal);
+  void poll() { stamper.poll(); }
+
+  // It has been made current.
+  void bind(const Binding& binding);
+  // Ends the batch and waits for all that is pending.
+  void drain();
+  bool needs_drain() const { return recorder_.has_work() || stamper.has_pending(); }
+  // Any thread, at exit: the open batch will never be submitted.
+  void abandon_batch();
+
+  Session& session;
+  const WindowSystem& system;
+  const Abilities abilities;
+  const Functions gl;
+  const std::shared_ptr<ShareGroup> group;
+  Programs& programs = group->programs;
+  Bindings bindings{gl, programs};
+  Targets targets{gl, abilities, group->images};
+  DisplayLists lists{group->lists};
+  QueryNames query_names{gl, abilities.compatibility};
+  Stamper stamper{gl, abilities, query_names, lists};
+
+ private:
+  bool is_recording() const { return lists.allows_stamp() && !session.is_over(); }
+  void record(EventType type, uint64_t count, const ShaderSet* shaders,
+              std::optional<GLuint> framebuffer);
+  bool is_batch_overdue() const;
+  void cut_batch();
+  void open_batch();
+  void follow_pass(std::optional<GLuint> framebuffer);
+  void submit();
+  std::optional<ClockPair> calibrate(uint64_t now_ns);
+
+  const std::shared_ptr<Queue> queue_;
+  Recorder recorder_;
+  Binding binding_;
+  bool has_window_ = false;
+  bool isolating_ = false;
+  bool in_pass_ = false;  // The last event was.
+  uint64_t pass_serial_ = 0;
+  uint64_t batch_opened_ns_ = 0;
+  uint64_t calibration_due_ns_ = 0;
+  uint64_t resize_due_ns_ = 0;
+  std::atomic<uint64_t> open_events_{0};
+  std::atomic<bool> abandoned_{false};
+};
+
+}  // namespace drawmeter::gl

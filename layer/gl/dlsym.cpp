@@ -1,0 +1,54 @@
+// Programs that open libGL themselves look up its functions past any preloaded library.
+//
+// This runs in every process that inherits LD_PRELOAD, even before a sanitizer or an allocator is
+// ready. So for a name that cannot be ours it uses no lock, no heap and no string function.
+#include "layer/gl/dlsym.h"
+
+#include <dlfcn.h>
+
+namespace drawmeter::gl {
+namespace {
+
+// An architecture has dlsym under the version of the first glibc that supported it, and since 2.34
+// under that one too.
+constexpr const char* dlsym_versions[] = {"GLIBC_2.34", "GLIBC_2.2.5", "GLIBC_2.17", "GLIBC_2.0",
+                                          "GLIBC_2.4",  "GLIBC_2.3",   "GLIBC_2.27"};
+
+Dlsym find_libc_dlsym() {
+  for (const char* version : dlsym_versions) {
+    if (void* found = dlvsym(RTLD_NEXT, "dlsym", version)) return reinterpret_cast<Dlsym>(found);
+  }
+  return nullptr;
+}
+
+Dlsym find_next_dlsym() { return reinterpret_cast<Dlsym>(libc_dlsym()(RTLD_NEXT, "dlsym")); }
+
+// The built-ins, since an out-of-line std::atomic could be another file's instrumented copy.
+template <Dlsym (*Find)()>
+Dlsym cached() {
+  static Dlsym known;
+  Dlsym function = __atomic_load_n(&known, __ATOMIC_RELAXED);
+  if (!function) __atomic_store_n(&known, function = Find(), __ATOMIC_RELAXED);
+  return function;
+}
+
+bool may_be_ours(const char* name) {
+  if (name[0] == 'g' && name[1] == 'b' && name[2] == 'm') return true;
+  if (name[0] == 'e') ++name;
+  return name[0] == 'g' && name[1] == 'l' && name[2] >= 'A' && name[2] <= 'Z';
+}
+
+}  // namespace
+
+Dlsym libc_dlsym() noexcept { return cached<find_libc_dlsym>(); }
+Dlsym next_dlsym() noexcept { return cached<find_next_dlsym>(); }
+
+}  // namespace drawmeter::gl
+
+// RTLD_NEXT and RTLD_DEFAULT depend on the return address, so the last call must be a jump.
+extern "C" [[gnu::visibility("default")]] void* dlsym(void* handle, const char* name) noexcept {
+  using namespace drawmeter::gl;
+  const Dlsym answer =
+      may_be_ours(name) ? route_lookup(handle, name, __builtin_return_address(0)) : next_dlsym();
+  return answer(handle, name);
+}

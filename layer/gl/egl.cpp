@@ -1,0 +1,177 @@
+// EGL. Each of its calls sets the error that eglGetError reports, so ours come before the program's
+// own, or after one that succeeded.
+#include <cstring>
+#include <set>
+
+#include "layer/gl/contexts.h"
+#include "layer/gl/hooks.h"
+#include "layer/gl/lookup.h"
+
+namespace drawmeter::gl::egl {
+namespace {
+
+constexpr int egl_extensions = 0x3055, egl_height = 0x3056, egl_width = 0x3057, egl_draw = 0x3059,
+              egl_read = 0x305a;
+
+uintptr_t number_of(Handle surface) { return reinterpret_cast<uintptr_t>(surface); }
+Handle surface_of(uintptr_t number) { return reinterpret_cast<Handle>(number); }
+
+class Egl final : public WindowSystem {
+ public:
+  // `sibling` is any function of the program's libEGL.
+  template <class Sibling>
+  static Egl& beside(Sibling* sibling) {
+    return from(reinterpret_cast<Proc>(sibling));
+  }
+  static inline std::atomic<Egl*> in_use{nullptr};
+
+  Proc lookup(const char* name) const override {
+    // Before EGL 1.5, core functions are only to be had from the library.
+    const Proc found = get_proc_address_(name);
+    return found ? found : find_function(name, reinterpret_cast<const void*>(get_proc_address_));
+  }
+
+  Binding current() const override {
+    return {current_display_(), current_context_(), number_of(current_surface_(egl_draw)),
+            number_of(current_surface_(egl_read))};
+  }
+
+  Size size_of(const Binding& binding) const override {
+    Size size;
+    query_surface_(binding.display, surface_of(binding.draw), egl_width, &size.width);
+    query_surface_(binding.display, surface_of(binding.draw), egl_height, &size.height);
+    // This one cannot fail, and so leaves no error of ours behind.
+    current_context_();
+    return size;
+  }
+
+  bool is_unannounced_window(const Binding&, const Functions&) const override { return false; }
+
+  bool can_borrow(Handle display, const Abilities& abilities) const override {
+    const char* extensions = query_string_(display, egl_extensions);
+    return extensions && std::strstr(extensions, "EGL_KHR_surfaceless_context") &&
+           (abilities.version >= 30 || abilities.has("GL_OES_surfaceless_context"));
+  }
+
+  void borrow(Handle display, Handle context, const std::function<void()>& job) const override {
+    const Binding former = current();
+    if (!make_current_(display, nullptr, nullptr, context)) return;
+    job();
+    if (!former.context) {
+      make_current_(display, nullptr, nullptr, nullptr);
+    } else if (!make_current_(former.display, surface_of(former.draw), surface_of(former.read),
+                              former.context)) {
+      // The program had destroyed the surface already.
+      make_current_(former.display, nullptr, nullptr, former.context);
+    }
+  }
+
+  void add_window(Session& session, Handle display, Handle surface) {
+    const std::lock_guard lock(mutex_);
+    if (windows_.emplace(display, surface).second) session.add_window();
+  }
+
+  // With no `surface`, all those of the display.
+  void remove_windows(Session& session, Handle display, Handle surface) {
+    const std::lock_guard lock(mutex_);
+    size_t removed = std::erase_if(windows_, [&](const auto& window) {
+      return window.first == display && (!surface || window.second == surface);
+    });
+    for (; removed > 0; --removed) session.remove_window();
+  }
+
+ private:
+  static Egl& from(Proc sibling) {
+    static Egl& egl = *(in_use = new Egl(sibling));
+    return egl;
+  }
+
+  explicit Egl(Proc sibling) {
+    find_beside(sibling, "eglGetProcAddress", get_proc_address_);
+    find_beside(sibling, "eglGetCurrentContext", current_context_);
+    find_beside(sibling, "eglGetCurrentDisplay", current_display_);
+    find_beside(sibling, "eglGetCurrentSurface", current_surface_);
+    find_beside(sibling, "eglMakeCurrent", make_current_);
+    find_beside(sibling, "eglQueryString", query_string_);
+    find_beside(sibling, "eglQuerySurface", query_surface_);
+  }
+
+  Function<Proc(const char*)> get_proc_address_;
+  Function<Handle()> current_context_;
+  Function<Handle()> current_display_;
+  Function<Handle(int)> current_surface_;
+  Function<unsigned(Handle, Handle, Handle, Handle)> make_current_;
+  Function<const char*(Handle, int)> query_string_;
+  Function<unsigned(Handle, Handle, int, int*)> query_surface_;
+
+  std::mutex mutex_;
+  std::set<std::pair<Handle, Handle>> windows_;
+};
+
+}  // namespace
+
+Handle create_context(Function<Handle(Handle, Handle, Handle, const int*)> next, Handle display,
+                      Handle config, Handle share, const int* attributes) {
+  const Call call;
+  Handle context = next(display, config, share, attributes);
+  note_created(call, Egl::beside(next), display, context, share);
+  return context;
+}
+
+unsigned destroy_context(Function<unsigned(Handle, Handle)> next, Handle display, Handle context) {
+  const Call call;
+  if (context) note_destroyed(call, Egl::beside(next), display, context);
+  return next(display, context);
+}
+
+unsigned make_current(Function<unsigned(Handle, Handle, Handle, Handle)> next, Handle display,
+                      Handle draw, Handle read, Handle context) {
+  const Call call;
+  unsigned result = 0;
+  switch_context(call, Egl::beside(next), {display, context, number_of(draw), number_of(read)},
+                 [&] { return (result = next(display, draw, read, context)) != 0; });
+  return result;
+}
+
+unsigned release_thread(Function<unsigned()> next) {
+  const Call call;
+  unsigned result = 0;
+  switch_context(call, Egl::beside(next), {}, [&] { return (result = next()) != 0; });
+  return result;
+}
+
+unsigned terminate(Function<unsigned(Handle)> next, Handle display) {
+  const Call call;
+  if (Egl* egl = Egl::in_use) {
+    note_destroyed(call, *egl, display, nullptr);
+    with_session(call, [&](Session& session) { egl->remove_windows(session, display, nullptr); });
+  }
+  return next(display);
+}
+
+Handle create_window_surface(Function<Handle(Handle, Handle, Handle, Handle)> next, Handle display,
+                             Handle config, Handle window, Handle attributes) {
+  const Call call;
+  Handle surface = next(display, config, window, attributes);
+  with_session(call, [&](Session& session) {
+    if (surface) Egl::beside(next).add_window(session, display, surface);
+  });
+  return surface;
+}
+
+unsigned destroy_surface(Function<unsigned(Handle, Handle)> next, Handle display, Handle surface) {
+  const Call call;
+  with_session(call, [&](Session& session) {
+    if (surface) Egl::beside(next).remove_windows(session, display, surface);
+  });
+  return next(display, surface);
+}
+
+// It takes the driver with it, even from a display that was never terminated.
+void destroy_gbm_device(Function<void(Handle)> next, Handle device) {
+  const Call call;
+  if (const Egl* egl = Egl::in_use) drain_contexts(call, *egl);
+  next(device);
+}
+
+}  // namespace drawmeter::gl::egl

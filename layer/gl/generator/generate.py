@@ -1,0 +1,213 @@
+"""Writes the GL interposer's declarations, hooks and entry points from gl.xml and commands.py."""
+
+import argparse
+import re
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import commands
+import registry
+from commands import Hook
+from registry import Command, Registry
+
+BANNER = "// Generated from gl.xml by layer/gl/generator. Do not edit.\n"
+# Entry::routes in lookup.h.
+ROUTES = 5
+VENDORS = "AMD|ANGLE|APPLE|ARB|ATI|EXT|IBM|IMG|KHR|NV|OES|OVR|QCOM|SGI|SUN|NVX"
+# It differs from the command whose name it shares.
+UNRELATED = {"glBeginConditionalRenderNVX"}
+
+
+def matches(pattern: str, name: str) -> bool:
+    return re.fullmatch(f"gl({pattern})({VENDORS})?", name) is not None
+
+
+def observed(gl: Registry) -> dict[str, tuple[Command, Hook]]:
+    """Each hooked name, with its own types under the parameter names that the statements use."""
+    anything = re.compile(f"gl({'|'.join(commands.OBSERVED)})({VENDORS})?")
+    found = {}
+    for name, command in gl.commands.items():
+        model = gl.commands[gl.aliases.get(name, name)]
+        if name in UNRELATED or not anything.fullmatch(model.name):
+            continue
+        hook = next(hook for pattern, hook in commands.OBSERVED.items()
+                    if matches(pattern, model.name))
+        if len(model.parameters) == len(command.parameters):
+            found[name] = replace(command, name=model.name, parameters=model.parameters), hook
+    return found
+
+
+def unclassified(gl: Registry) -> list[str]:
+    hooked = observed(gl)
+    return [name for name in gl.commands if name not in hooked
+            and matches(commands.LOOKS_LIKE_WORK, name) and not matches(commands.NOT_WORK, name)]
+
+
+def declared(command: Command) -> list[str]:
+    return [f"{kind} {name}" for kind, name in zip(command.types, command.parameters)]
+
+
+def pointer_type(command: Command) -> str:
+    return f"Function<{command.result}({', '.join(command.types)})>"
+
+
+def api_header(gl: Registry) -> str:
+    enums = "".join(f"#define {name} {value}\n" for name, value in gl.enums.items())
+    members = "".join(f"  {pointer_type(gl.commands['gl' + name])} {name};\n"
+                      for name in commands.CALLED + commands.CALLED_WITH_EXT)
+    return f"""{BANNER}#pragma once
+
+#include <string_view>
+
+#include "layer/gl/types.h"
+
+{enums}
+namespace drawmeter::gl {{
+
+// The GL functions that we call. A pointer does not prove that the context has the function.
+struct Functions {{
+  Functions(const Lookup& lookup, bool es);
+
+{members}}};
+
+std::string_view format_name(GLenum internal_format);
+
+}}
+"""
+
+
+def step(statement: str, hook: Hook) -> str:
+    if not statement:
+        return ""
+    which = "anywhere" if hook.in_primitive else "outside_primitive"
+    return (f"  if (Context* found = call.{which}()) try {{\n"
+            f"    Context& context = *found;\n    {statement};\n"
+            "  } catch (const std::exception&) { call.fail(); }\n")
+
+
+def hook_source(function: str, command: Command, hook: Hook) -> str:
+    returns = command.result != "void"
+    parameters = ", ".join([f"{pointer_type(command)} next", *declared(command)])
+    return (f"[[gnu::noinline]] static {command.result} {function}({parameters}) {{\n"
+            f"  const Call call;\n{step(hook.before, hook)}"
+            f"  {'const auto result = ' * returns}next({', '.join(command.parameters)});\n"
+            f"{step(hook.after, hook)}{'  return result;' * returns}}}\n")
+
+
+def routes_source(index: int, name: str, command: Command, function: str) -> str:
+    """The exported function, and one more for each implementation that a look-up may find."""
+    signature = ", ".join(declared(command))
+
+    def call(target: str) -> str:
+        arguments = [f"reinterpret_cast<{pointer_type(command)}>({target})", *command.parameters]
+        return f"return {function}({', '.join(arguments)});"
+
+    text = (f'extern "C" [[gnu::visibility("default")]] {command.result} {name}({signature}) {{\n'
+            f"  const Proc next = entries[{index}].linked(__builtin_return_address(0));\n"
+            f"  if (!next) return static_cast<{command.result}>(0);\n  {call('next')}\n}}\n")
+    for route in range(1, ROUTES):
+        text += (f"static {command.result} {name}_{route}({signature}) "
+                 f"{{ {call(f'entries[{index}].found({route})')} }}\n")
+    return text
+
+
+def hooks_source(gl: Registry) -> str:
+    hooks: dict[tuple[Command, Hook], str] = {}
+    functions: dict[str, tuple[Command, str]] = {}
+    for name, (command, hook) in observed(gl).items():
+        functions[name] = command, hooks.setdefault((command, hook), f"hook_{name}")
+    for prototype, function in commands.BY_HAND.items():
+        command = registry.parse_declaration(prototype)
+        functions[command.name] = command, function
+    names = sorted(functions)
+    bodies = "".join(hook_source(function, *key) for key, function in hooks.items())
+    routes = "".join(routes_source(i, name, *functions[name]) for i, name in enumerate(names))
+    table = "".join(f'    {{"{name}", {{HOOK({name})'
+                    + "".join(f", HOOK({name}_{route})" for route in range(1, ROUTES)) + "}},\n"
+                    for name in names)
+    return f"""{BANNER}#include "layer/gl/arguments.h"
+#include "layer/gl/call.h"
+#include "layer/gl/hooks.h"
+#include "layer/gl/lookup.h"
+
+namespace drawmeter::gl {{
+
+static_assert(Entry::routes == {ROUTES});
+extern Entry entries[{len(names)}];
+
+{bodies}
+{routes}
+#define HOOK(function) reinterpret_cast<Proc>(&function)
+Entry entries[{len(names)}] = {{
+{table}}};
+
+std::span<Entry> Entry::all() {{ return entries; }}
+
+}}
+"""
+
+
+def short_format_name(name: str) -> str:
+    """As the Vulkan layer spells them: GL_DEPTH24_STENCIL8 is D24S8, GL_SRGB8 is RGB8_SRGB."""
+    name = re.sub(f"^GL_|_({VENDORS})$", "", name)
+    name = re.sub(r"DEPTH(_COMPONENT)?(\d*)F?_?", r"D\2", name)
+    name = re.sub(r"STENCIL(_INDEX)?", "S", name)
+    name = re.sub(r"SRGB(\d*)_ALPHA\d*", r"RGBA\1_SRGB", name)
+    return re.sub(r"^SRGB(\d*)$", r"RGB\1_SRGB", name)
+
+
+def api_source(gl: Registry) -> str:
+    def load(name: str, spelling: str) -> str:
+        return f"  {name} = reinterpret_cast<decltype({name})>(lookup({spelling}));\n"
+
+    loads = "".join(load(name, f'"gl{name}"') for name in commands.CALLED)
+    loads += "".join(load(name, f'es ? "gl{name}EXT" : "gl{name}"')
+                     for name in commands.CALLED_WITH_EXT)
+    names = {int(gl.enums[name], 16): short_format_name(name)
+             for name in reversed(gl.formats + ["GL_BGRA_EXT", "GL_BGRA8_EXT", "GL_RGB565"])
+             if "COMPRESSED" not in name}
+    formats = "".join(f'    case {value:#x}: return "{name}";\n' for value, name in names.items())
+    return f"""{BANNER}#include "generated/gl_api.h"
+
+namespace drawmeter::gl {{
+
+Functions::Functions(const Lookup& lookup, bool es) {{
+{loads}}}
+
+std::string_view format_name(GLenum internal_format) {{
+  switch (internal_format) {{
+    case 3: return "RGB";
+    case 4: return "RGBA";
+{formats}    default: return "?";
+  }}
+}}
+
+}}
+"""
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("registry", type=Path, help="gl.xml")
+    action = parser.add_mutually_exclusive_group(required=True)
+    action.add_argument("--output", type=Path, help="the folder to write to")
+    action.add_argument("--check", action="store_true",
+                        help="fail if commands.py lacks a command that looks like work")
+    arguments = parser.parse_args()
+
+    gl = registry.read(arguments.registry)
+    if arguments.check:
+        missing = unclassified(gl)
+        for name in missing:
+            print(f"{name} is in no table of commands.py", file=sys.stderr)
+        return 1 if missing else 0
+    arguments.output.mkdir(parents=True, exist_ok=True)
+    for name, source in (("gl_api.h", api_header), ("gl_api.cpp", api_source),
+                         ("hooks.cpp", hooks_source)):
+        (arguments.output / name).write_text(source(gl))
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,236 @@
+// GLX, and the little of Xlib that it takes.
+#include <set>
+
+#include "layer/gl/contexts.h"
+#include "layer/gl/hooks.h"
+#include "layer/gl/lookup.h"
+
+namespace drawmeter::gl::glx {
+namespace {
+
+constexpr int glx_width = 0x801d, glx_height = 0x801e;
+
+class Glx final : public WindowSystem {
+ public:
+  // `sibling` is any function of the program's libGL or libGLX.
+  template <class Sibling>
+  static Glx& beside(Sibling* sibling) {
+    return from(reinterpret_cast<Proc>(sibling));
+  }
+
+  Proc lookup(const char* name) const override { return get_proc_address_(name); }
+
+  Binding current() const override {
+    return {current_display_(), current_context_(), current_draw_(), current_read_()};
+  }
+
+  Size size_of(const Binding& binding) const override {
+    unsigned width = 0;
+    unsigned height = 0;
+    query_drawable_(binding.display, binding.draw, glx_width, &width);
+    query_drawable_(binding.display, binding.draw, glx_height, &height);
+    return {static_cast<GLsizei>(width), static_cast<GLsizei>(height)};
+  }
+
+  // Any X window can be drawn to. One with a single buffer is never swapped.
+  bool is_unannounced_window(const Binding& binding, const Functions& gl) const override {
+    const std::lock_guard lock(mutex_);
+    return binding.draw != 0 && !offscreen_.contains(binding.draw) &&
+           get_integer(gl, GL_DOUBLEBUFFER);
+  }
+
+  // From GL 3.0 a context can be current with no drawable (GLX_ARB_create_context).
+  bool can_borrow(Handle, const Abilities& abilities) const override {
+    return abilities.version >= 30;
+  }
+
+  void borrow(Handle display, Handle context, const std::function<void()>& job) const override {
+    const Binding former = current();
+    if (!try_make_current({display, context})) return;
+    job();
+    if (!former.context) {
+      try_make_current({display});
+    } else if (!try_make_current(former)) {
+      // The program had destroyed the window already.
+      try_make_current({former.display, former.context});
+    }
+  }
+
+  // Closing a display destroys its contexts. Xlib tells the latest extension first, so we hear of
+  // it before GLX does.
+  void watch(Handle display) {
+    const std::lock_guard lock(mutex_);
+    if (!watched_.insert(display).second) return;
+    if (const int* codes = add_extension_(display)) set_close_display_(display, *codes, closing);
+  }
+
+  void set_offscreen(Xid drawable, bool offscreen) {
+    const std::lock_guard lock(mutex_);
+    if (offscreen) {
+      offscreen_.insert(drawable);
+    } else {
+      offscreen_.erase(drawable);
+    }
+  }
+
+ private:
+  using ErrorHandler = Function<int(Handle display, Handle event)>;
+  using CloseHandler = Function<int(Handle display, Handle codes)>;
+
+  static Glx& from(Proc sibling) {
+    static Glx& glx = *new Glx(sibling);
+    return glx;
+  }
+
+  explicit Glx(Proc sibling) {
+    find_beside(sibling, "glXGetProcAddressARB", get_proc_address_);
+    find_beside(sibling, "glXGetCurrentContext", current_context_);
+    find_beside(sibling, "glXGetCurrentDisplay", current_display_);
+    find_beside(sibling, "glXGetCurrentDrawable", current_draw_);
+    find_beside(sibling, "glXGetCurrentReadDrawable", current_read_);
+    find_beside(sibling, "glXMakeContextCurrent", make_current_);
+    find_beside(sibling, "glXQueryDrawable", query_drawable_);
+    find_beside(sibling, "XAddExtension", add_extension_);
+    find_beside(sibling, "XESetCloseDisplay", set_close_display_);
+    find_beside(sibling, "XSetErrorHandler", set_error_handler_);
+    find_beside(sibling, "XSync", sync_);
+  }
+
+  static int closing(Handle display, Handle) {
+    const Call call;
+    Glx& glx = from(nullptr);
+    note_destroyed(call, glx, display, nullptr);
+    if (glx.current_display_() == display) switch_context(call, glx, {}, [] { return true; });
+    const std::lock_guard lock(glx.mutex_);
+    glx.watched_.erase(display);
+    return 0;
+  }
+
+  // Xlib ends the program at an error, or tells its handler. The handler is one for all threads.
+  template <class Step>
+  void without_errors(Handle display, Step&& step) const {
+    static constinit thread_local bool is_ours = false;
+    static std::atomic<ErrorHandler> programs_handler;
+    sync_(display, 0);
+    const std::lock_guard lock(handler_mutex_);
+    is_ours = true;
+    programs_handler = set_error_handler_([](Handle where, Handle event) {
+      const ErrorHandler handler = programs_handler;
+      return is_ours || !handler ? 0 : handler(where, event);
+    });
+    step();
+    sync_(display, 0);
+    set_error_handler_(programs_handler);
+    is_ours = false;
+  }
+
+  bool try_make_current(const Binding& to) const {
+    bool done = false;
+    without_errors(to.display,
+                   [&] { done = make_current_(to.display, to.draw, to.read, to.context); });
+    return done;
+  }
+
+  Function<Proc(const char*)> get_proc_address_;
+  Function<Handle()> current_context_;
+  Function<Handle()> current_display_;
+  Function<Xid()> current_draw_;
+  Function<Xid()> current_read_;
+  Function<int(Handle, Xid, Xid, Handle)> make_current_;
+  Function<void(Handle, Xid, int, unsigned*)> query_drawable_;
+  Function<const int*(Handle)> add_extension_;  // The extension's number comes first in its codes.
+  Function<CloseHandler(Handle, int, CloseHandler)> set_close_display_;
+  Function<ErrorHandler(ErrorHandler)> set_error_handler_;
+  Function<int(Handle, int)> sync_;
+
+  mutable std::mutex handler_mutex_;
+  mutable std::mutex mutex_;
+  std::set<Handle> watched_;
+  std::set<Xid> offscreen_;
+};
+
+Handle created(const Call& call, Glx& glx, Handle display, Handle context, Handle share) {
+  note_created(call, glx, display, context, share);
+  with_session(call, [&](Session&) {
+    if (context) glx.watch(display);
+  });
+  return context;
+}
+
+Xid set_offscreen(const Call& call, Glx& glx, Xid drawable, bool offscreen) {
+  with_session(call, [&](Session&) { glx.set_offscreen(drawable, offscreen); });
+  return drawable;
+}
+
+}  // namespace
+
+Handle create_context(Function<Handle(Handle, Handle, Handle, int)> next, Handle display,
+                      Handle visual, Handle share, int direct) {
+  const Call call;
+  return created(call, Glx::beside(next), display, next(display, visual, share, direct), share);
+}
+
+Handle create_new_context(Function<Handle(Handle, Handle, int, Handle, int)> next, Handle display,
+                          Handle config, int type, Handle share, int direct) {
+  const Call call;
+  Handle context = next(display, config, type, share, direct);
+  return created(call, Glx::beside(next), display, context, share);
+}
+
+Handle create_context_attribs(Function<Handle(Handle, Handle, Handle, int, const int*)> next,
+                              Handle display, Handle config, Handle share, int direct,
+                              const int* attributes) {
+  const Call call;
+  Handle context = next(display, config, share, direct, attributes);
+  return created(call, Glx::beside(next), display, context, share);
+}
+
+void destroy_context(Function<void(Handle, Handle)> next, Handle display, Handle context) {
+  const Call call;
+  if (context) note_destroyed(call, Glx::beside(next), display, context);
+  next(display, context);
+}
+
+int make_current(Function<int(Handle, Xid, Handle)> next, Handle display, Xid drawable,
+                 Handle context) {
+  const Call call;
+  int result = 0;
+  switch_context(call, Glx::beside(next), {display, context, drawable, drawable},
+                 [&] { return (result = next(display, drawable, context)) != 0; });
+  return result;
+}
+
+int make_context_current(Function<int(Handle, Xid, Xid, Handle)> next, Handle display, Xid draw,
+                         Xid read, Handle context) {
+  const Call call;
+  int result = 0;
+  switch_context(call, Glx::beside(next), {display, context, draw, read},
+                 [&] { return (result = next(display, draw, read, context)) != 0; });
+  return result;
+}
+
+Xid create_pbuffer(Function<Xid(Handle, Handle, const int*)> next, Handle display, Handle config,
+                   const int* attributes) {
+  const Call call;
+  return set_offscreen(call, Glx::beside(next), next(display, config, attributes), true);
+}
+
+Xid create_pixmap(Function<Xid(Handle, Handle, Xid, const int*)> next, Handle display,
+                  Handle config, Xid pixmap, const int* attributes) {
+  const Call call;
+  return set_offscreen(call, Glx::beside(next), next(display, config, pixmap, attributes), true);
+}
+
+Xid create_glx_pixmap(Function<Xid(Handle, Handle, Xid)> next, Handle display, Handle visual,
+                      Xid pixmap) {
+  const Call call;
+  return set_offscreen(call, Glx::beside(next), next(display, visual, pixmap), true);
+}
+
+void destroy_drawable(Function<void(Handle, Xid)> next, Handle display, Xid drawable) {
+  const Call call;
+  set_offscreen(call, Glx::beside(next), drawable, false);
+  next(display, drawable);
+}
+
+}  // namespace drawmeter::gl::glx

@@ -1,0 +1,80 @@
+// The hooks that are written by hand. `next` is what the program would have called without us.
+#pragma once
+
+#include "layer/gl/call.h"
+#include "measure/handle_map.h"
+
+namespace drawmeter::gl {
+
+Proc get_proc_address(Function<Proc(const char*)> next, const char* name);
+
+// Runs `step` when the scope ends, after the call has returned whatever it returns.
+template <class Step>
+struct Afterwards {
+  ~Afterwards() { call.tell_context(step); }
+  const Call& call;
+  Step step;
+};
+
+template <class Next, class... Arguments>
+auto flush(Next next, Arguments... arguments) {
+  const Call call;
+  call.tell_context([](Context& context) { context.end_batch(); });
+  const auto flushed = [](Context& context) { context.flushed(FrameClock::Signal::submit); };
+  const Afterwards<decltype(flushed)> afterwards{call, flushed};
+  return next(arguments...);
+}
+
+// GLX may swap a window with no context current.
+void swapped_without_context();
+
+template <class Next, class Surface, class... Arguments>
+auto swap_buffers(Next next, Handle display, Surface surface, Arguments... arguments) {
+  const Call call;
+  if (call.is_outermost() && !call.anywhere()) swapped_without_context();
+  call.tell_context([&](Context& context) { context.end_frame(key_of(surface)); });
+  const auto flushed = [](Context& context) { context.flushed(FrameClock::Signal::present); };
+  const Afterwards<decltype(flushed)> afterwards{call, flushed};
+  return next(display, surface, arguments...);
+}
+
+namespace glx {
+
+Handle create_context(Function<Handle(Handle, Handle, Handle, int)> next, Handle display,
+                      Handle visual, Handle share, int direct);
+Handle create_new_context(Function<Handle(Handle, Handle, int, Handle, int)> next, Handle display,
+                          Handle config, int type, Handle share, int direct);
+Handle create_context_attribs(Function<Handle(Handle, Handle, Handle, int, const int*)> next,
+                              Handle display, Handle config, Handle share, int direct,
+                              const int* attributes);
+void destroy_context(Function<void(Handle, Handle)> next, Handle display, Handle context);
+int make_current(Function<int(Handle, Xid, Handle)> next, Handle display, Xid drawable,
+                 Handle context);
+int make_context_current(Function<int(Handle, Xid, Xid, Handle)> next, Handle display, Xid draw,
+                         Xid read, Handle context);
+Xid create_pbuffer(Function<Xid(Handle, Handle, const int*)> next, Handle display, Handle config,
+                   const int* attributes);
+Xid create_pixmap(Function<Xid(Handle, Handle, Xid, const int*)> next, Handle display,
+                  Handle config, Xid pixmap, const int* attributes);
+Xid create_glx_pixmap(Function<Xid(Handle, Handle, Xid)> next, Handle display, Handle visual,
+                      Xid pixmap);
+void destroy_drawable(Function<void(Handle, Xid)> next, Handle display, Xid drawable);
+
+}  // namespace glx
+
+namespace egl {
+
+Handle create_context(Function<Handle(Handle, Handle, Handle, const int*)> next, Handle display,
+                      Handle config, Handle share, const int* attributes);
+unsigned destroy_context(Function<unsigned(Handle, Handle)> next, Handle display, Handle context);
+unsigned make_current(Function<unsigned(Handle, Handle, Handle, Handle)> next, Handle display,
+                      Handle draw, Handle read, Handle context);
+unsigned release_thread(Function<unsigned()> next);
+unsigned terminate(Function<unsigned(Handle)> next, Handle display);
+Handle create_window_surface(Function<Handle(Handle, Handle, Handle, Handle)> next, Handle display,
+                             Handle config, Handle window, Handle attributes);
+unsigned destroy_surface(Function<unsigned(Handle, Handle)> next, Handle display, Handle surface);
+void destroy_gbm_device(Function<void(Handle)> next, Handle device);
+
+}  // namespace egl
+}  // namespace drawmeter::gl

@@ -1,0 +1,145 @@
+#include "layer/gl/lookup.h"
+
+#include <dlfcn.h>
+#include <link.h>
+
+#include <algorithm>
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include "config/message.h"
+#include "layer/gl/call.h"
+#include "layer/gl/dlsym.h"
+#include "layer/gl/hooks.h"
+
+namespace drawmeter::gl {
+namespace {
+
+// A program may bring a GL of its own that runs on these, as with ANGLE. Only the lower is hooked.
+constexpr const char* system_libraries[] = {"libGL.so.1",       "libOpenGL.so.0", "libGLX.so.0",
+                                            "libEGL.so.1",      "libGLESv2.so.2", "libgbm.so.1",
+                                            "libGLESv1_CM.so.1"};
+
+Dl_info library_of(const void* address) {
+  Dl_info info{};
+  dladdr(address, &info);
+  return info;
+}
+
+bool is_ours(const void* address) {
+  return library_of(address).dli_fbase == library_of(system_libraries).dli_fbase;
+}
+
+// We keep the address, so the library must stay even if the program closes it.
+void keep_loaded(const void* address) {
+  const char* path = library_of(address).dli_fname;
+  if (void* library = path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) : nullptr) {
+    dlclose(library);
+  }
+}
+
+// Looks in a library that is loaded already, and in those that it needs.
+void* find_in(const char* path, const char* name) {
+  void* library = path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : nullptr;
+  if (!library) return nullptr;
+  void* found = libc_dlsym()(library, name);
+  dlclose(library);
+  return found && !is_ours(found) ? found : nullptr;
+}
+
+void* find_in_scope(const char* name, const void* caller) {
+  void* found = libc_dlsym()(RTLD_NEXT, name);
+  // A plug-in's libraries are hidden from RTLD_NEXT.
+  return found ? found : find_in(library_of(caller).dli_fname, name);
+}
+
+void* find_anywhere(const char* name) {
+  std::vector<std::string> paths;
+  const auto note = [](dl_phdr_info* info, size_t, void* list) {
+    static_cast<std::vector<std::string>*>(list)->emplace_back(info->dlpi_name);
+    return 0;
+  };
+  dl_iterate_phdr(note, &paths);
+  for (const std::string& path : paths) {
+    if (void* found = find_in(path.c_str(), name)) return found;
+  }
+  return nullptr;
+}
+
+void* find_after_us(void*, const char* name) noexcept {
+  void* found = libc_dlsym()(RTLD_NEXT, name);
+  // Not a tail call, for RTLD_NEXT is to start from here.
+  asm volatile("");
+  return found;
+}
+
+void* find_and_replace(void* handle, const char* name) noexcept {
+  const Call call;
+  void* found = next_dlsym()(handle, name);
+  if (!found) return nullptr;
+  // The program's own handle leads to all the global libraries.
+  if (is_ours(found)) return find_after_us(handle, name) ? found : nullptr;
+  const auto defines_it = [&](const char* library) { return find_in(library, name) == found; };
+  if (std::any_of(std::begin(system_libraries), std::end(system_libraries), defines_it)) {
+    found =
+        reinterpret_cast<void*>(Entry::named(name)->stand_in_for(reinterpret_cast<Proc>(found)));
+  }
+  dlerror();
+  return found;
+}
+
+}  // namespace
+
+Entry* Entry::named(const char* name) {
+  const std::span<Entry> entries = all();
+  const auto is_before = [](const Entry& entry, const char* key) {
+    return std::strcmp(entry.name, key) < 0;
+  };
+  const auto entry = std::lower_bound(entries.begin(), entries.end(), name, is_before);
+  return entry != entries.end() && std::strcmp(entry->name, name) == 0 ? &*entry : nullptr;
+}
+
+Proc Entry::link(const void* caller) { return next[0] = find_function(name, caller); }
+
+Proc Entry::stand_in_for(Proc function) {
+  if (std::count(hooks, hooks + routes, function) > 0) return function;
+  for (size_t route = 1; route < routes; ++route) {
+    Proc known = nullptr;
+    if (next[route].compare_exchange_strong(known, function)) {
+      keep_loaded(reinterpret_cast<const void*>(function));
+    } else if (known != function) {
+      continue;
+    }
+    return hooks[route];
+  }
+  say("the program uses too many GL libraries at once; the calls to some are not measured");
+  return function;
+}
+
+Proc find_function(const char* name, const void* caller) {
+  void* found = find_in_scope(name, caller);
+  // After a tail call the return address is not the caller's.
+  if (!found) found = find_anywhere(name);
+  if (found) keep_loaded(found);
+  dlerror();
+  return reinterpret_cast<Proc>(found);
+}
+
+Dlsym route_lookup(void* handle, const char* name, const void* caller) noexcept {
+  // During a hook it is the driver or another interposer that asks, and it wants the real thing.
+  if (this_thread.in_hook || !Entry::named(name)) return next_dlsym();
+  if (handle != RTLD_DEFAULT && handle != RTLD_NEXT) return find_and_replace;
+  // Our exports must not make a program believe that it has GL.
+  const bool only_ours = is_ours(libc_dlsym()(RTLD_DEFAULT, name)) && !find_in_scope(name, caller);
+  return only_ours ? find_after_us : next_dlsym();
+}
+
+Proc get_proc_address(Function<Proc(const char*)> next, const char* name) {
+  const Call call;
+  const Proc found = next(name);
+  Entry* entry = found && name && call.is_outermost() ? Entry::named(name) : nullptr;
+  return entry ? entry->stand_in_for(found) : found;
+}
+
+}  // namespace drawmeter::gl

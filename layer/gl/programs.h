@@ -1,0 +1,97 @@
+// The shaders and programs that a group of contexts shares.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+#include <unordered_map>
+
+#include "generated/gl_api.h"
+#include "measure/session.h"
+#include "measure/shader_set.h"
+
+namespace drawmeter::gl {
+
+struct StageSpec {
+  Stage column;
+  GLenum type;
+  GLbitfield bit;
+};
+
+inline constexpr StageSpec stage_specs[] = {
+    {Stage::vs, GL_VERTEX_SHADER, GL_VERTEX_SHADER_BIT},
+    {Stage::tcs, GL_TESS_CONTROL_SHADER, GL_TESS_CONTROL_SHADER_BIT},
+    {Stage::tes, GL_TESS_EVALUATION_SHADER, GL_TESS_EVALUATION_SHADER_BIT},
+    {Stage::gs, GL_GEOMETRY_SHADER, GL_GEOMETRY_SHADER_BIT},
+    {Stage::fs, GL_FRAGMENT_SHADER, GL_FRAGMENT_SHADER_BIT},
+    {Stage::cs, GL_COMPUTE_SHADER, GL_COMPUTE_SHADER_BIT},
+    {Stage::ms, GL_MESH_SHADER_NV, GL_MESH_SHADER_BIT_NV},
+    {Stage::ts, GL_TASK_SHADER_NV, GL_TASK_SHADER_BIT_NV},
+};
+
+class Programs {
+ public:
+  // Deleting a shader or program frees only its name: it lives on while it is attached or in use.
+  struct Shader {
+    GLuint name = 0;
+    GLenum type = 0;
+    uint64_t code_hash = 0;
+    std::string code;   // Kept only for the `shaders` option.
+    uint32_t hash = 0;  // Of what was last compiled.
+  };
+
+  struct Program {
+    GLuint name = 0;
+    std::vector<std::shared_ptr<Shader>> shaders;
+    // Asking whether a link succeeded would wait for it, so that is put off until the first use.
+    std::optional<ShaderHashes> being_linked;
+    ShaderHashes hashes{};
+    std::string label;
+    bool linked = false;
+  };
+
+  struct Identity {
+    ShaderHashes hashes{};
+    std::string label;
+    bool linked = false;
+  };
+
+  explicit Programs(Session& session) : session_(session) {}
+
+  void add_shader(GLuint shader, GLenum type);
+  void set_source(GLuint shader, std::string_view source);
+  void set_binary(std::span<const GLuint> shaders, std::string_view binary);
+  void compile(GLuint shader) { finish_shader(shader, "main", ".glsl"); }
+  void specialize(GLuint shader, std::string_view entry) { finish_shader(shader, entry, ".spv"); }
+
+  void add_program(GLuint program);
+  void add_separable(GLuint program, GLenum type, std::string_view source);
+  void attach(GLuint program, GLuint shader);
+  void detach(GLuint program, GLuint shader);
+  void link(GLuint program);
+  void load(GLuint program, std::string_view binary);
+  void set_label(GLuint program, std::string_view label);
+  // Shaders and programs have their names from one space.
+  void remove(GLuint name);
+
+  std::shared_ptr<Program> find(GLuint program) const;
+  Identity identify(Program& program, const Functions& gl);
+  // Changes whenever find() or identify() may give a new answer.
+  uint64_t version() const { return version_.load(std::memory_order_relaxed); }
+
+ private:
+  void finish_shader(GLuint shader, std::string_view entry_point, const char* extension);
+  template <class Change>
+  void change(GLuint program, Change&& how);
+
+  Session& session_;
+  mutable std::mutex mutex_;
+  std::unordered_map<GLuint, std::shared_ptr<Shader>> shaders_;
+  std::unordered_map<GLuint, std::shared_ptr<Program>> programs_;
+  std::atomic<uint64_t> version_{0};
+};
+
+}  // namespace drawmeter::gl

@@ -1,0 +1,146 @@
+#include "layer/gl/stamper.h"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <thread>
+#include <utility>
+
+namespace drawmeter::gl {
+namespace {
+
+// While a buffer is bound there, a result's address is taken for an offset into it.
+class WithoutQueryBuffer {
+ public:
+  WithoutQueryBuffer(const Functions& gl, const Abilities& abilities)
+      : gl_(gl), buffer_(abilities.query_buffers ? get_integer(gl, GL_QUERY_BUFFER_BINDING) : 0) {
+    if (buffer_ != 0) gl_.BindBuffer(GL_QUERY_BUFFER, 0);
+  }
+  ~WithoutQueryBuffer() {
+    if (buffer_ != 0) gl_.BindBuffer(GL_QUERY_BUFFER, buffer_);
+  }
+
+ private:
+  const Functions& gl_;
+  const GLuint buffer_;
+};
+
+}  // namespace
+
+struct Stamper::Results {
+  std::vector<uint64_t> stamps;
+  std::atomic<StampSource::State> state{StampSource::State::pending};
+};
+
+class Stamper::Source final : public StampSource {
+ public:
+  State poll(std::span<uint64_t> stamps, Driver) override {
+    const State state = results->state;
+    if (state != State::pending)
+      std::copy_n(results->stamps.begin(), stamps.size(), stamps.begin());
+    return state;
+  }
+
+  const std::shared_ptr<Results> results = std::make_shared<Results>();
+};
+
+Stamp Stamper::write_stamp() {
+  const GLuint query = lists_.allows_stamp() ? take_query() : 0;
+  if (query == 0) return Stamp::none;
+  open_.queries.push_back(query);
+  gl_.QueryCounter(query, GL_TIMESTAMP);
+
+  const DriverTraits& traits = abilities_.traits;
+  const bool ends_row = std::exchange(after_work_, false);
+  if (isolate_) {
+    // A tiler would take a row's first stamp in the last tile of the row's own work.
+    if (ends_row || traits.tiler) gl_.Finish();
+    return Stamp::exact;
+  }
+  if (!traits.tiler) return Stamp::exact;
+  if (traits.late_stamps && place_ != Place::inside_pass) {
+    gl_.Flush();
+    return Stamp::exact;
+  }
+  return place_ == Place::outside_pass ? Stamp::exact : Stamp::tiled;
+}
+
+GLuint Stamper::take_query() {
+  if (free_.empty()) return names_.make();
+  const GLuint query = free_.back();
+  free_.pop_back();
+  return query;
+}
+
+std::unique_ptr<StampSource> Stamper::end_batch() {
+  auto source = std::make_unique<Source>();
+  const size_t stamps = open_.queries.size();
+  open_.results = source->results;
+  if (stamps > 0) pending_.push_back(std::move(open_));
+  open_ = {};
+  open_.queries.reserve(stamps);
+  after_work_ = false;
+  return source;
+}
+
+void Stamper::poll() {
+  if (pending_.empty() || lists_.in_primitive()) return;
+  const WithoutQueryBuffer unbound(gl_, abilities_);
+  while (!pending_.empty() && is_done(pending_.front())) {
+    if (abilities_.reports_disjoint && get_integer(gl_, GL_GPU_DISJOINT_EXT)) {
+      note_disjoint();
+      owes_disjoint_ = true;
+    }
+    const Batch& batch = pending_.front();
+    deliver(batch);
+    free_.insert(free_.end(), batch.queries.begin(), batch.queries.end());
+    pending_.pop_front();
+  }
+}
+
+// If one result is there, so are all earlier ones (ARB_timer_query).
+bool Stamper::is_done(const Batch& batch) const {
+  GLuint available = 0;
+  gl_.GetQueryObjectuiv(batch.queries.back(), GL_QUERY_RESULT_AVAILABLE, &available);
+  return available != 0;
+}
+
+void Stamper::deliver(const Batch& batch) {
+  using State = StampSource::State;
+  const std::shared_ptr<Results> results = batch.results.lock();
+  if (!results) return;
+  // A lost context calls every result available, and writes none (KHR_robustness).
+  constexpr uint64_t unwritten = ~uint64_t{0};
+  results->stamps.assign(batch.queries.size(), unwritten);
+  State state = batch.disjoint ? State::disjoint : State::ready;
+  for (size_t i = 0; i < batch.queries.size() && state != State::lost; ++i) {
+    gl_.GetQueryObjectui64v(batch.queries[i], GL_QUERY_RESULT, &results->stamps[i]);
+    if (results->stamps[i] == unwritten) state = State::lost;
+  }
+  results->state = state;
+}
+
+void Stamper::drain() {
+  using namespace std::chrono_literals;
+  if (pending_.empty() || lists_.in_primitive()) return;
+  auto deadline = std::chrono::steady_clock::now() + 2s;
+  for (size_t before = pending_.size();; before = pending_.size()) {
+    poll();
+    const auto now = std::chrono::steady_clock::now();
+    if (pending_.size() < before) deadline = now + 2s;
+    if (pending_.empty() || now >= deadline) return;
+    std::this_thread::sleep_for(100us);
+  }
+}
+
+bool Stamper::share_disjoint(bool seen_by_program) {
+  if (seen_by_program && abilities_.reports_disjoint) note_disjoint();
+  return std::exchange(owes_disjoint_, false) || seen_by_program;
+}
+
+void Stamper::note_disjoint() {
+  for (Batch& batch : pending_) batch.disjoint = true;
+  open_.disjoint |= !open_.queries.empty();
+}
+
+}  // namespace drawmeter::gl

@@ -1,0 +1,73 @@
+// Writes a context's stamps, and fetches them when the GPU has got that far.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <vector>
+
+#include "layer/gl/abilities.h"
+#include "layer/gl/display_lists.h"
+#include "layer/gl/query_names.h"
+#include "measure/execution.h"
+#include "measure/recorder.h"
+
+namespace drawmeter::gl {
+
+// Only the thread on which the context is current may call it. The collector gets plain values.
+class Stamper final : public StampWriter {
+ public:
+  // Where the next stamp stands, which matters on a tiler.
+  enum class Place : uint8_t { outside_pass, pass_start, inside_pass };
+
+  Stamper(const Functions& gl, const Abilities& abilities, QueryNames& names,
+          const DisplayLists& lists)
+      : gl_(gl), abilities_(abilities), names_(names), lists_(lists) {}
+
+  void begin_batch(bool isolate) { isolate_ = isolate; }
+  void set_place(Place place) { place_ = place; }
+  void note_work() { after_work_ = true; }
+  void distrust_batch() { open_.disjoint = true; }
+  Stamp write_stamp() override;
+  size_t stamps_in_batch() const { return open_.queries.size(); }
+  // The source of the batch's stamps. They are not read if it has been dropped by then.
+  std::unique_ptr<StampSource> end_batch();
+
+  // Fetches what is ready, without waiting.
+  void poll();
+  // Waits for the rest, but gives up after 2 s without progress.
+  void drain();
+  bool has_pending() const { return !pending_.empty(); }
+
+  // Reading GL_GPU_DISJOINT_EXT clears it, so the program and we tell each other what we saw.
+  // Returns what the program is to see.
+  bool share_disjoint(bool seen_by_program);
+
+ private:
+  struct Results;
+  class Source;
+
+  struct Batch {
+    std::vector<GLuint> queries;
+    std::weak_ptr<Results> results;
+    bool disjoint = false;
+  };
+
+  GLuint take_query();
+  bool is_done(const Batch& batch) const;
+  void deliver(const Batch& batch);
+  void note_disjoint();
+
+  const Functions& gl_;
+  const Abilities& abilities_;
+  QueryNames& names_;
+  const DisplayLists& lists_;
+  std::vector<GLuint> free_;
+  Batch open_;
+  std::deque<Batch> pending_;
+  Place place_ = Place::outside_pass;
+  bool isolate_ = false;
+  bool after_work_ = false;
+  bool owes_disjoint_ = false;
+};
+
+}  // namespace drawmeter::gl

@@ -1,0 +1,107 @@
+// What a context draws to: its framebuffers and their images, as the `target` column has them.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <string>
+#include <unordered_map>
+
+#include "layer/gl/abilities.h"
+
+namespace drawmeter::gl {
+
+// All of it is noted as the program sets it up. GLES 2 has no way to ask for a texture's size.
+class Targets {
+ public:
+  struct ImageName {
+    GLenum kind;  // GL_TEXTURE or GL_RENDERBUFFER.
+    GLuint name;
+
+    uint64_t key() const { return uint64_t{kind} << 32 | name; }
+  };
+
+  struct Storage {
+    GLsizei width = 0;
+    GLsizei height = 0;
+    GLenum format = 0;
+    GLsizei samples = 0;
+  };
+
+  struct Image {
+    Storage storage;
+    std::string label;
+  };
+
+  // For all the contexts that share images.
+  struct Shared {
+    std::mutex mutex;
+    std::unordered_map<uint64_t, std::shared_ptr<Image>> images;
+  };
+
+  // How an image is attached.
+  struct View {
+    GLint level;
+    GLsizei samples;
+    bool multiview;
+  };
+
+  Targets(const Functions& gl, const Abilities& abilities, Shared& shared)
+      : gl_(gl), abilities_(abilities), shared_(shared) {}
+
+  ImageName bound_image(GLenum target) const;
+  void store(ImageName image, const Storage& storage);
+  void add_view(GLuint texture, GLuint original, GLenum format, GLuint level);
+  void set_label(ImageName image, std::string_view label);
+  void remove_images(GLenum kind, std::span<const GLuint> names);
+
+  GLuint bound() const { return draw_; }
+  GLuint bound_to(GLenum target) const { return target == GL_READ_FRAMEBUFFER ? read_ : draw_; }
+  void bind(GLenum target, GLuint framebuffer);
+  void attach(GLuint framebuffer, GLenum point, ImageName image, const View& view = {});
+  void set_framebuffer_label(GLuint framebuffer, std::string_view label);
+  void remove_framebuffers(std::span<const GLuint> framebuffers);
+
+  // Framebuffer 0 is another surface now, or with no size none at all.
+  void set_surface(Size size);
+  void resize_surface(Size size) { surface_size_ = size; }
+
+  // The pass under way, which lasts until it is ended or its framebuffer changes.
+  bool continues_pass(GLuint framebuffer) const { return in_pass_ && framebuffer == of_pass_; }
+  void begin_pass(GLuint framebuffer);
+  void end_pass() { in_pass_ = false; }
+  const std::string& description() const { return description_; }
+  bool is_multiview() const { return multiview_; }
+
+ private:
+  struct Attachment {
+    std::shared_ptr<Image> image;
+    View view;
+  };
+
+  struct Framebuffer {
+    std::map<GLenum, Attachment> attachments;  // Colours, then depth, then stencil.
+    std::string label;
+  };
+
+  const std::shared_ptr<Image>& image_named(ImageName image);
+  void describe(const Framebuffer& framebuffer);
+  void describe_surface();
+
+  const Functions& gl_;
+  const Abilities& abilities_;
+  Shared& shared_;
+  std::unordered_map<GLuint, Framebuffer> framebuffers_;
+  GLuint draw_ = 0;
+  GLuint read_ = 0;
+  Size surface_size_;
+  std::string surface_formats_;
+
+  bool in_pass_ = false;
+  GLuint of_pass_ = 0;
+  bool multiview_ = false;
+  std::string description_;
+};
+
+}  // namespace drawmeter::gl
