@@ -9,6 +9,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -34,6 +35,7 @@ PLAIN = Variant()
 FLOOR = Variant({"floor": 1})
 DRAW = Variant(options="draw,file=@")
 FRAME = Variant(options="frame,file=@")
+IDLE = Variant(options="draw,control=@,file=/dev/null")
 MESA = Variant(environment={"INTEL_MEASURE": "draw,file=@"})
 
 
@@ -121,7 +123,7 @@ def row(*cells: str) -> None:
 def cpu_cost(bench: Bench) -> None:
     rounds = bench.together({
         "plain": PLAIN, "again": PLAIN, "floor": FLOOR, "draw": DRAW, "frame": FRAME, "mesa": MESA,
-        "idle": Variant(options="draw,control=@,file=/dev/null")})
+        "idle": IDLE})
 
     def added(one: Round, name: str) -> float:
         return one[name]["cpu_ns"] - one["plain"]["cpu_ns"]
@@ -196,22 +198,25 @@ def memory(bench: Bench) -> None:
 
 def gpu_commands(bench: Bench) -> None:
     """From the difference between two lengths of run, which leaves out the start and the end."""
-    def counts(variant: Variant, frames: int) -> list[int]:
-        traced = replace(variant, environment={"I915_SIM_TALLY": str(bench.file_of("tally"))})
-        bench.file_of("tally").unlink(missing_ok=True)
-        bench.alone("counted", traced.with_load(frames=frames))
-        tally = json.loads(bench.file_of("tally").read_text())
-        return [tally[kind] for kind in ("stamps", "stores", "stalls", "batches")]
+    kinds = ("stamp", "store", "stall", "batch")
 
-    def per_frame(variant: Variant) -> list[int]:
-        return [(long - short) // 10 for long, short in zip(counts(variant, 20), counts(variant, 10))]
+    def counts(variant: Variant, frames: int) -> Counter[str]:
+        tracing = {"I915_SIM_TRACE": str(bench.file_of("trace")), "I915_SIM_TRACE_WRITES": "1"}
+        bench.file_of("trace").unlink(missing_ok=True)
+        traced = replace(variant, environment=variant.environment | tracing)
+        bench.alone("traced", traced.with_load(frames=frames))
+        return Counter(one["kind"] for one in bench.rows("trace"))
+
+    def per_frame(variant: Variant) -> dict[str, int]:
+        long, short = counts(variant, 8), counts(variant, 4)
+        return {kind: (long[kind] - short[kind]) // 4 for kind in kinds}
 
     plain = per_frame(PLAIN)
-    heading("Added to a frame on the GPU", "Stamps", "Stores (resets, copies)", "Stalls", "Submits")
-    for name, variant in {"floor": FLOOR, "`draw`": DRAW, "`frame`": FRAME, "INTEL_MEASURE": MESA,
-                          "armed but idle": Variant(options="control=@,file=/dev/null")}.items():
-        variant = replace(variant, environment=variant.environment)
-        row(name, *(str(ours - theirs) for ours, theirs in zip(per_frame(variant), plain)))
+    heading("Added to a frame on the GPU", "Stamps", "Other writes", "Stalls", "Submits")
+    for name, variant in {"floor": FLOOR, "INTEL_MEASURE": MESA, "`draw`": DRAW, "`frame`": FRAME,
+                          "armed but idle": IDLE}.items():
+        measured = per_frame(variant)
+        row(name, *(str(measured[kind] - plain[kind]) for kind in kinds))
 
 
 def on_gpu(bench: Bench) -> None:

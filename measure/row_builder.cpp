@@ -75,17 +75,19 @@ void RowBuilder::add(const Execution& execution) {
 
 void RowBuilder::take_stamp(Stamp stamp) {
   const uint64_t raw = *next_stamp_++;
+  Edge edge;
   if (stamp == Stamp::tiled) {
-    gap_end_ = {clock_.advance_if_later(raw), flag::tiled};
+    edge = {clock_.advance_if_later(raw), flag::tiled};
   } else {
     const GpuClock::Reading reading = clock_.advance(raw);
-    gap_end_ = {reading.ticks, reading.stepped_back ? flag::disjoint : Flags{0}};
+    edge = {reading.ticks, reading.stepped_back ? flag::disjoint : Flags{0}};
   }
   if (!gap_start_) {
-    gap_start_ = gap_end_;
+    gap_start_ = edge;
     gap_flags_ = 0;
   }
-  gap_flags_ |= gap_end_.flags & flag::disjoint;
+  gap_end_ = edge;
+  gap_flags_ |= edge.flags & flag::disjoint;
 }
 
 void RowBuilder::switch_pass(std::string_view target) {

@@ -53,7 +53,7 @@ class CommandBuffer {
   // Passes the call on too, since stamps may have to go between the secondaries.
   void execute(std::span<const VkCommandBuffer> secondaries) noexcept;
 
-  void draw(EventType type, uint64_t count) { recorder_.event(type, count, graphics_); }
+  [[gnu::always_inline]] void draw(EventType type, uint64_t count) { recorder_.event(type, count, graphics_); }
   void dispatch(EventType type, uint64_t groups) {
     recorder_.event(type, groups * compute_->group_size, compute_);
   }

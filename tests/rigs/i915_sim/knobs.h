@@ -9,6 +9,7 @@ namespace i915_sim {
 struct Knobs {
   std::string dir;    // The device's directory, made by `run`; empty turns the library off.
   std::string trace;  // Ground-truth CSV; empty for none.
+  bool trace_writes;
   bool log_ioctls;
   bool wall_clock;
   bool cap_perfmon;

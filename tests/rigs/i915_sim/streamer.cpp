@@ -160,6 +160,7 @@ class Streamer {
       case mi_semaphore_wait:
         return semaphore_wait(c);
       case mi_store_data_imm:
+        trace_write(false);
         return store(address(c + 1), c + 3, length - 3);
       case mi_load_register_imm:
         for (uint32_t i = 1; i + 1 < length; i += 2) set(register_offset(c[i], relative), c[i + 1]);
@@ -169,9 +170,11 @@ class Streamer {
       case mi_load_register_reg:
         return set(register_offset(c[2], relative), get(register_offset(c[1], bit(c[0], 18))));
       case mi_store_register_mem:
+        trace_write(register_offset(c[1], relative) == timestamp_register);
         if (!skipped(bit(c[0], 21))) *at(address(c + 2), 1) = get(register_offset(c[1], relative));
         return;
       case mi_copy_mem_mem:
+        trace_write(false);
         *at(address(c + 1), 1) = *at(address(c + 3), 1);
         return;
       case mi_flush_dw:
@@ -201,6 +204,7 @@ class Streamer {
 
   void post_sync(uint32_t operation, uint64_t where, const uint32_t* immediate) {
     if (operation == 0) return;
+    trace_write(operation == 3);
     const uint64_t value = operation == 1   ? qword(immediate)
                            : operation == 2 ? get64(ps_depth_count)
                                             : gpu_.timestamp();
@@ -308,6 +312,10 @@ class Streamer {
     spend("dispatch", dispatch_work(groups), groups);
     const uint32_t lanes = 8 << bits(c[4], 31, 30), full_threads = bits(c[4], 5, 0);
     add64(cs_invocations, groups * (full_threads * lanes + __builtin_popcount(c[13])));
+  }
+
+  void trace_write(bool is_stamp) {
+    if (knobs().trace_writes) spend(is_stamp ? "stamp" : "store", {}, 0);
   }
 
   void spend(const char* kind, const Work& work, uint64_t items) {
