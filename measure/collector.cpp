@@ -116,7 +116,11 @@ void Collector::update_sidecar(bool complete, bool at_once) {
   constexpr uint64_t period_ns = 1'000'000'000;
   const uint64_t now = monotonic_ns();
   if (!writer_.is_open() || !file_.is_regular() || (!at_once && now < sidecar_due_ns_)) return;
-  sidecar_.write(file_.path(), complete);
+  const std::string error = sidecar_.write(file_.path(), complete);
+  // If the capture has failed too, its message says it all.
+  if (!error.empty() && !writer_.failed() && !std::exchange(sidecar_failure_reported_, true)) {
+    say(error);
+  }
   sidecar_says_complete_ = complete;
   sidecar_due_ns_ = now + period_ns;
 }

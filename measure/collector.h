@@ -85,6 +85,7 @@ class Collector {
   std::vector<Lane> lanes_;
   uint64_t sidecar_due_ns_ = 0;
   bool sidecar_says_complete_ = false;
+  bool sidecar_failure_reported_ = false;
   bool shader_failure_reported_ = false;
 };
 

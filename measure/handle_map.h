@@ -1,10 +1,12 @@
 // A map from API handles to our objects, which hooks read without a lock.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <type_traits>
 #include <vector>
 
@@ -25,11 +27,13 @@ uint64_t key_of(Handle handle) {
 template <class Value>
 class HandleMap {
  public:
-  HandleMap() { grow(); }
+  constexpr HandleMap() = default;
 
   [[gnu::always_inline]] Value* find(uint64_t key) const {
     const uint32_t version = version_.load(std::memory_order_acquire);
-    Value* value = table_.load(std::memory_order_acquire)->value_of(key);
+    // In this order: the mask is never newer than the slots, and so never too large for them.
+    const size_t mask = mask_.load(std::memory_order_acquire);
+    Value* value = Table{slots_.load(std::memory_order_acquire), mask}.value_of(key);
     if (version % 2 == 0 && version_.load(std::memory_order_acquire) == version) [[likely]] {
       return value;
     }
@@ -39,9 +43,9 @@ class HandleMap {
   void set(uint64_t key, Value* value) {
     if (key == 0) return;
     const std::lock_guard lock(mutex_);
-    if (2 * (size_ + 1) > tables_.back()->slots.size()) grow();
     const Writing writing(version_);
-    Slot& slot = tables_.back()->slots[tables_.back()->position(key)];
+    if (2 * (size_ + 1) > mask_) grow();
+    Slot& slot = slots_[current().position(key)];
     size_ += slot.key == 0;
     slot.assign(key, value);
   }
@@ -49,7 +53,7 @@ class HandleMap {
   // Returns the value that the key had.
   Value* erase(uint64_t key) {
     const std::lock_guard lock(mutex_);
-    Table& table = *tables_.back();
+    const Table table = current();
     size_t hole = table.position(key);
     if (table.slots[hole].key == 0) return nullptr;
     Value* value = table.slots[hole].value;
@@ -81,23 +85,24 @@ class HandleMap {
   };
 
   struct Table {
-    explicit Table(size_t size) : slots(size), mask(size - 1) {}
-
     size_t home(uint64_t key) const { return (key * 0x9e3779b97f4a7c15 >> 32) & mask; }
 
     // Where the key is, or the empty slot where it would go.
     size_t position(uint64_t key) const {
-      for (size_t i = home(key);; i = (i + 1) & mask) {
+      size_t i = home(key);
+      // Only a reader that a writer has crossed can see every slot taken.
+      for (size_t left = mask; left > 0; --left, i = (i + 1) & mask) {
         const uint64_t found = slots[i].key.load(std::memory_order_acquire);
-        if (found == key || found == 0) return i;
+        if (found == key || found == 0) break;
       }
+      return i;
     }
 
     Value* value_of(uint64_t key) const {
       return slots[position(key)].value.load(std::memory_order_acquire);
     }
 
-    std::vector<Slot> slots;
+    Slot* slots;
     size_t mask;
   };
 
@@ -107,28 +112,41 @@ class HandleMap {
     std::atomic<uint32_t>& version;
   };
 
+  Table current() const { return {slots_, mask_}; }
+
   [[gnu::noinline]] Value* find_locked(uint64_t key) const {
     const std::lock_guard lock(mutex_);
-    return tables_.back()->value_of(key);
+    return current().value_of(key);
   }
 
   // Outgrown tables stay, since a reader may be in one; together they are smaller than the last.
   void grow() {
-    auto table = std::make_unique<Table>(tables_.empty() ? 16 : 2 * tables_.back()->slots.size());
-    if (!tables_.empty()) {
-      for (const Slot& slot : tables_.back()->slots) {
-        if (slot.key != 0) table->slots[table->position(slot.key)].assign(slot.key, slot.value);
-      }
+    const Table old = current();
+    const size_t size = std::max<size_t>(16, 2 * (old.mask + 1));
+    const Table table{tables_.emplace_back(std::make_unique<Slot[]>(size)).get(), size - 1};
+    for (const Slot& slot : std::span(old.slots, old.mask + 1)) {
+      if (slot.key != 0) table.slots[table.position(slot.key)].assign(slot.key, slot.value);
     }
-    tables_.push_back(std::move(table));
-    table_.store(tables_.back().get(), std::memory_order_release);
+    slots_ = table.slots;
+    mask_ = table.mask;
   }
 
   std::atomic<uint32_t> version_{0};
-  std::atomic<const Table*> table_{nullptr};
+  std::atomic<size_t> mask_{0};
+  std::atomic<Slot*> slots_{&no_slot_};
+  Slot no_slot_{};
   mutable std::mutex mutex_;
-  std::vector<std::unique_ptr<Table>> tables_;
+  std::vector<std::unique_ptr<Slot[]>> tables_;
   size_t size_ = 0;
+};
+
+// For a map in static storage, which must outlast the program's own static destructors.
+template <class Value>
+union LastingHandleMap {
+  constexpr LastingHandleMap() : map() {}
+  ~LastingHandleMap() {}
+
+  HandleMap<Value> map;
 };
 
 }  // namespace drawmeter

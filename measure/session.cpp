@@ -31,7 +31,11 @@ Session::~Session() {
 }
 
 void Session::switch_off(std::string_view why) noexcept {
-  if (!off_.exchange(true) && !why.empty()) say(why);
+  if (!why.empty() && !off_.exchange(true)) {
+    cut_short_ = true;
+    say(why);
+  }
+  off_ = true;
   over_ = true;
   stamping_ = FrameClock::Stamping::none;
 }
@@ -195,7 +199,7 @@ std::chrono::microseconds Session::collect(bool awaited) noexcept {
       round.frame = frames_.frame();
       round.capturing = frames_.capturing();
       round.wants_file = wants_file_;
-      round.complete = (attached_ == 0 || finished_) && awaited && !off_;
+      round.complete = (attached_ == 0 || finished_) && !cut_short_;
     }
     collector_.run(std::move(round));
     if (collector_.writer().failed()) switch_off("");

@@ -112,6 +112,7 @@ class Session final : public CpuSink {
   Worker worker_;
   std::atomic<bool> started_{false};
   std::atomic<bool> off_{false};
+  std::atomic<bool> cut_short_{false};
   std::atomic<bool> over_{false};
   std::atomic<bool> exiting_{false};
   std::atomic<bool> forked_{false};

@@ -9,8 +9,9 @@ namespace drawmeter {
 
 const ShaderSet& ShaderSet::of(const ShaderHashes& hashes, uint64_t group_size,
                                std::string_view name) {
-  static auto& known = *new HandleMap<const ShaderSet>;
-  static auto& adding = *new std::mutex;
+  static constinit LastingHandleMap<const ShaderSet> sets;
+  static constinit std::mutex adding;
+  HandleMap<const ShaderSet>& known = sets.map;
   name = name.substr(0, longest_text);
   const uint64_t seed = XXH64(hashes.data(), sizeof hashes, group_size);
   const uint64_t key = XXH64(name.data(), name.size(), seed) | 1;

@@ -71,17 +71,16 @@ std::string Sidecar::text(bool complete) const {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-void Sidecar::write(const std::string& capture_path, bool complete) {
+std::string Sidecar::write(const std::string& capture_path, bool complete) {
   std::string content = text(complete);
-  if (content == written_) return;
+  if (content == written_) return {};
   const std::string path = capture_path + ".json";
-  const int error = replace_file(path, content);
-  if (error == 0) {
-    written_ = std::move(content);
-  } else if (!std::exchange(reported_, true)) {
-    say("cannot write " + path + ": " + error_text(error) +
-        "; the capture's counts are only in the closing summary");
+  if (const int error = replace_file(path, content)) {
+    return "cannot write " + path + ": " + error_text(error) +
+           "; the capture's counts are only in the closing summary";
   }
+  written_ = std::move(content);
+  return {};
 }
 
 }  // namespace drawmeter

@@ -23,8 +23,8 @@ class Sidecar {
   void set_counters(std::vector<CounterColumns::Column> columns) { counters_ = std::move(columns); }
 
   std::string text(bool complete) const;
-  // Does nothing if the file would be as it is. Reports the first failure.
-  void write(const std::string& capture_path, bool complete);
+  // Does nothing if the file would be as it is. Returns what went wrong, or an empty string.
+  std::string write(const std::string& capture_path, bool complete);
 
  private:
   struct QueueEntry {
@@ -38,7 +38,6 @@ class Sidecar {
   std::vector<QueueEntry> queues_;
   std::vector<CounterColumns::Column> counters_;
   std::string written_;
-  bool reported_ = false;
 };
 
 }  // namespace drawmeter

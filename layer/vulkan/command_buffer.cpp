@@ -8,10 +8,7 @@ constexpr VkRenderingFlags inline_contents_too = 0x10;
 
 }  // namespace
 
-void CommandBuffer::prepare() {
-  static auto* const buffers = all_ = new HandleMap<CommandBuffer>;
-  static_cast<void>(buffers);
-}
+constinit LastingHandleMap<CommandBuffer> CommandBuffer::all_;
 
 CommandBuffer::CommandBuffer(Device& device, VkCommandBuffer handle, const CommandPool& pool,
                              bool secondary)
@@ -21,10 +18,10 @@ CommandBuffer::CommandBuffer(Device& device, VkCommandBuffer handle, const Comma
       secondary_(secondary),
       recorder_(device.session.options()),
       stamper_(device, handle) {
-  all_->set(key_of(handle), this);
+  all_.map.set(key_of(handle), this);
 }
 
-CommandBuffer::~CommandBuffer() { all_->erase(key_of(handle_)); }
+CommandBuffer::~CommandBuffer() { all_.map.erase(key_of(handle_)); }
 
 void CommandBuffer::begin(const VkCommandBufferBeginInfo& info) noexcept {
   const uint64_t expected_queries = recorded_.queries ? recorded_.queries->taken() : 0;

@@ -26,9 +26,7 @@ struct Recorded {
 class CommandBuffer {
  public:
   // Null for a buffer of a device that is not measured.
-  static CommandBuffer* find(VkCommandBuffer handle) { return all_->find(key_of(handle)); }
-  // Must come before any other use of this class.
-  static void prepare();
+  static CommandBuffer* find(VkCommandBuffer handle) { return all_.map.find(key_of(handle)); }
 
   CommandBuffer(Device& device, VkCommandBuffer handle, const CommandPool& pool, bool secondary);
   CommandBuffer(const CommandBuffer&) = delete;
@@ -53,7 +51,9 @@ class CommandBuffer {
   // Passes the call on too, since stamps may have to go between the secondaries.
   void execute(std::span<const VkCommandBuffer> secondaries) noexcept;
 
-  [[gnu::always_inline]] void draw(EventType type, uint64_t count) { recorder_.event(type, count, graphics_); }
+  [[gnu::always_inline]] void draw(EventType type, uint64_t count) {
+    recorder_.event(type, count, graphics_);
+  }
   void dispatch(EventType type, uint64_t groups) {
     recorder_.event(type, groups * compute_->group_size, compute_);
   }
@@ -75,7 +75,7 @@ class CommandBuffer {
   void forbid_stamps(bool forbidden) { stamper_.forbid_stamps(forbidden); }
 
  private:
-  static inline HandleMap<CommandBuffer>* all_ = nullptr;
+  static constinit LastingHandleMap<CommandBuffer> all_;
 
   bool wants_stamps(VkCommandBufferUsageFlags usage);
   void continue_pass(const VkCommandBufferInheritanceInfo& inherited);

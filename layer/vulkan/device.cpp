@@ -5,8 +5,8 @@
 namespace drawmeter::vulkan {
 
 HandleMap<DeviceLink>& DeviceLink::all() {
-  static auto& links = *new HandleMap<DeviceLink>;
-  return links;
+  static constinit LastingHandleMap<DeviceLink> links;
+  return links.map;
 }
 
 Device::Device(const Driver& driver, Session& session, bool attached, const Gpu& gpu,

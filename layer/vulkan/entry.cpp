@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <optional>
 
-#include "layer/vulkan/command_buffer.h"
 #include "layer/vulkan/device.h"
 #include "layer/vulkan/instance.h"
 #include "layer/vulkan/loader_links.h"
@@ -27,9 +26,6 @@ void unlock_maps() {
 
 Session* vulkan_session() {
   static Session* const session = [] {
-    Instance::all();
-    DeviceLink::all();
-    CommandBuffer::prepare();
     pthread_atfork(lock_maps, unlock_maps, unlock_maps);
     return process_session();
   }();

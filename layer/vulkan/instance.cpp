@@ -24,8 +24,8 @@ bool Gpu::has_extension(std::string_view name) const {
 }
 
 HandleMap<Instance>& Instance::all() {
-  static auto& instances = *new HandleMap<Instance>;
-  return instances;
+  static constinit LastingHandleMap<Instance> instances;
+  return instances.map;
 }
 
 std::vector<VkExtensionProperties> Instance::extensions_of(VkPhysicalDevice gpu) const {
