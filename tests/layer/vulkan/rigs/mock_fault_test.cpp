@@ -4,6 +4,7 @@
 #include <set>
 
 #include "tests/layer/vulkan/rigs/rig.h"
+#include "tests/support/sanitizers.h"
 
 namespace drawmeter::test {
 namespace {
@@ -138,8 +139,12 @@ class MockEnding : public testing::TestWithParam<const char*> {
     knobs["HOST_QUERY_RESET"] = GetParam();
     Launch rig = on_mock(knobs);
     rig.status = 1;
-    // The validation layer does not know that a lost device has finished with everything.
-    if (knobs.contains("LOSE_AT")) rig.own_faults = {"is in use", "currently in use"};
+    // The validation layer does not know that a lost device has finished with everything. Cleaning
+    // up, it then takes two of its own locks in an order that ThreadSanitizer reports.
+    if (knobs.contains("LOSE_AT")) {
+      rig.own_faults = {"is in use", "currently in use"};
+      rig.validation = !is_sanitized();
+    }
     RigRun run = measure_on(rig, "draw", scene("basic --frames 9 " + arguments));
     expect_true_times(run.capture, run.trace, run.statement.events);
     return run;
