@@ -52,6 +52,7 @@ struct Execution {
   uint64_t merge_until = 0;  // The first frame that cannot be in a row with this one.
   uint64_t batch = 0;        // Of the first recording.
   uint64_t first_pass = 1;
+  uint64_t continued_pass = 0;  // The number of an earlier execution's pass that it goes on with.
   uint64_t submitted_ns = 0;
   uint64_t events = 0;
   uint64_t rows = 0;  // At most; what it takes of `buffer_size`.

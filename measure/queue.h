@@ -77,6 +77,9 @@ class Queue {
   std::atomic<bool> closed_{false};
   std::atomic<uint64_t> submitting_frame_{no_frame};
   std::shared_ptr<const Labels> labels_ = std::make_shared<Labels>();
+  // The last pass that a measured execution switched to.
+  uint64_t pass_serial_ = 0;
+  uint64_t pass_number_ = 0;
 
   // Held while the driver is called; submits only ever try it.
   std::mutex harvest_mutex_;

@@ -88,6 +88,7 @@ void Recorder::resume_pass() {
 
 void Recorder::switch_pass(uint64_t serial, std::string_view target) {
   if (recording_->first_pass_serial == 0 && !target.empty()) recording_->first_pass_serial = serial;
+  recording_->passes += !target.empty();
   append(with_text(Kind::pass_switch, target));
   if (place_.previous) place_.previous = recording_->items.back();
 }

@@ -20,6 +20,7 @@ void RowBuilder::add(const Execution& execution) {
   gap_start_.reset();
   batch_ = execution.batch;
   next_pass_ = execution.first_pass;
+  continued_pass_ = execution.continued_pass;
   brackets_.begin_execution(execution.readings);
   execution_flags_ = execution.disjoint ? flag::disjoint : Flags{0};
 
@@ -27,7 +28,6 @@ void RowBuilder::add(const Execution& execution) {
   for (const auto& recording : execution.recordings) {
     rows_in_batch_ = 0;
     new_batch_ = true;
-    next_serial_ = recording->first_pass_serial;
     walk(*recording);
     if (recording->has_work) ++batch_;
   }
@@ -94,9 +94,8 @@ void RowBuilder::switch_pass(std::string_view target) {
   target_ = target;
   pass_ = 0;
   if (target.empty()) return;
-  if (next_serial_ != last_serial_) last_pass_ = ++passes_;
-  last_serial_ = next_serial_++;
-  pass_ = last_pass_;
+  pass_ = continued_pass_ != 0 ? continued_pass_ : next_pass_++;
+  continued_pass_ = 0;
 }
 
 void RowBuilder::take_work(const Item& item, const Recording& recording) {

@@ -59,10 +59,7 @@ class RowBuilder {
   uint64_t next_pass_ = 0;
   uint64_t pass_ = 0;
   std::string target_;
-  // Of passes that are switched to: the next one's serial, and the last one's serial and number.
-  uint64_t next_serial_ = 0;
-  uint64_t last_serial_ = 0;
-  uint64_t last_pass_ = 0;
+  uint64_t continued_pass_ = 0;
   Flags execution_flags_ = 0;
   Labels labels_;
   bool labels_changed_ = false;

@@ -79,13 +79,24 @@ void Submission::commit() {
       passes += recording->passes;
     }
     execution->batch = session_.take_batch_numbers(batches);
-    execution->first_pass = session_.take_pass_numbers(passes);
+    number_passes(*execution, passes);
     tally.events += execution->events;
     queue_.push(std::move(execution));
   }
   if (has_work_) session_.note_work(frame_);
   // The collector may be stuck on its output, and pending executions hold objects of the driver's.
   if (!executions_.empty() && queue_.pending() >= many_pending) queue_.try_harvest();
+}
+
+void Submission::number_passes(Execution& execution, uint64_t passes) {
+  const uint64_t serial = execution.recordings.front()->first_pass_serial;
+  const bool continues = serial != 0 && serial == queue_.pass_serial_;
+  const uint64_t new_passes = passes - continues;
+  if (continues) execution.continued_pass = queue_.pass_number_;
+  execution.first_pass = session_.take_pass_numbers(new_passes);
+  if (serial == 0 || new_passes == 0) return;
+  queue_.pass_serial_ = serial + passes - 1;
+  queue_.pass_number_ = execution.first_pass + new_passes - 1;
 }
 
 void Submission::follow_labels(const Recording& recording) {

@@ -30,6 +30,7 @@ class Submission {
   bool has_work() const { return has_work_; }
 
  private:
+  void number_passes(Execution& execution, uint64_t passes);
   void follow_labels(const Recording& recording);
 
   Session& session_;
