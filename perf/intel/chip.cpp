@@ -1,0 +1,144 @@
+#include "perf/intel/chip.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <initializer_list>
+
+namespace drawmeter::perf::intel {
+namespace {
+
+struct Family {
+  uint16_t id, mask;
+  Platform platform;
+};
+
+// The first match counts.
+constexpr Family families[] = {
+    {0x0a84, 0xffff, {"BXT", Generation::gen9, 6}},
+    {0x1a84, 0xfffe, {"BXT", Generation::gen9, 6}},
+    {0x5a84, 0xfffe, {"BXT", Generation::gen9, 6}},
+    {0x0400, 0xffc0, {"HSW", Generation::haswell, 7}},
+    {0x0a00, 0xffc0, {"HSW", Generation::haswell, 7}},
+    {0x0c00, 0xfec0, {"HSW", Generation::haswell, 7}},
+    {0x1600, 0xff00, {"BDW", Generation::gen8, 7}},
+    {0x2200, 0xff00, {"CHV", Generation::gen8, 7}},
+    {0x1900, 0xff00, {"SKL", Generation::gen9, 7}},
+    {0x5900, 0xff00, {"KBL", Generation::gen9, 7}},
+    {0x87c0, 0xffff, {"KBL", Generation::gen9, 7}},
+    {0x8700, 0xff00, {"CFL", Generation::gen9, 7}},
+    {0x3e00, 0xff00, {"CFL", Generation::gen9, 7}},
+    {0x9b00, 0xff00, {"CFL", Generation::gen9, 7}},
+    {0x3100, 0xff00, {"GLK", Generation::gen9, 6}},
+    {0x8a00, 0xff00, {"ICL", Generation::gen11, 7}},
+    {0x4500, 0xff00, {"EHL", Generation::gen11, 7}},
+    {0x4e00, 0xff00, {"EHL", Generation::gen11, 7}},
+    {0x9a00, 0xff00, {"TGL", Generation::gen12, 7}},
+    {0x4c00, 0xff00, {"RKL", Generation::gen12, 7}},
+    {0x4900, 0xff00, {"DG1", Generation::gen12, 7}},
+    {0x4600, 0xff00, {"ADL", Generation::gen12, 7}},
+    {0xa700, 0xff00, {"ADL", Generation::gen12, 7}},
+    {0x5600, 0xff00, {"ACM", Generation::gen12_5, 8}},
+    {0x7d00, 0xff00, {"MTL", Generation::gen12_5, 8}},
+    {0x6400, 0xff00, {"LNL", Generation::xe2, 8}},
+    {0xe200, 0xff00, {"BMG", Generation::xe2, 8}},
+    {0xb000, 0xff00, {"PTL", Generation::xe2, 0}},
+    {0xfd00, 0xff00, {"PTL", Generation::xe2, 0}},
+};
+
+// Some platforms have a metric file for each size of GPU. 0 for the others.
+uint32_t gt_level(const Chip& chip) {
+  const std::string_view name = chip.platform.name;
+  const size_t subslices = chip.topology.subslices.size();
+  if (name == "SKL" || name == "KBL" || name == "CFL") {
+    return std::popcount(chip.topology.slice_mask()) + 1;
+  }
+  if (name == "TGL") return (chip.pci_id & 0xffe0) == 0x9a60 && chip.pci_id != 0x9a78 ? 1 : 2;
+  if (name == "MTL") return subslices <= 4 ? 2 : 3;
+  if (name == "ACM") return subslices <= 8 ? 1 : subslices <= 16 ? 2 : 3;
+  return 0;
+}
+
+// From 12.5 on the kernel puts all subslices in one slice, but the hardware has four to a slice.
+Topology as_built(const Chip& chip) {
+  Topology topology = chip.topology;
+  if (chip.generation() < Generation::gen12_5 || topology.slice_mask() != 1) return topology;
+  for (Topology::Subslice& subslice : topology.subslices) {
+    subslice = {subslice.index / 4, subslice.index % 4, subslice.eus};
+  }
+  return topology;
+}
+
+uint64_t subslice_mask(const Topology& topology, Generation generation) {
+  const uint32_t bits_per_slice = generation < Generation::gen11 ? 3 : 8;
+  uint64_t mask = 0;
+  for (const Topology::Subslice& subslice : topology.subslices) {
+    const uint32_t bit = subslice.slice * bits_per_slice + subslice.index;
+    if (bit < 64) mask |= uint64_t{1} << bit;
+  }
+  return mask;
+}
+
+void add_presence(const Topology& topology, Variables& variables) {
+  constexpr uint32_t slices = 8, cores_per_slice = 4;
+  const auto set = [&](uint32_t slice, uint32_t core, bool present) {
+    const std::string name = "GtSlice" + std::to_string(slice);
+    variables[name] = present;
+    variables[name + "XeCore" + std::to_string(core)] = present;
+    variables["GtXeCore" + std::to_string(slice * cores_per_slice + core)] = present;
+  };
+  for (uint32_t n = 0; n < slices * cores_per_slice; ++n) {
+    set(n / cores_per_slice, n % cores_per_slice, false);
+  }
+  for (const Topology::Subslice& subslice : topology.subslices) {
+    set(subslice.slice, subslice.index, true);
+  }
+}
+
+}  // namespace
+
+Result<Platform> platform_of(uint32_t pci_id) {
+  for (const Family& family : families) {
+    if (pci_id <= 0xffff && (pci_id & family.mask) == family.id) return family.platform;
+  }
+  char id[16];
+  std::snprintf(id, sizeof id, "0x%04x", pci_id);
+  return Error{std::string("unknown Intel GPU ") + id,
+               "Haswell to Panther Lake are known; for others try counters=khr or counters=gl"};
+}
+
+std::string Chip::chipset() const {
+  const uint32_t level = gt_level(*this);
+  return std::string(platform.name) + (level == 0 ? "" : "GT" + std::to_string(level));
+}
+
+Variables Chip::variables() const {
+  Variables variables;
+  const auto define = [&](std::initializer_list<const char*> names, std::optional<uint64_t> value) {
+    for (const char* name : names) variables[name] = value;
+  };
+  const auto if_known = [](uint64_t value) { return value ? std::optional(value) : std::nullopt; };
+  const Topology built = as_built(*this);
+  define({"GpuTimestampFrequency"}, timestamp_hz);
+  define({"GpuMinFrequency"}, if_known(min_hz));
+  define({"GpuMaxFrequency"}, if_known(max_hz));
+  define({"SkuRevisionId"}, revision);
+  define({"QueryMode"}, 0);
+  define({"EuCoresTotalCount", "VectorEngineTotalCount"}, built.eu_count());
+  define({"EuSlicesTotalCount", "SliceTotalCount", "SqidiTotalCount"},
+         std::popcount(built.slice_mask()));
+  define({"EuSubslicesTotalCount", "EuDualSubslicesTotalCount", "XeCoreTotalCount"},
+         built.subslices.size());
+  define({"EuThreadsCount", "VectorEngineThreadsCount"}, if_known(platform.threads_per_eu));
+  define({"SliceMask"}, built.slice_mask());
+  define({"SubsliceMask", "DualSubsliceMask", "XeCoreMask"}, subslice_mask(built, generation()));
+  define({"ComputeEngineTotalCount"}, compute_engines);
+  define({"CopyEngineTotalCount"}, copy_engines);
+  define({"L3BankTotalCount"}, l3_banks);
+  define({"L3NodeTotalCount"}, if_known(l3_banks.value_or(0) / 4));
+  define({"GeometryPipeTotalCount"}, geometry_pipes);
+  define({"ColorPipeTotalCount", "DepthPipeTotalCount"}, pixel_pipes);
+  if (generation() >= Generation::gen12_5) add_presence(built, variables);
+  return variables;
+}
+
+}  // namespace drawmeter::perf::intel

@@ -1,0 +1,114 @@
+#include "perf/intel/kernel.h"
+
+#include <drm.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+
+#include <cerrno>
+
+#include "perf/intel/messages.h"
+
+namespace drawmeter::perf::intel {
+namespace {
+
+// The entries of `folder` that begin with `prefix`, each behind `parent`.
+std::vector<std::string> entries(const std::string& folder, std::string_view prefix,
+                                 const std::string& parent) {
+  std::vector<std::string> paths;
+  for (const std::string& name : names_in(folder).value_or(std::vector<std::string>())) {
+    if (name.starts_with(prefix)) paths.push_back(parent + name);
+  }
+  return paths;
+}
+
+// It has an entry for each node of the same GPU.
+std::string nodes_folder(DrmNode node) {
+  return "/sys/dev/char/" + std::to_string(node.major_number) + ":" +
+         std::to_string(node.minor_number) + "/device/drm/";
+}
+
+std::string card_folder(const Descriptor& device) {
+  struct stat status {};
+  if (fstat(device.get(), &status) != 0) return {};
+  const std::string folder = nodes_folder({major(status.st_rdev), minor(status.st_rdev)});
+  const std::vector<std::string> cards = entries(folder, "card", folder);
+  return cards.empty() ? "" : cards.front();
+}
+
+std::string driver_name(const Descriptor& device) {
+  char name[16] = {};
+  drm_version version{.name_len = sizeof name - 1, .name = name};
+  return device.ioctl(DRM_IOCTL_VERSION, &version) < 0 ? "" : name;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Kernel>> Kernel::open(const GpuIdentity& gpu) {
+  constexpr uint32_t intel = 0x8086;
+  Error error{gpu.name.empty() ? "there is no Intel GPU on the i915 or xe kernel driver"
+                               : gpu.name + " is no Intel GPU on the i915 or xe kernel driver",
+              "`drawmeter counters` lists what this machine offers"};
+  if (gpu.vendor_id != 0 && gpu.vendor_id != intel) return error;
+  const std::string nodes = "/dev/dri/";
+  for (const std::string& path :
+       entries(gpu.node ? nodes_folder(*gpu.node) : nodes, "renderD", nodes)) {
+    Result<std::unique_ptr<Kernel>> kernel = open_node(path);
+    if (!kernel) error = kernel.error();
+    if (!kernel || !*kernel) continue;
+    if (gpu.node || gpu.device_id == 0 || gpu.device_id == (*kernel)->chip().pci_id) return kernel;
+  }
+  return error;
+}
+
+// Null for another maker's GPU.
+Result<std::unique_ptr<Kernel>> Kernel::open_node(const std::string& path) {
+  Descriptor device = Descriptor::open(path, O_RDWR);
+  if (!device) {
+    return Error{"cannot open " + path + ": " + errno_text(errno),
+                 "join the group that owns it, usually `render`"};
+  }
+  const std::string driver = driver_name(device);
+  if (driver != "i915" && driver != "xe") return std::unique_ptr<Kernel>();
+  std::string card = card_folder(device);
+  std::unique_ptr<Kernel> kernel =
+      (driver == "xe" ? make_xe : make_i915)(std::move(device), std::move(card));
+  std::optional<Chip> chip = kernel->describe();
+  if (!chip || chip->timestamp_hz == 0) {
+    return Error{"the " + driver + " driver does not tell the GPU's topology, clocks or OA unit",
+                 "i915 needs Linux 4.17 and Haswell or later, and xe needs Linux 6.11"};
+  }
+  const Result<Platform> platform = platform_of(chip->pci_id);
+  if (!platform) return platform.error();
+  chip->platform = *platform;
+  kernel->chip_ = std::move(*chip);
+  return kernel;
+}
+
+std::optional<uint64_t> Kernel::find_config(std::string_view uuid) const {
+  return number_in(card_ + "/metrics/" + std::string(uuid) + "/id");
+}
+
+uint64_t Kernel::hertz_in(const std::string& file) const {
+  return number_in(card_ + "/" + file).value_or(0) * 1'000'000;
+}
+
+Error Kernel::explain(int error, const std::string& what) const {
+  constexpr int not_supported = 524;  // The kernel's own ENOTSUPP.
+  if (error == EACCES || error == EPERM) {
+    return {"permission denied", "run `sudo sysctl " + std::string(paranoid_sysctl()) +
+                                     "=0`, or give the program CAP_PERFMON"};
+  }
+  if (error == EBUSY) {
+    return {"the GPU's OA unit is busy",
+            "it has one user at a time: stop other profilers, and the program's own counter "
+            "queries"};
+  }
+  if (error == ENODEV || error == not_supported) {
+    return {"the kernel offers no OA unit on this GPU", "virtual GPUs have none"};
+  }
+  return {"cannot " + what + ": " + errno_text(error),
+          error == EINVAL ? "check that the metric file is this GPU's, or try a newer kernel" : ""};
+}
+
+}  // namespace drawmeter::perf::intel

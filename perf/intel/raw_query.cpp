@@ -1,0 +1,108 @@
+#include "perf/intel/raw_query.h"
+
+#include <cerrno>
+
+#include "perf/intel/messages.h"
+#include "perf/intel/report.h"
+
+namespace drawmeter::perf::intel {
+namespace {
+
+// Where a slot lies in a query's result.
+struct ResultField {
+  size_t at;
+  size_t size;
+  uint32_t bits;  // A value with more comes from a wrap that the driver got wrong.
+};
+
+ResultField field_of(uint8_t which, Generation generation) {
+  const bool haswell = generation == Generation::haswell;
+  // The time is in nanoseconds, from a 32-bit clock whose tick is at most 84 ns.
+  if (which == slot::time) return {0, 8, 39};
+  if (which == slot::clocks) return {8, 8, 32};
+  // A driver may add up several pairs of reports, so these may have more bits than a report.
+  if (which < slot::b) return {(haswell ? 8 : 16) + 8ul * (which - slot::a), 8, 48};
+  if (which < slot::pec) return {(haswell ? 368 : 304) + 8ul * (which - slot::b), 8, 48};
+  if (which == slot::split) return {512, 4, 1};
+  if (which == slot::frequency_changed) return {516, 4, 1};
+  if (which == slot::core_frequency) return {520, 8, 34};
+  return {496 + 8ul * (which - slot::perfcnt), 8, 44};
+}
+
+Result<Metrics> query_metrics(const Kernel& kernel, const std::string& metrics,
+                              std::vector<Error>& notices) {
+  const Chip& chip = kernel.chip();
+  if (kernel.name() != "i915" || chip.generation() > Generation::gen12) {
+    return Error{"raw queries need the i915 kernel driver and a GPU from Haswell to gen12",
+                 "use counters=khr, counters=gl or counters=oa"};
+  }
+  Route route{"intel", chip.variables(), format_of(chip.generation()).slots()};
+  route.variables["QueryMode"] = 1;
+  route.variables["GpuTimestampFrequency"] = 1'000'000'000;
+  route.slots.set(slot::split);
+  // Mesa leaves the registers that a GPU lacks unread, and their fields 0.
+  if (chip.platform.name != "CHV")
+    route.slots.set(slot::core_frequency).set(slot::frequency_changed);
+  if (chip.generation() < Generation::gen12) route.slots.set(slot::perfcnt).set(slot::perfcnt + 1);
+  return Metrics::load(chip, route, metrics, notices);
+}
+
+}  // namespace
+
+Result<Catalogue> raw_query_catalogue(const SamplerRequest& request) {
+  const Result<std::unique_ptr<Kernel>> kernel = Kernel::open(request.gpu);
+  if (!kernel) return kernel.error();
+  std::vector<Error> notices;
+  const Result<Metrics> metrics = query_metrics(**kernel, request.metrics, notices);
+  if (!metrics) return metrics.error();
+  return metrics->catalogue();
+}
+
+Result<std::unique_ptr<RawQuery>> RawQuery::open(std::unique_ptr<Kernel> kernel, QueryApi api,
+                                                 const SamplerRequest& request,
+                                                 std::vector<Error>& notices) {
+  const Result<Metrics> metrics = query_metrics(*kernel, request.metrics, notices);
+  if (!metrics) return metrics.error();
+  Result<Plan> plan = metrics->plan(request.names, notices);
+  if (!plan) return plan.error();
+  plan->layout.stalls = true;
+  // Every tool uses this name for the set that it wants next, so whatever is there is stale.
+  if (const std::optional<uint64_t> stale = kernel->find_config(uuid))
+    kernel->remove_config(*stale);
+  const int config = kernel->add_config(uuid, plan->registers);
+  if (config < 0) return kernel->explain(-config, "load the set " + shown(plan->set_name));
+  return std::make_unique<RawQuery>(std::move(kernel), api, std::move(*plan), config);
+}
+
+RawQuery::RawQuery(std::unique_ptr<Kernel> kernel, QueryApi api, Plan plan, uint64_t config)
+    : kernel_(std::move(kernel)), api_(api), plan_(std::move(plan)), config_(config) {}
+
+void RawQuery::unload() {
+  if (config_) kernel_->remove_config(*std::exchange(config_, std::nullopt));
+}
+
+Error RawQuery::busy() const { return kernel_->explain(EBUSY, ""); }
+
+size_t RawQuery::result_size(uint32_t /*turn*/) const {
+  return kernel_->chip().generation() >= Generation::gen9 ? 672 : 536;
+}
+
+Bracket::Reading RawQuery::decode(uint32_t turn, std::span<const std::byte> result,
+                                  std::span<Value> raws) const {
+  if (result.size() < result_size(turn)) return Reading::interrupted;
+  const Generation generation = kernel_->chip().generation();
+  // There GL adds up the stream's reports within the query, but keeps only the last one's time.
+  const bool time_is_partial = api_ == QueryApi::gl && generation >= Generation::gen8 &&
+                               generation <= Generation::gen11 && field<uint32_t>(result, 532) > 1;
+  Reading reading = Reading::whole;
+  for (size_t i = 0; i < plan_.slots.size(); ++i) {
+    if (plan_.slots[i] == slot::time && time_is_partial) continue;
+    const auto [at, size, bits] = field_of(plan_.slots[i], generation);
+    const uint64_t value = size == 4 ? field<uint32_t>(result, at) : field<uint64_t>(result, at);
+    if (value >> bits == 0) raws[i] = Value::integer(value);
+    if (!raws[i]) reading = Reading::interrupted;
+  }
+  return reading;
+}
+
+}  // namespace drawmeter::perf::intel
