@@ -19,15 +19,19 @@ drawmeter_room(drawmeter_measure
   recorder.cpp
   row_builder.cpp
   row_merger.cpp
+  sample_history.cpp
+  samplers.cpp
+  sampling.cpp
   session.cpp
   shader_set.cpp
   sidecar.cpp
+  stamp_placer.cpp
   submission.cpp
   summary.cpp
   worker.cpp)
 target_link_libraries(drawmeter_measure
   PUBLIC drawmeter_config drawmeter_perf Threads::Threads
-  PRIVATE nlohmann_json::nlohmann_json xxhash_inline zstd ${CMAKE_DL_LIBS})
+  PRIVATE drawmeter_sampled_sources nlohmann_json::nlohmann_json xxhash_inline zstd ${CMAKE_DL_LIBS})
 # Lets the row writer round with one instruction.
 target_compile_options(drawmeter_measure PRIVATE -fno-math-errno)
 target_compile_definitions(drawmeter_measure PRIVATE DRAWMETER_VERSION="${PROJECT_VERSION}")

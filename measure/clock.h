@@ -44,6 +44,8 @@ class GpuClock {
 
   // Where a reading near the last stamp lies, without moving the clock.
   std::optional<uint64_t> place(uint64_t raw) const;
+  // The reverse, but for the bits that a stamp lacks.
+  uint64_t raw_at(uint64_t ticks) const { return raw_ + (ticks - ticks_); }
 
  private:
   int64_t distance_to(uint64_t raw) const {

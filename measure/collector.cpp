@@ -7,11 +7,14 @@
 
 namespace drawmeter {
 
-Collector::Stages::Stages(const Options& options, const QueueInfo& info, uint32_t queue,
+Collector::Stages::Stages(const Options& options, const Queue& queue, uint32_t number,
                           RowSink& sink)
-    : number(queue),
-      merger(options, sink, info.counters),
-      builder({options.mode, queue, info.valid_bits, info.tick_ns, info.counters}, merger) {}
+    : number(number),
+      merger(options, sink, queue.info().counters),
+      sampled(queue.sampling() ? std::make_unique<SampledRows>(queue, merger) : nullptr),
+      builder({options.mode, number, queue.info().valid_bits, queue.info().tick_ns,
+               queue.info().counters},
+              sampled ? static_cast<RowSink&>(*sampled) : merger) {}
 
 Collector::Collector(const Settings& settings, Tally& tally, RowBudget& budget)
     : options_(settings.options),
@@ -32,6 +35,9 @@ void Collector::run(Round round) {
   if (sidecar_says_complete_ && !round.complete) update_sidecar(false, true);
   read_mail(round.mail);
   if (round.wants_file) write_executions();
+  for (Sampling* sampling : samplings()) {
+    round.urgent ? sampling->flush() : sampling->advance(monotonic_ns());
+  }
   settle(round);
   writer_.flush();
   update_sidecar(round.complete && !writer_.failed(), round.urgent);
@@ -78,12 +84,16 @@ void Collector::write(Lane& lane, const Execution& execution) {
   const QueueInfo& info = lane.queue->info();
   if (!lane.stages) {
     RowSink& sink = hitch_filter_ ? static_cast<RowSink&>(*hitch_filter_) : writer_;
-    lane.stages = std::make_unique<Stages>(options_, info, sidecar_.add_queue(info), sink);
+    lane.stages = std::make_unique<Stages>(options_, *lane.queue, sidecar_.add_queue(info), sink);
     writer_.counters().add_queue(info.counters);
     sidecar_due_ns_ = 0;
   }
   Stages& stages = *lane.stages;
-  stages.merger.expect(execution.merge_until);
+  if (stages.sampled) {
+    stages.sampled->expect(execution, stages.builder.clock());
+  } else {
+    stages.merger.expect(execution.merge_until);
+  }
   stages.builder.add(execution);
 
   const std::optional<ClockPair> raw =
@@ -95,15 +105,30 @@ void Collector::write(Lane& lane, const Execution& execution) {
   }
 }
 
+std::vector<Sampling*> Collector::samplings() const {
+  std::vector<Sampling*> all;
+  for (const Lane& lane : lanes_) {
+    Sampling* sampling = lane.queue->sampling();
+    if (sampling && std::count(all.begin(), all.end(), sampling) == 0) all.push_back(sampling);
+  }
+  return all;
+}
+
 // Passes on the rows that were waiting for their frame to end.
 void Collector::settle(const Round& round) {
   uint64_t settled = round.frame;
   for (Lane& lane : lanes_) {
     const bool closed = lane.queue->closed();
-    const uint64_t oldest = lane.queue->oldest_frame();
+    uint64_t oldest = lane.queue->oldest_frame();
+    if (lane.stages && lane.stages->sampled) {
+      oldest = std::min(oldest, lane.stages->sampled->oldest_frame());
+    }
     const bool at_rest = oldest == Queue::no_frame && (closed || !round.capturing);
     if (lane.stages) lane.stages->merger.settle(at_rest ? oldest : std::min(oldest, round.frame));
-    if (at_rest && closed) lane.queue.reset();
+    if (at_rest && closed) {
+      lane.stages.reset();  // They refer to the queue.
+      lane.queue.reset();
+    }
     settled = std::min(settled, oldest);
   }
   std::erase_if(lanes_, [](const Lane& lane) { return !lane.queue; });

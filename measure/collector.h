@@ -13,6 +13,7 @@
 #include "measure/queue.h"
 #include "measure/row_builder.h"
 #include "measure/row_merger.h"
+#include "measure/sampling.h"
 #include "measure/sidecar.h"
 #include "measure/tally.h"
 
@@ -47,6 +48,7 @@ class Collector {
 
   // Writes the executions that have been harvested.
   void run(Round round);
+  bool is_sampling() const { return !samplings().empty(); }
 
   // For any thread:
   std::string check_output() const { return file_.check(); }
@@ -59,9 +61,10 @@ class Collector {
  private:
   // The stages that a queue's rows go through. A queue gets them, and its number, when first used.
   struct Stages {
-    Stages(const Options& options, const QueueInfo& info, uint32_t queue, RowSink& sink);
+    Stages(const Options& options, const Queue& queue, uint32_t number, RowSink& sink);
     uint32_t number;
     RowMerger merger;
+    std::unique_ptr<SampledRows> sampled;  // Null without sampled counters.
     RowBuilder builder;
   };
 
@@ -73,6 +76,7 @@ class Collector {
   void read_mail(Mail& mail);
   void write_executions();
   void write(Lane& lane, const Execution& execution);
+  std::vector<Sampling*> samplings() const;
   void settle(const Round& round);
   void update_sidecar(bool complete, bool at_once);
 

@@ -4,8 +4,8 @@
 
 namespace drawmeter {
 
-Queue::Queue(QueueInfo info, Tally& tally, RowBudget& budget)
-    : info_(std::move(info)), tally_(tally), budget_(budget) {}
+Queue::Queue(QueueInfo info, std::shared_ptr<Sampling> sampling, Tally& tally, RowBudget& budget)
+    : info_(std::move(info)), sampling_(std::move(sampling)), tally_(tally), budget_(budget) {}
 
 void Queue::push_label(std::string_view text) {
   auto labels = std::make_shared<Labels>(*labels_);

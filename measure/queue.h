@@ -13,6 +13,7 @@
 #include "measure/labels.h"
 #include "measure/ring.h"
 #include "measure/tally.h"
+#include "perf/gpu.h"
 
 namespace drawmeter {
 
@@ -27,15 +28,20 @@ struct QueueInfo {
   QueueCounters counters;
   // Only the program's own thread can fetch its stamps, so no other gains by waiting for them.
   bool polled_by_owner = false;
+  perf::GpuIdentity gpu;  // For the sampled sources, which the session adds to `counters`.
 };
+
+class Sampling;
 
 // Each queue has a ring of its own, so that a stuck queue holds back no other. An execution in the
 // ring is first pending; harvesting it takes its stamps and frees what it held of the API's.
 class Queue {
  public:
-  Queue(QueueInfo info, Tally& tally, RowBudget& budget);
+  Queue(QueueInfo info, std::shared_ptr<Sampling> sampling, Tally& tally, RowBudget& budget);
 
   const QueueInfo& info() const { return info_; }
+  // Null unless the queue has sampled counters.
+  Sampling* sampling() const { return sampling_.get(); }
 
   // For the thread that is submitting:
   void push_label(std::string_view text);
@@ -72,6 +78,7 @@ class Queue {
   void retire(Execution& execution, std::optional<Unmeasured> failure);
 
   const QueueInfo info_;
+  const std::shared_ptr<Sampling> sampling_;
   Tally& tally_;
   RowBudget& budget_;
   std::atomic<bool> closed_{false};

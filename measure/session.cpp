@@ -75,7 +75,9 @@ std::string Session::start() {
 }
 
 std::shared_ptr<Queue> Session::add_queue(QueueInfo info) {
-  auto queue = std::make_shared<Queue>(std::move(info), tally_, budget_);
+  std::shared_ptr<Sampling> sampling = samplers_.open(*this, info);
+  if (sampling) info.counters.add(sampling->layout());
+  auto queue = std::make_shared<Queue>(std::move(info), std::move(sampling), tally_, budget_);
   const std::lock_guard lock(mutex_);
   queues_.push_back(queue);
   mail_.new_queues.push_back(queue);
@@ -185,7 +187,7 @@ Session::Queues Session::open_queues() {
 }
 
 std::chrono::microseconds Session::collect(bool awaited) noexcept {
-  constexpr auto usual_pause = 40ms, pause_under_pressure = 1ms;
+  constexpr auto usual_pause = 40ms, pause_while_sampling = 8ms, pause_under_pressure = 1ms;
   try {
     size_t harvested = 0;
     for (const auto& queue : open_queues()) harvested += queue->harvest(exiting_);
@@ -204,6 +206,7 @@ std::chrono::microseconds Session::collect(bool awaited) noexcept {
     collector_.run(std::move(round));
     if (collector_.writer().failed()) switch_off("");
     if (harvested > 0 && budget_.pressing()) return pause_under_pressure;
+    if (collector_.is_sampling()) return pause_while_sampling;
   } catch (const std::exception&) {
     switch_off(out_of_memory_message);
   }

@@ -15,6 +15,7 @@
 #include "measure/cpu_log.h"
 #include "measure/frame_clock.h"
 #include "measure/queue.h"
+#include "measure/samplers.h"
 #include "measure/tally.h"
 #include "measure/worker.h"
 
@@ -108,6 +109,7 @@ class Session final : public CpuSink {
   const Settings settings_;
   Tally tally_;
   RowBudget budget_;
+  Samplers samplers_;
   Collector collector_;
   Worker worker_;
   std::atomic<bool> started_{false};

@@ -58,7 +58,8 @@ void Device::add_queue(VkQueue queue, uint32_t family) {
                          .tick_ns = exact_tick_ns(gpu.properties.limits.timestampPeriod),
                          .valid_bits = families.at(family).valid_bits,
                          .tiler = gpu.traits.tiler,
-                         .calibrated = abilities.calibration}));
+                         .calibrated = abilities.calibration,
+                         .gpu = gpu.identity}));
   queues_.push_back(
       std::unique_ptr<DeviceQueue>(new DeviceQueue{queue, families[family], executions}));
   queue_index_.set(key_of(queue), queues_.back().get());

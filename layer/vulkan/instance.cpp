@@ -54,7 +54,26 @@ Gpu Instance::describe(VkPhysicalDevice gpu) const {
                                  : "version " + std::to_string(facts.properties.driverVersion);
   facts.traits = vulkan_driver_traits(driver.driverID, facts.properties.vendorID);
   facts.has_host_reset = offers_host_reset(gpu, facts);
+  facts.identity = identify(gpu, facts);
   return facts;
+}
+
+perf::GpuIdentity Instance::identify(VkPhysicalDevice gpu, const Gpu& facts) const {
+  perf::GpuIdentity identity{.vendor_id = facts.properties.vendorID,
+                             .device_id = facts.properties.deviceID,
+                             .name = facts.properties.deviceName};
+  if (!has_properties2 || !facts.has_extension(VK_EXT_PHYSICAL_DEVICE_DRM_EXTENSION_NAME)) {
+    return identity;
+  }
+  VkPhysicalDeviceDrmPropertiesEXT drm{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRM_PROPERTIES_EXT};
+  VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &drm};
+  next.GetPhysicalDeviceProperties2(gpu, &properties);
+  const auto node = [](int64_t major_number, int64_t minor_number) {
+    return perf::DrmNode{static_cast<uint32_t>(major_number), static_cast<uint32_t>(minor_number)};
+  };
+  if (drm.hasPrimary) identity.node = node(drm.primaryMajor, drm.primaryMinor);
+  if (drm.hasRender) identity.node = node(drm.renderMajor, drm.renderMinor);
+  return identity;
 }
 
 // Vulkan 1.2 and the extension both require the feature. But asking a driver that falls short for

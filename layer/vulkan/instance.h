@@ -15,6 +15,7 @@ struct Gpu {
   VkPhysicalDeviceProperties properties{};
   uint32_t api_version = 0;  // What both the program and the driver have.
   std::string driver;
+  perf::GpuIdentity identity;
   DriverTraits traits;
   bool has_host_reset = false;
   std::vector<VkExtensionProperties> extensions;
@@ -30,6 +31,7 @@ struct Instance {
 
   std::vector<VkExtensionProperties> extensions_of(VkPhysicalDevice gpu) const;
   Gpu describe(VkPhysicalDevice gpu) const;
+  perf::GpuIdentity identify(VkPhysicalDevice gpu, const Gpu& facts) const;
   bool offers_host_reset(VkPhysicalDevice gpu, const Gpu& facts) const;
   // Mesa's Intel driver reads INTEL_MEASURE once it is enumerated, whichever GPU is then used.
   bool has_driver_that_obeys_intel_measure() const;

@@ -6,5 +6,6 @@ drawmeter_test(measure
   frames_test.cpp
   hitch_test.cpp
   rows_test.cpp
+  sampling_test.cpp
   session_test.cpp)
 target_link_libraries(measure_test PRIVATE drawmeter_measure test_support rapidcheck)

@@ -1,0 +1,61 @@
+#include "measure/samplers.h"
+
+#include "measure/counter_notices.h"
+#include "measure/sampling.h"
+#include "perf/sampled_sources.h"
+
+namespace drawmeter {
+namespace {
+
+// GL tells less of a GPU than Vulkan does.
+bool may_be_same(const perf::GpuIdentity& a, const perf::GpuIdentity& b) {
+  const auto agree = [](uint32_t x, uint32_t y) { return x == 0 || y == 0 || x == y; };
+  if (a.node && b.node) return a.node == b.node;
+  return agree(a.vendor_id, b.vendor_id) && agree(a.device_id, b.device_id);
+}
+
+// An Intel GPU has one stream, and the driver opens it for its queries.
+std::optional<perf::Error> rival_of(std::string_view source, const QueueCounters& counters) {
+  for (const QueueCounters::Source& other : counters.sources()) {
+    const std::string& name = other.layout.source;
+    if (source != "oa" || name == "stats") continue;
+    return perf::Error{"it cannot run together with " + name + ", which takes the GPU's OA unit",
+                       "ask for one of them in each run"};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::shared_ptr<Sampling> Samplers::open(Session& session, const QueueInfo& queue) {
+  const Options& options = session.options();
+  if (options.counters.empty()) return nullptr;
+  const perf::Wishes wishes = wished_counters(session);
+  const std::lock_guard lock(mutex_);
+  std::erase_if(opened_, [](const Opened& opened) { return opened.sampling.expired(); });
+  for (const Opened& opened : opened_) {
+    std::shared_ptr<Sampling> sampling = opened.sampling.lock();
+    if (sampling && may_be_same(opened.gpu, queue.gpu)) return sampling;
+  }
+  // Each source is for another maker's GPUs, so at most one opens.
+  std::shared_ptr<Sampling> sampling;
+  for (const perf::SampledSource& source : perf::sampled_sources()) {
+    if (!wishes.wants(source.name)) continue;
+    const std::optional<perf::Error> rival = rival_of(source.name, queue.counters);
+    std::vector<perf::Error> notices;
+    const perf::SamplerRequest request{.gpu = queue.gpu,
+                                       .names = wishes.of(source.name),
+                                       .period = options.period,
+                                       .metrics = options.metrics,
+                                       .devmem = options.devmem};
+    auto sampler = rival ? *rival : source.open(request, notices);
+    say_notices(session, source.name, notices);
+    if (!sampler) say_unavailable(session, source.name, sampler.error());
+    if (!sampler || sampling) continue;
+    sampling = std::make_shared<Sampling>(std::move(*sampler));
+    opened_.push_back({queue.gpu, sampling});
+  }
+  return sampling;
+}
+
+}  // namespace drawmeter
