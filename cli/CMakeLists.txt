@@ -7,14 +7,18 @@ add_executable(drawmeter
   export.cpp
   report.cpp
   run.cpp
+  sample.cpp
   # What they share
   captures.cpp
   child.cpp
   console.cpp
   installation.cpp
-  output_file.cpp)
+  output_file.cpp
+  sample_output.cpp
+  sample_rows.cpp)
 drawmeter_expose(drawmeter PRIVATE)
-target_link_libraries(drawmeter PRIVATE drawmeter_config drawmeter_report CLI11::CLI11 fmt::fmt)
+target_link_libraries(drawmeter PRIVATE drawmeter_config drawmeter_intel drawmeter_measure drawmeter_report drawmeter_sampled_sources
+  CLI11::CLI11 fmt::fmt)
 
 file(RELATIVE_PATH bin_to_data "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}")
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")

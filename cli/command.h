@@ -41,6 +41,7 @@ class Command {
 };
 
 Command& run_command();
+Command& sample_command();
 Command& report_command();
 Command& diff_command();
 Command& export_command();

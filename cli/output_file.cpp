@@ -39,6 +39,10 @@ void OutputFile::write(std::string_view bytes) {
   if (std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) refuse();
 }
 
+void OutputFile::flush() {
+  if (std::fflush(file_) != 0) refuse();
+}
+
 void OutputFile::finish() {
   if (std::fclose(std::exchange(file_, nullptr)) != 0) refuse();
   if (!draft_.empty() && std::rename(draft_.c_str(), path_.c_str()) != 0) refuse();

@@ -17,6 +17,7 @@ class OutputFile {
   ~OutputFile();
 
   void write(std::string_view bytes);
+  void flush();
   void finish();
 
  private:

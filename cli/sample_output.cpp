@@ -1,0 +1,51 @@
+#include "cli/sample_output.h"
+
+#include "measure/csv.h"
+#include "report/perfetto.h"
+
+namespace drawmeter::cli {
+
+SampleRows::Sink csv_of_samples(const perf::Layout& layout, OutputFile& file) {
+  std::string header = "start_ns,end_ns,context";
+  for (const perf::Column& column : layout.columns) {
+    header += ',' + format_text(layout.heading(column));
+  }
+  file.write(header + '\n');
+  return [&file, line = std::vector<char>()](const SampleRow& row) mutable {
+    line.resize((row.cells.size() + 3) * (perf::Value::longest_text + 1));
+    char* end = line.data();
+    const auto add = [&end](perf::Value value) {
+      end = value.write(end);
+      *end++ = ',';
+    };
+    add(perf::Value::integer(row.start_ns));
+    add(perf::Value::integer(row.end_ns));
+    add(row.context ? perf::Value::integer(*row.context) : perf::Value());
+    for (const perf::Value cell : row.cells) add(cell);
+    end[-1] = '\n';
+    file.write({line.data(), end});
+  };
+}
+
+SampleRows::Sink trace_of_samples(const perf::Layout& layout, OutputFile& file) {
+  using report::PerfettoWriter;
+  PerfettoWriter writer([&file](std::string_view bytes) { file.write(bytes); },
+                        report::TraceClock::monotonic);
+  const PerfettoWriter::ClockReading reading{report::TraceClock::monotonic, 0};
+  writer.clock_snapshot({&reading, 1});
+  std::vector<PerfettoWriter::CounterId> tracks;
+  tracks.reserve(layout.columns.size());
+  for (const perf::Column& column : layout.columns) {
+    tracks.push_back(
+        writer.add_counter({layout.heading(column), std::string(name_of(column.counter.unit)),
+                            column.counter.additive()}));
+  }
+  return [writer, tracks](const SampleRow& row) mutable {
+    for (size_t i = 0; i < tracks.size(); ++i) {
+      if (!row.cells[i]) continue;
+      writer.counter_value(tracks[i], row.start_ns, row.end_ns, row.cells[i].as_double());
+    }
+  };
+}
+
+}  // namespace drawmeter::cli

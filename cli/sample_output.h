@@ -1,0 +1,13 @@
+// The two formats that `drawmeter sample` writes.
+#pragma once
+
+#include "cli/output_file.h"
+#include "cli/sample_rows.h"
+
+namespace drawmeter::cli {
+
+// Each writes the file's start at once. `file` must outlive the result.
+SampleRows::Sink csv_of_samples(const perf::Layout& layout, OutputFile& file);
+SampleRows::Sink trace_of_samples(const perf::Layout& layout, OutputFile& file);
+
+}  // namespace drawmeter::cli
