@@ -135,7 +135,7 @@ int get_version(Client&, drm_version& version) {
   version.version_major = 1;
   version.version_minor = 6;
   version.version_patchlevel = 0;
-  copy_text(version.name, version.name_len, "i915");
+  copy_text(version.name, version.name_len, knobs().xe ? "xe" : "i915");
   copy_text(version.date, version.date_len, "20201103");
   copy_text(version.desc, version.desc_len, "Simulated Intel Graphics");
   return 0;
@@ -169,7 +169,7 @@ int get_aperture(Client&, drm_i915_gem_get_aperture& aperture) {
 
 int read_register(Client&, drm_i915_reg_read& request) {
   constexpr uint64_t render_timestamp = 0x2358;
-  if ((request.offset & ~I915_REG_READ_8B_WA) != render_timestamp) return -EINVAL;
+  if (knobs().xe || (request.offset & ~I915_REG_READ_8B_WA) != render_timestamp) return -EINVAL;
   LockedGpu gpu;
   gpu->follow_wall_clock();
   request.val = gpu->timestamp();

@@ -42,6 +42,8 @@ int dispatch(Client& client, unsigned long request, void* argument) {
 #define ON(name, handler)         \
   case _IOC_NR(DRM_IOCTL_##name): \
     return call(handler, client, argument)
+  if (const auto result = knobs().xe ? xe_ioctl(client, request, argument) : std::nullopt)
+    return *result;
   switch (_IOC_NR(request)) {
     ON(VERSION, get_version);
     ON(GET_CAP, get_cap);

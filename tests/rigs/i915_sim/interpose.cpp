@@ -25,7 +25,7 @@ class Path {
   explicit Path(const char* path) : original_(path) {
     if (!path) return;
     for (const char* directory : {"/dev/dri", "/sys/dev/char/226:0", "/sys/dev/char/226:128",
-                                  "/sys/class/drm", "/proc/sys/dev/i915"})
+                                  "/sys/class/drm", "/proc/sys/dev/i915", "/proc/sys/dev/xe"})
       if (under(path, directory) && !knobs().dir.empty()) redirected_ = knobs().dir + path;
   }
 

@@ -151,10 +151,21 @@ int remove_metric_set(Client&, uint64_t& id);
 int query_metric_sets(const drm_i915_query_item&);
 
 // perf_stream.cpp
+struct StreamProperties {
+  uint32_t context = no_context;
+  bool sampling = false, hold_preemption = false, global_sseu = false;
+  uint64_t metric_set = 0, format = 0, period = 0, poll_ns = 5'000'000;
+};
 int open_stream(Client&, drm_i915_perf_open_param&);
+int start_stream(const StreamProperties&, uint32_t i915_flags);
 bool is_stream(int fd);
 int stream_ioctl(unsigned long request, void* argument);
 ssize_t read_stream(int fd, void* buffer, size_t size);
 void close_stream();
+
+// xe.cpp
+std::optional<int> xe_ioctl(Client&, unsigned long request, void* argument);  // None: not xe's.
+ssize_t xe_drain(OaUnit&, uint8_t* buffer, size_t size);
+int xe_stream_status(void* argument);
 
 }  // namespace i915_sim

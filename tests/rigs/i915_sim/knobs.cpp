@@ -34,6 +34,7 @@ Knobs read_knobs() {
   k.dir = text("DIR");
   k.trace = text("TRACE");
   k.trace_writes = number("TRACE_WRITES", 0);
+  k.xe = number("XE", 0);
   k.log_ioctls = number("LOG", 0);
   k.wall_clock = number("WALL_CLOCK", 0);
   k.cap_perfmon = number("CAP_PERFMON", 0);

@@ -10,6 +10,7 @@ struct Knobs {
   std::string dir;    // The device's directory, made by `run`; empty turns the library off.
   std::string trace;  // Ground-truth CSV; empty for none.
   bool trace_writes;
+  bool xe;  // Counters are reached through the xe driver's ioctls.
   bool log_ioctls;
   bool wall_clock;
   bool cap_perfmon;

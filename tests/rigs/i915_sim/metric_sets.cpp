@@ -80,7 +80,8 @@ int describe(Gpu& gpu, const drm_i915_query_item& item) {
 
 bool perf_restricted() {
   int paranoid = 1;
-  std::ifstream(knobs().dir + "/proc/sys/dev/i915/perf_stream_paranoid") >> paranoid;
+  const char* sysctl = knobs().xe ? "xe/observation_paranoid" : "i915/perf_stream_paranoid";
+  std::ifstream(knobs().dir + "/proc/sys/dev/" + sysctl) >> paranoid;
   return paranoid && !knobs().cap_perfmon;
 }
 

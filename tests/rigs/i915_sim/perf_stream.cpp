@@ -19,12 +19,6 @@
 namespace i915_sim {
 namespace {
 
-struct Properties {
-  uint32_t context = no_context;
-  bool sampling = false, hold_preemption = false, global_sseu = false;
-  uint64_t metric_set = 0, format = 0, period = 0, poll_ns = 5'000'000;
-};
-
 struct Stream {
   int lock_fd;
   pid_t owner;
@@ -45,7 +39,7 @@ uint64_t max_sample_rate() {
   return hertz;
 }
 
-int parse_property(Client& client, uint64_t key, uint64_t value, Properties& p) {
+int parse_property(Client& client, uint64_t key, uint64_t value, StreamProperties& p) {
   const uint64_t revision = knobs().perf_revision;
   switch (key) {
     case DRM_I915_PERF_PROP_CTX_HANDLE:
@@ -79,7 +73,7 @@ int parse_property(Client& client, uint64_t key, uint64_t value, Properties& p) 
   }
 }
 
-int parse(Client& client, const drm_i915_perf_open_param& request, Properties& p) {
+int parse(Client& client, const drm_i915_perf_open_param& request, StreamProperties& p) {
   const auto* pairs = user_pointer<uint64_t>(request.properties_ptr);
   for (uint32_t i = 0; i < request.num_properties; i++)
     if (const int error = parse_property(client, pairs[2 * i], pairs[2 * i + 1], p)) return error;
@@ -143,8 +137,12 @@ ssize_t drain(OaUnit& oa, uint8_t* buffer, size_t size) {
 }  // namespace
 
 int open_stream(Client& client, drm_i915_perf_open_param& request) {
-  Properties p;
+  StreamProperties p;
   if (const int error = parse(client, request, p)) return error;
+  return start_stream(p, request.flags);
+}
+
+int start_stream(const StreamProperties& p, uint32_t flags) {
   LockedGpu gpu;
   if (!find_metric_set(*gpu, p.metric_set)) return -EINVAL;
 
@@ -155,8 +153,8 @@ int open_stream(Client& client, drm_i915_perf_open_param& request) {
     close(lock_fd);
     return -EBUSY;
   }
-  const int fd = eventfd(0, (request.flags & I915_PERF_FLAG_FD_CLOEXEC ? EFD_CLOEXEC : 0) |
-                                (request.flags & I915_PERF_FLAG_FD_NONBLOCK ? EFD_NONBLOCK : 0));
+  const int fd = eventfd(0, (flags & I915_PERF_FLAG_FD_CLOEXEC ? EFD_CLOEXEC : 0) |
+                                (flags & I915_PERF_FLAG_FD_NONBLOCK ? EFD_NONBLOCK : 0));
   if (fd < 0) {
     close(lock_fd);
     return -EMFILE;
@@ -166,7 +164,7 @@ int open_stream(Client& client, drm_i915_perf_open_param& request) {
   gpu->oa.sampling = p.sampling;
   gpu->oa.context = p.context;
   gpu->oa.period = p.period;
-  set_enabled(*gpu, !(request.flags & I915_PERF_FLAG_DISABLED));
+  set_enabled(*gpu, !(flags & I915_PERF_FLAG_DISABLED));
   stream = new Stream;
   stream->lock_fd = lock_fd;
   stream->owner = getpid();
@@ -185,6 +183,7 @@ int stream_ioctl(unsigned long request, void* argument) {
     announce(gpu->oa, stream_fd);
     return 0;
   }
+  if (knobs().xe) return request == _IO('i', 3) ? xe_stream_status(argument) : -EINVAL;
   const auto id = reinterpret_cast<uintptr_t>(argument);
   if (request != I915_PERF_IOCTL_CONFIG || knobs().perf_revision < 2 || !find_metric_set(*gpu, id))
     return -EINVAL;
@@ -195,9 +194,10 @@ ssize_t read_stream(int fd, void* buffer, size_t size) {
   for (;;) {
     {
       LockedGpu gpu;
-      if (!gpu->oa.enabled || !gpu->oa.sampling) return -EIO;
+      if (!gpu->oa.enabled || !gpu->oa.sampling) return knobs().xe ? -EINVAL : -EIO;
       gpu->follow_wall_clock();
-      const ssize_t result = drain(gpu->oa, static_cast<uint8_t*>(buffer), size);
+      const ssize_t result =
+          (knobs().xe ? xe_drain : drain)(gpu->oa, static_cast<uint8_t*>(buffer), size);
       if (!gpu->oa.readable()) announce(gpu->oa, fd);
       if (result != -EAGAIN || fcntl(fd, F_GETFL) & O_NONBLOCK) return result;
     }
