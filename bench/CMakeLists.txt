@@ -12,3 +12,6 @@ target_link_libraries(gl_load PRIVATE bench_load OpenGL::OpenGL OpenGL::EGL)
 
 add_executable(micro micro.cpp)
 target_link_libraries(micro PRIVATE drawmeter_measure benchmark::benchmark_main)
+
+add_executable(oa_decoding oa_decoding.cpp)
+target_link_libraries(oa_decoding PRIVATE drawmeter_intel benchmark::benchmark_main)
