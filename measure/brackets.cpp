@@ -18,7 +18,7 @@ void Readings::add(const perf::Bracket& bracket, uint32_t turn,
     const auto reading = bracket.decode(turn, results.subspan(offset, size), into);
     if (reading == perf::Bracket::Reading::interrupted) marks |= flag::disjoint;
   };
-  if (results.empty()) return;
+  if (results.size() < size) return;
   decode(0, values);
   // A driver may spread the amounts over the views, or put all in the first and 0 in the others.
   for (size_t offset = size; offset < results.size(); offset += size) {

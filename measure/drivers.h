@@ -14,6 +14,9 @@ struct DriverTraits {
   bool late_stamps = false;
   // Waits for the GPU when asked for query results, even if told not to.
   bool blocking_reads = false;
+  // Before it had shader objects, it crashed if a query began while state was set for a kind of
+  // pipeline that was not bound: graphics, or compute if the query counts that.
+  bool queries_need_pipelines = false;
   // Acts on INTEL_MEASURE itself.
   bool obeys_intel_measure = false;
   // Its GL stamps wrap at this many bits, even if it reports more.
@@ -29,7 +32,10 @@ struct KnownDriver {
 
 inline constexpr auto known_drivers = std::to_array<KnownDriver>({
     {"ANV", 6, 0x8086, {.obeys_intel_measure = true}},
-    {"lavapipe", 13, 0x10005, {.tiler = true, .late_stamps = true, .blocking_reads = true}},
+    {"lavapipe",
+     13,
+     0x10005,
+     {.tiler = true, .late_stamps = true, .blocking_reads = true, .queries_need_pipelines = true}},
     {"Qualcomm", 8, 0x5143, {.tiler = true}},
     {"Turnip", 18, 0x5143, {.tiler = true}},
     {"Mali", 9, 0x13b5, {.tiler = true}},

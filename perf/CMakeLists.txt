@@ -1,7 +1,9 @@
 drawmeter_room(drawmeter_perf
+  counter.cpp
   layout.cpp
   selection.cpp
   statistics.cpp
+  turns.cpp
   value.cpp)
 
 # Each sampled source is a library in a folder of its own, which links drawmeter_perf. It is added

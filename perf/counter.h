@@ -56,6 +56,9 @@ struct Counter {
   bool additive() const { return is_amount(unit) && !average; }
 };
 
+// The groups of a path such as "GPU/Rasterizer".
+std::vector<std::string> group_path(std::string_view path);
+
 // Counters that are meant to be read together. A counter may be in any number of sets.
 struct CounterSet {
   std::string name;

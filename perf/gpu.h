@@ -7,6 +7,12 @@
 
 namespace drawmeter::perf {
 
+inline constexpr uint32_t intel_vendor = 0x8086, qualcomm_vendor = 0x5143;
+// Mesa's Intel drivers hide their counters from a process that may not open the kernel's stream.
+inline constexpr const char* intel_permission_remedy =
+    "run `sudo sysctl dev.i915.perf_stream_paranoid=0`, or on xe "
+    "`sudo sysctl dev.xe.observation_paranoid=0`";
+
 struct DrmNode {
   uint32_t major_number = 0;
   uint32_t minor_number = 0;

@@ -185,16 +185,22 @@ Selection select(const Catalogue& catalogue, std::span<const std::string> names)
   return selector.finish();
 }
 
-Error left_out(const Catalogue& catalogue, std::span<const CounterId> counters) {
+std::string listed_names(const Catalogue& catalogue, std::span<const CounterId> counters) {
   constexpr size_t most_named = 12;
-  std::string text = "left out, because they cannot be read together with the others: ";
+  std::string text;
   for (size_t i = 0; i < std::min(counters.size(), most_named); ++i) {
     text += (i == 0 ? "" : ", ") + catalogue.counters[counters[i]].name;
   }
   if (counters.size() > most_named) {
     text += " and " + std::to_string(counters.size() - most_named) + " more";
   }
-  return {text, "ask for them by name in another run (`drawmeter counters` lists all)"};
+  return text;
+}
+
+Error left_out(const Catalogue& catalogue, std::span<const CounterId> counters) {
+  return {"left out, because they cannot be read together with the others: " +
+              listed_names(catalogue, counters),
+          "ask for them by name in another run (`drawmeter counters` lists all)"};
 }
 
 std::string name_key(std::string_view name) {

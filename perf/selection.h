@@ -64,6 +64,9 @@ struct Selection {
 // A name is a counter, or else a set, or else a group at any depth or by its whole path.
 Selection select(const Catalogue& catalogue, std::span<const std::string> names);
 
+// A list for a message, cut short if it is long.
+std::string listed_names(const Catalogue& catalogue, std::span<const CounterId> counters);
+
 // The notice for counters that did not fit.
 Error left_out(const Catalogue& catalogue, std::span<const CounterId> counters);
 

@@ -41,6 +41,10 @@ const Catalogue& statistics_catalogue() {
   return catalogue;
 }
 
+Error no_statistics(const std::string& gpu) {
+  return {gpu + " has no pipeline statistics", "`drawmeter counters` lists what it has"};
+}
+
 StatisticsBracket::StatisticsBracket(const Selection& selection, Statistics countable,
                                      Statistics idle)
     : idle_(idle) {

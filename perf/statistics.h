@@ -32,12 +32,14 @@ constexpr Statistics bit_of(Statistic one) { return 1U << static_cast<CounterId>
 inline constexpr Statistics all_statistics = (1U << statistic_count) - 1;
 
 const Catalogue& statistics_catalogue();
+Error no_statistics(const std::string& gpu);
 
 // A query whose result is a 64-bit word for each statistic that it counts, lowest first.
 class StatisticsBracket final : public Bracket {
  public:
   // Of the selection, it counts those in `countable`. Those in `idle` cannot move during the work
-  // that it is used for, and read 0; the rest have no value.
+  // that it is used for, and read 0; the rest have no value. With nothing countable it needs no
+  // query at all.
   StatisticsBracket(const Selection& selection, Statistics countable, Statistics idle);
 
   Statistics counted() const { return counted_; }
@@ -48,7 +50,7 @@ class StatisticsBracket final : public Bracket {
                  std::span<Value> raws) const override;
 
  private:
-  Layout layout_{.source = "stats"};
+  Layout layout_{.source = "stats", .stalls = true};
   Statistics counted_ = 0;
   Statistics idle_;
 };

@@ -4,6 +4,13 @@
 
 namespace drawmeter::perf {
 
+Value Value::single(float number) {
+  char text[longest_text];
+  double widened = number;
+  std::from_chars(text, std::to_chars(text, text + longest_text, number).ptr, widened);
+  return floating(widened);
+}
+
 char* Value::write(char* text) const {
   if (kind_ == Kind::none) return text;
   char* const limit = text + longest_text;

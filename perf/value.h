@@ -17,6 +17,9 @@ class Value {
     return std::isfinite(number) ? Value(Kind::floating, std::bit_cast<uint64_t>(number)) : Value();
   }
 
+  // The shortest decimal that stands for the float: 0.1, where a cast gives 0.10000000149011612.
+  static Value single(float number);
+
   explicit operator bool() const { return kind_ != Kind::none; }
   bool is_integer() const { return kind_ == Kind::integer; }
   // Only for an integer.

@@ -9,16 +9,27 @@ add_custom_command(
   COMMENT "Generating the Vulkan dispatch from vk.xml")
 add_custom_target(drawmeter_vulkan_generated DEPENDS "${generated}/tables.h")
 
+# What the command needs too, to list a device's counters.
+drawmeter_room(drawmeter_vulkan_catalogues counters/khr_catalogue.cpp)
+target_link_libraries(drawmeter_vulkan_catalogues PUBLIC drawmeter_perf vulkan_headers)
+
 add_library(drawmeter_vulkan SHARED
   batch_planner.cpp
   chain.cpp
   command_buffer.cpp
+  counters/brackets.cpp
+  counters/counter_queries.cpp
+  counters/counter_readback.cpp
+  counters/device_counters.cpp
+  counters/khr_source.cpp
+  counters/statistics_source.cpp
   device.cpp
   device_request.cpp
   entry.cpp
   hooks/commands.cpp
   hooks/instance.cpp
   hooks/names.cpp
+  hooks/queries.cpp
   hooks/queues.cpp
   hooks/shaders.cpp
   hooks/targets.cpp
@@ -41,5 +52,6 @@ target_include_directories(drawmeter_vulkan SYSTEM PRIVATE
   "${CMAKE_CURRENT_BINARY_DIR}" "${SPIRV_INCLUDE_DIR}")
 target_compile_definitions(drawmeter_vulkan PRIVATE
   VK_NO_PROTOTYPES "DRAWMETER_LIBRARY_NAME=\"$<TARGET_FILE_NAME:drawmeter_vulkan>\"")
+target_link_libraries(drawmeter_vulkan PRIVATE drawmeter_vulkan_catalogues)
 target_link_libraries(drawmeter_vulkan PRIVATE drawmeter_measure vulkan_headers ${CMAKE_DL_LIBS})
 drawmeter_guest(drawmeter_vulkan "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "layer/vulkan/counters/counter_readback.h"
 #include "layer/vulkan/host_readback.h"
 #include "layer/vulkan/wrapper.h"
 
@@ -16,7 +17,8 @@ void BatchPlanner::Chain::add(const Recorded& recorded) {
   if (recorded.recording) recordings.push_back(recorded.recording);
   if (!recorded.queries) return;
   sets.push_back(recorded.queries);
-  has_stamps |= recorded.queries->has_stamps();
+  has_queries |= recorded.queries->has_queries();
+  has_counters |= !recorded.queries->counters.empty();
 }
 
 std::vector<Insertion> BatchPlanner::plan(std::span<const VkCommandBuffer> buffers,
@@ -41,8 +43,12 @@ std::vector<Insertion> BatchPlanner::plan(std::span<const VkCommandBuffer> buffe
 
 void BatchPlanner::plan_chain(Chain& chain) {
   Execution* execution = admit(chain);
-  if (!execution && !chain.has_stamps) return;
+  if (!execution && !chain.has_queries) return;
   HostReadback::save_unread(chain.sets);
+  if (chain.has_counters) {
+    chain.host_counters_reset =
+        CounterReadback::prepare(device_, chain.sets, chain.any_simultaneous);
+  }
 
   // On a family that cannot wrap, a simultaneous-use buffer has stamps only from secondaries that
   // are not; and those make it ordinary.
@@ -50,7 +56,9 @@ void BatchPlanner::plan_chain(Chain& chain) {
       device_.abilities.host_reset && (!chain.any_simultaneous || !queue_.family.wraps);
   const bool host_can_read =
       host_can_reset && !(execution && (execution->stamp_before || execution->stamp_after));
-  if (host_can_read && device_.prefers_host_reads) return use_host(chain, execution);
+  if (host_can_read && device_.prefers_host_reads && !chain.has_counters) {
+    return use_host(chain, execution);
+  }
   if (can_insert_ && wrap(chain, execution)) return;
   if (host_can_read) return use_host(chain, execution);
 
@@ -59,7 +67,7 @@ void BatchPlanner::plan_chain(Chain& chain) {
   // Measured or not, the stamps in the buffers will be written, so their queries must be reset.
   if (host_can_reset) {
     use_host(chain, nullptr);
-  } else if (can_insert_ && chain.has_stamps) {
+  } else if (can_insert_ && chain.has_queries) {
     wrap(chain, nullptr);
   }
 }
@@ -84,13 +92,16 @@ bool BatchPlanner::wrap(const Chain& chain, Execution* execution) {
                              .last_simultaneous = chain.last_simultaneous,
                              .stamps = execution ? execution->stamps.size() : 0,
                              .stamp_before = execution && execution->stamp_before,
-                             .stamp_after = execution && execution->stamp_after};
+                             .stamp_after = execution && execution->stamp_after,
+                             .resets_host_counters = !chain.host_counters_reset};
   std::shared_ptr<Wrapper> wrapper = Wrapper::take(device_, chain.sets, shape);
   if (!wrapper) return false;
   insertions_.push_back({chain.begin, wrapper->before()});
   if (!execution) return true;
   insertions_.push_back({chain.end, wrapper->after()});
-  execution->source = Wrapper::source(std::move(wrapper), chain.sets);
+  execution->source = chain.has_counters
+                          ? CounterReadback::source(device_, queue_, wrapper, chain.sets)
+                          : Wrapper::source(std::move(wrapper), chain.sets);
   return true;
 }
 

@@ -35,7 +35,9 @@ class BatchPlanner {
     QuerySets sets;
     std::optional<Unmeasured> obstacle;
     bool whole = true;  // Every buffer's recording is known.
-    bool has_stamps = false;
+    bool has_queries = false;
+    bool has_counters = false;
+    bool host_counters_reset = false;
     bool any_simultaneous = false;
     bool first_simultaneous = false;
     bool last_simultaneous = false;

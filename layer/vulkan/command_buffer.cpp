@@ -17,7 +17,9 @@ CommandBuffer::CommandBuffer(Device& device, VkCommandBuffer handle, const Comma
       pool_(pool),
       secondary_(secondary),
       recorder_(device.session.options()),
-      stamper_(device, handle) {
+      stamper_(device, handle),
+      brackets_(device, handle, pool.family.index, secondary) {
+  if (secondary) device.counters.rule_out_whole_buffers();
   all_.map.set(key_of(handle), this);
 }
 
@@ -31,6 +33,7 @@ void CommandBuffer::begin(const VkCommandBufferBeginInfo& info) noexcept {
   if (!recorded_.obstacle && recorded_.simultaneous && !pool_.family.wraps) {
     recorded_.obstacle = Unmeasured::no_readback;
   }
+  brackets_.reset();
   recording_ = device_.guarded([&] {
     graphics_ = compute_ = rays_ = &ShaderSet::none();
     shader_objects_ = {};
@@ -41,11 +44,20 @@ void CommandBuffer::begin(const VkCommandBufferBeginInfo& info) noexcept {
     const bool in_pass =
         secondary_ && info.flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT;
     if (in_pass) continue_pass(*info.pInheritanceInfo);
-    recorder_.begin({.writer = wants_stamps(info.flags) ? &stamper_ : nullptr,
-                     .cpu_sink = device_.session.cpu_sink(),
-                     .secondary = secondary_,
-                     .in_pass = in_pass});
+    const bool stamped = wants_stamps(info.flags);
+    const auto* inherited = secondary_ ? info.pInheritanceInfo : nullptr;
+    recorder_.begin(
+        {.writer = stamped ? &stamper_ : nullptr,
+         .cpu_sink = device_.session.cpu_sink(),
+         .secondary = secondary_,
+         .in_pass = in_pass,
+         .brackets = stamped ? brackets_.start(recorded_.queries->counters, inherited) : nullptr});
   });
+}
+
+void CommandBuffer::give_up() noexcept {
+  recording_ = false;
+  brackets_.cut();
 }
 
 bool CommandBuffer::wants_stamps(VkCommandBufferUsageFlags usage) {
@@ -68,10 +80,12 @@ void CommandBuffer::continue_pass(const VkCommandBufferInheritanceInfo& inherite
     view_mask = rendering->viewMask;
   }
   stamper_.enter_subpass({view_mask});
+  brackets_.enter_subpass(view_mask);
 }
 
 void CommandBuffer::end() noexcept {
   record([&] { recorded_.recording = recorder_.finish(); });
+  brackets_.end_all();
   recording_ = false;
 }
 
@@ -81,7 +95,9 @@ bool CommandBuffer::begin_pass(const VkRenderPassBeginInfo& info,
   subpass_ = 0;
   suspends_ = false;
   render_pass_ = device_.render_passes.find(info.renderPass);
-  recording_ &= render_pass_ != nullptr;
+  if (!render_pass_) give_up();
+  brackets_.approach_pass(render_pass_ && render_pass_->subpass_count() == 1 &&
+                          contents == VK_SUBPASS_CONTENTS_INLINE);
   record([&] {
     const auto framebuffer = device_.framebuffers.find(info.framebuffer);
     std::span<const VkImageView> views;
@@ -108,6 +124,8 @@ bool CommandBuffer::begin_pass(const VkRenderPassBeginInfo& info,
 bool CommandBuffer::begin_pass(const VkRenderingInfo& info) noexcept {
   std::unique_ptr<SplitPass> split;
   suspends_ = info.flags & VK_RENDERING_SUSPENDING_BIT;
+  if (suspends_) device_.counters.rule_out_whole_buffers();
+  brackets_.approach_pass(info.flags == 0);
   record([&] {
     if (info.flags & VK_RENDERING_RESUMING_BIT) {
       // A buffer that only resumes and suspends may run twice in one pass.
@@ -136,6 +154,7 @@ void CommandBuffer::begin_recorded_pass(VkExtent2D size) {
 }
 
 bool CommandBuffer::enter_pass(const Stamper::Subpass& subpass, std::unique_ptr<SplitPass> split) {
+  brackets_.enter_subpass(subpass.view_mask);
   if (!split) {
     stamper_.enter_subpass(subpass);
     return false;
@@ -158,16 +177,19 @@ void CommandBuffer::next_subpass(VkSubpassContents contents) {
     if (!takes_commands) recorder_.stamp_early();
   }
   stamper_.enter_subpass({subpass.view_mask, takes_commands});
+  brackets_.enter_subpass(subpass.view_mask);
 }
 
 void CommandBuffer::end_pass() noexcept {
   stamper_.approach_end_of_pass();
   record([&] { suspends_ ? recorder_.suspend_pass() : recorder_.end_pass(); });
+  brackets_.leave_pass();
   stamper_.leave_pass();
   render_pass_.reset();
 }
 
 void CommandBuffer::execute(std::span<const VkCommandBuffer> secondaries) noexcept {
+  brackets_.end_all();
   size_t passed_on = 0;
   const auto pass_on = [&](size_t end) {
     if (end == passed_on) return;
@@ -196,6 +218,7 @@ void CommandBuffer::bind_pipeline(VkPipelineBindPoint point, VkPipeline pipeline
   const ShaderSet* shaders = known ? known : &ShaderSet::none();
   if (point == VK_PIPELINE_BIND_POINT_GRAPHICS) {
     graphics_ = shaders;
+    brackets_.note_graphics_pipeline();
     shader_objects_ = {};
   } else if (point == VK_PIPELINE_BIND_POINT_COMPUTE) {
     compute_ = shaders;
@@ -236,6 +259,21 @@ void CommandBuffer::bind_shaders(uint32_t count, const VkShaderStageFlagBits* st
 void CommandBuffer::begin_scope() {
   if (stamper_.can_split()) recorder_.stamp_early();
   stamper_.begin_scope();
+}
+
+void CommandBuffer::begin_query(VkQueryPool pool) {
+  brackets_.note_program_query(pool, true);
+  begin_scope();
+}
+
+void CommandBuffer::end_query(VkQueryPool pool) {
+  brackets_.note_program_query(pool, false);
+  end_scope();
+}
+
+void CommandBuffer::forbid_stamps(bool forbidden) {
+  stamper_.forbid_stamps(forbidden);
+  brackets_.forbid(forbidden);
 }
 
 }  // namespace drawmeter::vulkan

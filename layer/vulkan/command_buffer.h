@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "layer/vulkan/counters/brackets.h"
 #include "layer/vulkan/device.h"
 #include "layer/vulkan/stamper.h"
 #include "measure/recorder.h"
@@ -38,7 +39,7 @@ class CommandBuffer {
   // Runs `step` if a recording is under way. A failure of ours ends that recording, not the buffer.
   template <class Step>
   void record(Step&& step) noexcept {
-    if (recording_) recording_ = guarded(device_.session, step);
+    if (recording_ && !guarded(device_.session, step)) give_up();
   }
 
   // These six are safe by themselves; the rest go through record().
@@ -72,11 +73,14 @@ class CommandBuffer {
   void pop_label() { recorder_.pop_label(); }
   void begin_scope();
   void end_scope() { stamper_.end_scope(); }
-  void forbid_stamps(bool forbidden) { stamper_.forbid_stamps(forbidden); }
+  void begin_query(VkQueryPool pool);
+  void end_query(VkQueryPool pool);
+  void forbid_stamps(bool forbidden);
 
  private:
   static constinit LastingHandleMap<CommandBuffer> all_;
 
+  void give_up() noexcept;
   bool wants_stamps(VkCommandBufferUsageFlags usage);
   void continue_pass(const VkCommandBufferInheritanceInfo& inherited);
   void begin_recorded_pass(VkExtent2D size);
@@ -90,6 +94,7 @@ class CommandBuffer {
   bool recording_ = false;
   Recorder recorder_;
   Stamper stamper_;
+  Brackets brackets_;
   Recorded recorded_;
 
   const ShaderSet* graphics_ = nullptr;

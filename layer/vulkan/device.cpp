@@ -18,10 +18,13 @@ Device::Device(const Driver& driver, Session& session, bool attached, const Gpu&
       abilities(abilities),
       prefers_host_reads(attached && drain_before_exit_handlers() && abilities.host_reset),
       query_pools(QueryPool::usual_size,
-                  [this](uint32_t queries) { return QueryPool::make(*this, queries); }),
+                  [this](uint32_t queries) {
+                    return QueryPool::make(*this, VK_QUERY_TYPE_TIMESTAMP, queries);
+                  }),
       host_buffers(
           HostBuffer::usual_size,
           [this](uint32_t words) { return HostBuffer::make(*this, this->gpu.memory, words); }),
+      counters(*this, session),
       shaders(session) {
   for (uint32_t index = 0; index < gpu.families.size(); ++index) {
     const VkQueueFamilyProperties& properties = gpu.families[index];
@@ -59,6 +62,7 @@ void Device::add_queue(VkQueue queue, uint32_t family) {
                          .valid_bits = families.at(family).valid_bits,
                          .tiler = gpu.traits.tiler,
                          .calibrated = abilities.calibration,
+                         .counters = counters.add_queue(queue, family),
                          .gpu = gpu.identity}));
   queues_.push_back(
       std::unique_ptr<DeviceQueue>(new DeviceQueue{queue, families[family], executions}));

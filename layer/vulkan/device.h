@@ -7,6 +7,8 @@
 #include <optional>
 #include <vector>
 
+#include "layer/vulkan/counters/device_counters.h"
+#include "layer/vulkan/counters/submit_fence.h"
 #include "layer/vulkan/device_request.h"
 #include "layer/vulkan/objects.h"
 #include "layer/vulkan/query_set.h"
@@ -39,6 +41,7 @@ struct DeviceQueue {
   // The program may leave it to the driver to keep its threads apart on a queue.
   std::mutex mutex;
   uint64_t calibration_due_ns = 0;
+  std::shared_ptr<SubmitFence> fence;  // To follow the submit call that is under way.
 };
 
 // What the layer needs of every device, measured or not, to pass calls on.
@@ -98,6 +101,7 @@ class Device : public Driver {
   // In this order, since later members hold leases on earlier ones.
   Slabs<QueryPool> query_pools;
   Slabs<HostBuffer> host_buffers;
+  DeviceCounters counters;
   std::vector<Family> families;
   Shaders shaders;
   Targets targets;

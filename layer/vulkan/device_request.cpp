@@ -63,24 +63,32 @@ bool DeviceRequest::enable_host_reset() {
   if (gpu_.api_version < VK_API_VERSION_1_2) enable(VK_EXT_HOST_QUERY_RESET_EXTENSION_NAME);
   // The chain may hold only one of the two (VUID-VkDeviceCreateInfo-pNext-02830), and only once.
   constexpr VkStructureType core = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES;
-  constexpr VkStructureType own = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_HOST_QUERY_RESET_FEATURES;
   if (find_in_chain(info_.pNext, core)) {
-    return switch_on_host_reset<VkPhysicalDeviceVulkan12Features>(core);
+    return switch_on(core, &VkPhysicalDeviceVulkan12Features::hostQueryReset);
   }
-  if (find_in_chain(info_.pNext, own)) {
-    return switch_on_host_reset<VkPhysicalDeviceHostQueryResetFeatures>(own);
+  return enable_feature(host_reset_, &VkPhysicalDeviceHostQueryResetFeatures::hostQueryReset);
+}
+
+// They are in the chain or beside it, never both (VUID-VkDeviceCreateInfo-pNext-00373).
+bool DeviceRequest::enable_feature(VkBool32 VkPhysicalDeviceFeatures::*feature) {
+  constexpr VkStructureType type = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2;
+  if (const auto* chained = find_in_chain<VkPhysicalDeviceFeatures2>(info_.pNext, type)) {
+    if (chained->features.*feature) return true;
+    auto* copy = editor_.edit<VkPhysicalDeviceFeatures2>(info_.pNext, type);
+    if (copy) copy->features.*feature = VK_TRUE;
+    return copy != nullptr;
   }
-  host_reset_ = {own, const_cast<void*>(info_.pNext), VK_TRUE};
-  info_.pNext = &host_reset_;
+  if (info_.pEnabledFeatures) core_features_ = *info_.pEnabledFeatures;
+  core_features_.*feature = VK_TRUE;
+  info_.pEnabledFeatures = &core_features_;
   return true;
 }
 
-template <class Features>
-bool DeviceRequest::switch_on_host_reset(VkStructureType type) {
-  if (find_in_chain<Features>(info_.pNext, type)->hostQueryReset) return true;
-  auto* features = editor_.edit<Features>(info_.pNext, type);
-  if (features) features->hostQueryReset = VK_TRUE;
-  return features != nullptr;
+perf::Error DeviceRequest::unknown_structure_error() {
+  return {
+      "its feature cannot be switched on, since the program creates its device with a "
+      "structure newer than the Vulkan headers that drawmeter was built with",
+      "rebuild drawmeter with newer headers"};
 }
 
 }  // namespace drawmeter::vulkan

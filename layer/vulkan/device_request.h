@@ -6,6 +6,7 @@
 
 #include "layer/vulkan/chain.h"
 #include "layer/vulkan/instance.h"
+#include "perf/result.h"
 
 namespace drawmeter::vulkan {
 
@@ -31,18 +32,39 @@ class DeviceRequest {
   // The enabled extensions whose commands we cannot see, joined by commas.
   std::string unknown_extensions() const;
 
- private:
   bool enables(std::string_view extension) const;
+  // Fails if the GPU lacks it.
   bool enable(const char* extension);
+  // These two switch on a feature that the GPU has. They fail with the error below.
+  bool enable_feature(VkBool32 VkPhysicalDeviceFeatures::*feature);
+  // `own` has its sType, and joins the chain unless that has such a structure already.
+  template <class Features>
+  bool enable_feature(Features& own, VkBool32 Features::*feature) {
+    if (find_in_chain(info_.pNext, own.sType)) return switch_on(own.sType, feature);
+    own.pNext = const_cast<void*>(info_.pNext);
+    own.*feature = VK_TRUE;
+    info_.pNext = &own;
+    return true;
+  }
+  static perf::Error unknown_structure_error();
+
+ private:
   bool enable_host_reset();
   template <class Features>
-  bool switch_on_host_reset(VkStructureType type);
+  bool switch_on(VkStructureType type, VkBool32 Features::*feature) {
+    if (find_in_chain<Features>(info_.pNext, type)->*feature) return true;
+    auto* features = editor_.edit<Features>(info_.pNext, type);
+    if (features) features->*feature = VK_TRUE;
+    return features != nullptr;
+  }
 
   const Gpu& gpu_;
   VkDeviceCreateInfo info_;
   std::vector<const char*> extensions_;
   ChainEditor editor_;
-  VkPhysicalDeviceHostQueryResetFeatures host_reset_{};
+  VkPhysicalDeviceHostQueryResetFeatures host_reset_{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_HOST_QUERY_RESET_FEATURES};
+  VkPhysicalDeviceFeatures core_features_{};
   Abilities abilities_;
 };
 

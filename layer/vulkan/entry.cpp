@@ -99,6 +99,7 @@ class DeviceCreation {
   DeviceCreation(const Instance& instance, VkPhysicalDevice gpu, const VkDeviceCreateInfo& original)
       : instance_(instance),
         session_(*instance.session),
+        handle_(gpu),
         gpu_(instance.describe(gpu)),
         request_(original, gpu_) {
     unknown_extensions_ = request_.unknown_extensions();
@@ -110,7 +111,10 @@ class DeviceCreation {
 
   const VkDeviceCreateInfo* info() {
     if (attached_ && !session_.options().cpu) {
-      guarded(session_, [&] { request_.add_what_measuring_uses(); });
+      guarded(session_, [&] {
+        request_.add_what_measuring_uses();
+        counters_ = request_counters(session_, instance_, handle_, gpu_, request_);
+      });
     }
     return request_.info();
   }
@@ -126,14 +130,17 @@ class DeviceCreation {
     const Driver driver{handle, set_loader_data, DeviceTable(handle, lookup, instance_.next)};
     auto device = std::make_unique<Device>(driver, session_, attached_, gpu_, request_.abilities());
     attached_ = false;
+    device->guarded([&] { device->counters.open(std::move(counters_)); });
     return device;
   }
 
  private:
   const Instance& instance_;
   Session& session_;
+  VkPhysicalDevice handle_;
   const Gpu gpu_;
   DeviceRequest request_;
+  QuerySources counters_;
   std::string unknown_extensions_;
   bool attached_ = false;
 };

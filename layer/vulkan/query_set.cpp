@@ -5,9 +5,10 @@
 namespace drawmeter::vulkan {
 
 void QuerySet::add_secondary(std::shared_ptr<QuerySet> secondary) {
-  if (!secondary->has_stamps()) return;
+  if (!secondary->has_queries()) return;
   secondaries_.push_back(std::move(secondary));
   for (const QueryRun& run : secondaries_.back()->stamps_) append(stamps_, run);
+  counters.add_secondary(secondaries_.back()->counters);
 }
 
 bool QuerySet::lease_more(uint32_t views) {

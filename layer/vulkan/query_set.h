@@ -7,15 +7,10 @@
 #include <span>
 #include <vector>
 
+#include "layer/vulkan/counters/counter_queries.h"
 #include "layer/vulkan/resources.h"
 
 namespace drawmeter::vulkan {
-
-struct QueryRun {
-  VkQueryPool pool;
-  uint32_t first;
-  uint32_t count;
-};
 
 class HostReadback;
 class Wrapper;
@@ -43,7 +38,7 @@ class QuerySet {
   void add_secondary(std::shared_ptr<QuerySet> secondary);
 
   uint64_t taken() const { return taken_; }
-  bool has_stamps() const { return !stamps_.empty(); }
+  bool has_queries() const { return !stamps_.empty() || !counters.empty(); }
   // The queries to read, in the order in which they are written.
   std::span<const QueryRun> stamps() const { return stamps_; }
 
@@ -54,13 +49,18 @@ class QuerySet {
     for (const auto& secondary : secondaries_) secondary->for_each_set(visit);
   }
 
-  // Calls `reset` for each run that must be reset before an execution.
+  // Calls `reset` for each run that must be reset before an execution. The counter queries that the
+  // host reads may have been reset apart.
   template <class Reset>
-  void for_each_used(const Reset& reset) {
+  void for_each_used(const Reset& reset, bool with_host_counters = true) {
     for_each_set([&](const QuerySet& set) {
       for (const QueryRun& run : set.used_) reset(run);
+      set.counters.for_each_used(true, reset);
+      if (with_host_counters) set.counters.for_each_used(false, reset);
     });
   }
+
+  CounterQueries counters;
 
   // What its executions leave for later ones. A simultaneous-use buffer may be submitted by
   // several threads at once, so the mutex guards the two.

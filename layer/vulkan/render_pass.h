@@ -26,6 +26,7 @@ class RenderPass {
   Subpass subpass(uint32_t index) const {
     return index < subpasses_.size() ? subpasses_[index] : Subpass{};
   }
+  size_t subpass_count() const { return subpasses_.size(); }
   // The attachments that it draws to: colour, then depth.
   const std::vector<uint32_t>& drawn() const { return drawn_; }
 

@@ -28,13 +28,24 @@ bool created(VkResult result, Handle& handle) {
 
 }  // namespace
 
-std::unique_ptr<QueryPool> QueryPool::make(const Driver& driver, uint32_t queries) {
+std::unique_ptr<QueryPool> QueryPool::make(const Driver& driver, VkQueryType type, uint32_t queries,
+                                           VkQueryPipelineStatisticFlags statistics,
+                                           const void* chain) {
   std::unique_ptr<QueryPool> pool(new QueryPool{driver});
   const VkQueryPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
-                                   .queryType = VK_QUERY_TYPE_TIMESTAMP,
-                                   .queryCount = queries};
+                                   .pNext = chain,
+                                   .queryType = type,
+                                   .queryCount = queries,
+                                   .pipelineStatistics = statistics};
   const VkResult result = driver.next.CreateQueryPool(driver.handle, &info, nullptr, &pool->handle);
   return created(result, pool->handle) ? std::move(pool) : nullptr;
+}
+
+std::unique_ptr<Fence> Fence::make(const Driver& driver) {
+  std::unique_ptr<Fence> fence(new Fence{driver});
+  const VkFenceCreateInfo info{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+  const VkResult result = driver.next.CreateFence(driver.handle, &info, nullptr, &fence->handle);
+  return created(result, fence->handle) ? std::move(fence) : nullptr;
 }
 
 std::unique_ptr<HostBuffer> HostBuffer::make(const Driver& driver,

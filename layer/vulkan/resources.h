@@ -20,13 +20,29 @@ struct Driver {
   DeviceTable next;
 };
 
+struct QueryRun {
+  VkQueryPool pool;
+  uint32_t first;
+  uint32_t count;
+};
+
 struct QueryPool {
   static constexpr uint32_t usual_size = 4096;
-  static std::unique_ptr<QueryPool> make(const Driver& driver, uint32_t queries);
+  static std::unique_ptr<QueryPool> make(const Driver& driver, VkQueryType type, uint32_t queries,
+                                         VkQueryPipelineStatisticFlags statistics = 0,
+                                         const void* chain = nullptr);
   ~QueryPool() { driver.next.DestroyQueryPool(driver.handle, handle, nullptr); }
 
   const Driver& driver;
   VkQueryPool handle = VK_NULL_HANDLE;
+};
+
+struct Fence {
+  static std::unique_ptr<Fence> make(const Driver& driver);
+  ~Fence() { driver.next.DestroyFence(driver.handle, handle, nullptr); }
+
+  const Driver& driver;
+  VkFence handle = VK_NULL_HANDLE;
 };
 
 // 64-bit words that the GPU writes and the host reads.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "layer/vulkan/counters/counter_readback.h"
 #include "layer/vulkan/device.h"
 
 namespace drawmeter::vulkan {
@@ -69,16 +70,32 @@ Wrapper::Wrapper(const QuerySets& sets, const Shape& shape)
     : shape_(shape), sets_(sets.begin(), sets.end()) {}
 
 // The GPU's writes are outside what ThreadSanitizer can order.
-__attribute__((no_sanitize("thread"))) bool Wrapper::read(std::span<uint64_t> stamps) const {
-  const volatile uint64_t* written = words();
-  const uint64_t available = written[stamps.size() + 1];
+__attribute__((no_sanitize("thread"))) bool Wrapper::is_done() const {
+  const volatile uint64_t* mark = words() + shape_.stamps;
+  const uint64_t available = mark[1];
   if (available == 0) return false;
   __atomic_thread_fence(__ATOMIC_ACQUIRE);
   // After a device loss the memory may hold anything, but hardly a mark that fits.
-  const uint64_t last = written[stamps.size()];
-  if (last != written[stamps.size() - 1] || (available != 1 && available == last)) return false;
-  for (size_t i = 0; i < stamps.size(); ++i) stamps[i] = written[i];
+  const uint64_t last = mark[0];
+  return last == mark[-1] && (available == 1 || available != last);
+}
+
+__attribute__((no_sanitize("thread"))) void Wrapper::read_words(uint64_t first,
+                                                                std::span<uint64_t> into) const {
+  const volatile uint64_t* written = words() + first;
+  for (size_t i = 0; i < into.size(); ++i) into[i] = written[i];
+}
+
+bool Wrapper::read(std::span<uint64_t> stamps) const {
+  if (!is_done()) return false;
+  read_words(0, stamps);
   return true;
+}
+
+std::vector<uint64_t> Wrapper::counter_words() const {
+  std::vector<uint64_t> results(counter_word_count_);
+  read_words(shape_.stamps + mark_words, results);
+  return results;
 }
 
 bool Wrapper::fits(const QuerySets& sets, const Shape& shape) const {
@@ -97,14 +114,16 @@ bool Wrapper::record(Device& device, const QuerySets& sets) {
   OwnCommands& own = *device.families[shape_.family].own_commands;
   const bool stamps_outside = shape_.stamp_before || shape_.stamp_after;
   if (stamps_outside && !(outer_queries_ = device.query_pools.take(2))) return false;
-  if (shape_.stamps > 0 && !(words_ = device.host_buffers.take(shape_.stamps + mark_words))) {
-    return false;
+  for (const ResultRun& run : result_runs(sets, true)) {
+    counter_word_count_ += run.bytes() / sizeof(uint64_t);
   }
+  const uint64_t all_words = shape_.stamps + mark_words + counter_word_count_;
+  if (shape_.stamps > 0 && !(words_ = device.host_buffers.take(all_words))) return false;
   before_ = own.record(shape_.first_simultaneous, [&](VkCommandBuffer commands) {
     const auto reset = [&](const QueryRun& run) {
       next.CmdResetQueryPool(commands, run.pool, run.first, run.count);
     };
-    for (const auto& set : sets) set->for_each_used(reset);
+    for (const auto& set : sets) set->for_each_used(reset, shape_.resets_host_counters);
     if (stamps_outside) reset({outer_query(0).pool, outer_query(0).first, 2});
     if (shape_.stamp_before) device.stamp_outside_pass(commands, outer_query(0));
   });
@@ -134,9 +153,21 @@ void Wrapper::record_copies(const DeviceTable& next, VkCommandBuffer commands,
     for (const QueryRun& run : set->stamps()) copy(run);
   }
   if (shape_.stamp_after) copy(outer_query(1));
+  copy_counters(next, commands, sets);
   finish_transfers(next, commands);
   copy(last, VK_QUERY_RESULT_WITH_AVAILABILITY_BIT);
   finish_transfers(next, commands);
+}
+
+void Wrapper::copy_counters(const DeviceTable& next, VkCommandBuffer commands,
+                            const QuerySets& sets) const {
+  VkDeviceSize offset = (words_->first + shape_.stamps + mark_words) * sizeof(uint64_t);
+  for (const ResultRun& run : result_runs(sets, true)) {
+    next.CmdCopyQueryPoolResults(commands, run.queries.pool, run.queries.first, run.queries.count,
+                                 words_->slab->handle, offset, run.stride(),
+                                 VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
+    offset += run.bytes();
+  }
 }
 
 QueryRun Wrapper::outer_query(uint32_t index) const {

@@ -28,6 +28,7 @@ class Wrapper {
     uint64_t stamps = 0;  // To read back; 0 if it only resets the queries.
     bool stamp_before = false;
     bool stamp_after = false;
+    bool resets_host_counters = true;
 
     bool operator==(const Shape&) const = default;
   };
@@ -42,7 +43,10 @@ class Wrapper {
   VkCommandBuffer before() const { return before_.get(); }
   VkCommandBuffer after() const { return after_.get(); }  // May be null.
 
+  bool is_done() const;
   bool read(std::span<uint64_t> stamps) const;
+  // Once it is done: the results of the counter queries that it copies.
+  std::vector<uint64_t> counter_words() const;
   void release() { taken_ = false; }
 
  private:
@@ -51,13 +55,17 @@ class Wrapper {
   bool record(Device& device, const QuerySets& sets);
   void record_copies(const DeviceTable& next, VkCommandBuffer commands,
                      const QuerySets& sets) const;
+  void copy_counters(const DeviceTable& next, VkCommandBuffer commands,
+                     const QuerySets& sets) const;
   QueryRun outer_query(uint32_t index) const;
+  void read_words(uint64_t first, std::span<uint64_t> into) const;
   uint64_t* words() const { return words_->slab->words + words_->first; }
 
   const Shape shape_;
   std::vector<std::weak_ptr<QuerySet>> sets_;
   Slabs<QueryPool>::Lease outer_queries_;
-  Slabs<HostBuffer>::Lease words_;  // The stamps, then the mark.
+  Slabs<HostBuffer>::Lease words_;  // The stamps, the mark, then the counters.
+  uint64_t counter_word_count_ = 0;
   OwnCommands::Buffer before_;
   OwnCommands::Buffer after_;
   std::atomic<bool> taken_{false};

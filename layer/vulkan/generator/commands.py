@@ -80,10 +80,10 @@ OBSERVED: dict[str, str] = {
     **_each("DebugMarkerBeginEXT", "commands.push_label(pMarkerInfo->pMarkerName)"),
     **_each("EndDebugUtilsLabelEXT DebugMarkerEndEXT", "commands.pop_label()"),
     # What begins inside a pass must end in it, so the pass cannot be split meanwhile.
-    **_each("""BeginQuery BeginQueryIndexedEXT BeginConditionalRenderingEXT
-            BeginTransformFeedbackEXT""", "commands.begin_scope()"),
-    **_each("EndQuery EndQueryIndexedEXT EndConditionalRenderingEXT EndTransformFeedbackEXT",
-            "commands.end_scope()"),
+    **_each("BeginConditionalRenderingEXT BeginTransformFeedbackEXT", "commands.begin_scope()"),
+    **_each("EndConditionalRenderingEXT EndTransformFeedbackEXT", "commands.end_scope()"),
+    **_each("BeginQuery BeginQueryIndexedEXT", "commands.begin_query(queryPool)"),
+    **_each("EndQuery EndQueryIndexedEXT", "commands.end_query(queryPool)"),
     # A new pass would reset this state, so the scope that they begin lasts to the pass's end.
     **_each("SetRenderingAttachmentLocations SetRenderingInputAttachmentIndices",
             "commands.begin_scope()"),
@@ -122,7 +122,7 @@ HAND_WRITTEN = set("""
     GetSwapchainImagesKHR DestroySwapchainKHR SetDebugUtilsObjectNameEXT DebugMarkerSetObjectNameEXT
     CreateShaderModule DestroyShaderModule CreateGraphicsPipelines CreateComputePipelines
     CreateRayTracingPipelinesKHR CreateRayTracingPipelinesNV DestroyPipeline
-    CreateShadersEXT DestroyShaderEXT
+    CreateShadersEXT DestroyShaderEXT CreateQueryPool DestroyQueryPool
     """.split())
 
 # Not hooked, or hooked in entry.cpp, but called by the layer.
@@ -130,7 +130,10 @@ CALLED = set("""
     DestroyInstance EnumeratePhysicalDevices GetPhysicalDeviceProperties
     GetPhysicalDeviceProperties2 GetPhysicalDeviceQueueFamilyProperties
     GetPhysicalDeviceMemoryProperties
-    CreateQueryPool DestroyQueryPool ResetQueryPool GetQueryPoolResults GetCalibratedTimestampsEXT
+    GetPhysicalDeviceFeatures EnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR
+    GetPhysicalDeviceQueueFamilyPerformanceQueryPassesKHR
+    AcquireProfilingLockKHR ReleaseProfilingLockKHR CreateFence DestroyFence ResetFences
+    ResetQueryPool GetQueryPoolResults GetCalibratedTimestampsEXT
     CreateBuffer DestroyBuffer GetBufferMemoryRequirements AllocateMemory FreeMemory
     BindBufferMemory MapMemory CmdWriteTimestamp CmdResetQueryPool CmdCopyQueryPoolResults
     """.split())

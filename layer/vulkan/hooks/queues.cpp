@@ -120,7 +120,9 @@ VkResult submit(Device& device, Next next, VkQueue handle, uint32_t count, const
     for (size_t i = 0; i < count; ++i) plan_batch(planner, infos, i);
   });
   const VkResult result = device.watch(next(handle, count, infos.data(), fence));
+  const std::shared_ptr<SubmitFence> own_fence = std::move(queue->fence);
   if (!planned || result != VK_SUCCESS) return result;
+  if (own_fence) own_fence->submit(handle);
 
   device.guarded([&] {
     submission->commit();

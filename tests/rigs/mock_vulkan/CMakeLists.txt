@@ -1,7 +1,7 @@
 # It is sanitized with the rest, so that ThreadSanitizer sees how the GPU's writes are ordered.
 add_library(mock_vulkan MODULE
-  commands.cpp device.cpp entry_points.cpp gpu.cpp instance.cpp knobs.cpp objects.cpp queries.cpp
-  queues.cpp resources.cpp)
+  commands.cpp device.cpp entry_points.cpp gpu.cpp instance.cpp knobs.cpp objects.cpp
+  performance.cpp queries.cpp queues.cpp resources.cpp)
 target_link_libraries(mock_vulkan PRIVATE vulkan_headers Threads::Threads ${CMAKE_DL_LIBS})
 # The knobs count calls across instances, so the loader must not unload the driver between them.
 target_link_options(mock_vulkan PRIVATE LINKER:-z,nodelete)

@@ -3,6 +3,7 @@
 
 #include "entry_points.h"
 #include "objects.h"
+#include "performance.h"
 
 namespace mock_vulkan {
 namespace {
@@ -15,6 +16,9 @@ void reset(CommandBuffer& buffer) {
   buffer.commands.clear();
   buffer.uses.clear();
   buffer.queries.clear();
+  buffer.performance_pool = nullptr;
+  buffer.in_performance_query = false;
+  buffer.most_commands = SIZE_MAX;
 }
 
 void release(CommandBuffer& buffer) {
@@ -87,6 +91,8 @@ VkResult begin_buffer(VkCommandBuffer handle, const VkCommandBufferBeginInfo* in
 }
 
 VkResult end_buffer(VkCommandBuffer handle) {
+  require(from(handle).commands.size() <= from(handle).most_commands,
+          "a query of command-buffer scope is not the last command");
   from(handle).executable = true;
   return VK_SUCCESS;
 }
@@ -175,6 +181,7 @@ void execute_commands(VkCommandBuffer handle, uint32_t count, const VkCommandBuf
   CommandBuffer& buffer = from(handle);
   for (VkCommandBuffer each : std::span(handles, count)) {
     const CommandBuffer& secondary = from(each);
+    check_performance_execute(buffer, secondary);
     buffer.uses.insert(&secondary);
     buffer.uses.insert(secondary.uses.begin(), secondary.uses.end());
     buffer.queries.insert(buffer.queries.end(), secondary.queries.begin(), secondary.queries.end());

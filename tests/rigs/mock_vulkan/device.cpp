@@ -51,6 +51,7 @@ void destroy_device(VkDevice handle, const VkAllocationCallbacks*) {
             "device destroyed with work pending");
     require(std::ranges::all_of(device->objects, [](auto& object) { return object->destroyed; }),
             "device destroyed before its objects");
+    require(!device->profiling, "device destroyed with the profiling lock held");
     device->closing = true;
   }
   device->changed.notify_all();

@@ -32,6 +32,7 @@ EntryPoints device_entry_points();
 EntryPoints resource_entry_points();
 EntryPoints command_entry_points();
 EntryPoints query_entry_points();
+EntryPoints performance_entry_points();
 EntryPoints queue_entry_points();
 
 PFN_vkVoidFunction get_device_proc_addr(VkDevice device, const char* name);

@@ -39,6 +39,15 @@ constexpr Cost transfer_cost{"transfer", 300, true};
 constexpr Cost load_cost{"load", 50, false};
 constexpr Cost store_cost{"store", 70, false};
 
+// What work has been done so far, or between two moments.
+struct Counts {
+  uint64_t ticks = 0, items = 0, events = 0;
+
+  Counts operator-(const Counts& earlier) const {
+    return {ticks - earlier.ticks, items - earlier.items, events - earlier.events};
+  }
+};
+
 // Does one piece of work at a time, for all the queues of a device.
 class Gpu {
  public:
@@ -50,6 +59,7 @@ class Gpu {
 
   uint64_t timestamp() const;
   uint64_t items() const { return items_; }
+  Counts counts() const { return {ticks_, items_, events_}; }
   bool lost() const { return lost_; }
 
  private:

@@ -40,6 +40,7 @@ std::vector<VkExtensionProperties> device_extensions() {
   if (knobs().host_query_reset) all.push_back({VK_EXT_HOST_QUERY_RESET_EXTENSION_NAME, 1});
   if (knobs().calibrated_timestamps)
     all.push_back({VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME, 2});
+  if (knobs().performance_query) all.push_back({VK_KHR_PERFORMANCE_QUERY_EXTENSION_NAME, 1});
   return all;
 }
 
@@ -179,6 +180,9 @@ void get_features2(VkPhysicalDevice gpu, VkPhysicalDeviceFeatures2* out) {
   OFFER(Vulkan13, VULKAN_1_3, synchronization2, VK_TRUE);
   OFFER(Synchronization2, SYNCHRONIZATION_2, synchronization2, VK_TRUE);
 #undef OFFER
+  if (auto* found = find_in<VkPhysicalDevicePerformanceQueryFeaturesKHR>(
+          out, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PERFORMANCE_QUERY_FEATURES_KHR))
+    found->performanceCounterQueryPools = knobs().performance_query;
 }
 
 VkQueueFamilyProperties describe(const Family& family) {

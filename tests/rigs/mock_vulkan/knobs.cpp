@@ -53,6 +53,8 @@ const Knobs& knobs() {
       .group_size = number_knob("GROUP_SIZE", 1, 1, 2),
       .host_query_reset = number_knob("HOST_QUERY_RESET", 1, 0, 1) == 1,
       .calibrated_timestamps = number_knob("CALIBRATED_TIMESTAMPS", 1, 0, 1) == 1,
+      .performance_query = number_knob("PERFORMANCE_QUERY", 1, 0, 1) == 1,
+      .profiling_busy = number_knob("PROFILING_BUSY", 0, 0, 1) == 1,
       .latency_us = number_knob("LATENCY_US", 0, 0, 10'000'000),
       .timestamp_bits = number_knob("TIMESTAMP_BITS", 64, 36, 64),
       .clock_start = number_knob("CLOCK_START", 1 << 24),

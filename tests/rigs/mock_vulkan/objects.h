@@ -4,6 +4,7 @@
 #include <vulkan/vk_icd.h>
 #include <vulkan/vulkan_core.h>
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <deque>
@@ -58,11 +59,15 @@ struct Query {
   enum class State { undefined, reset, active, available };
   State state = State::undefined;
   uint64_t value = 0;
+  Counts counts;  // For a performance query.
 };
 
 struct QueryPool : Object {
   uint32_t values_per_query = 1;
   std::vector<Query> queries;
+  // Of a performance pool:
+  std::vector<uint32_t> counters;
+  uint32_t family = 0;
 };
 
 struct QueryRange {
@@ -97,6 +102,9 @@ struct CommandBuffer : Object {
   std::vector<std::function<void(Gpu&)>> commands;
   std::set<const Object*> uses;
   std::vector<QueryRange> queries;
+  const QueryPool* performance_pool = nullptr;
+  bool in_performance_query = false;
+  size_t most_commands = SIZE_MAX;  // Set when a query has ended that nothing may follow.
 
   void run(Gpu& gpu) const;
 };
@@ -126,6 +134,7 @@ struct Device {
   std::set<std::string, std::less<>> extensions;
   bool host_query_reset = false;
   uint32_t gpu_count = 1;
+  std::atomic<bool> profiling{false};
   std::thread worker;
 
   std::mutex mutex;  // Guards what follows, and the state of queries and semaphores.

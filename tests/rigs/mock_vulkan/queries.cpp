@@ -4,6 +4,7 @@
 
 #include "entry_points.h"
 #include "objects.h"
+#include "performance.h"
 
 namespace mock_vulkan {
 namespace {
@@ -45,6 +46,7 @@ VkResult create_query_pool(VkDevice device, const VkQueryPoolCreateInfo* info,
   pool.queries.resize(info->queryCount);
   if (info->queryType == VK_QUERY_TYPE_PIPELINE_STATISTICS)
     pool.values_per_query = std::popcount(info->pipelineStatistics);
+  if (info->queryType == VK_QUERY_TYPE_PERFORMANCE_QUERY_KHR) set_up_performance_pool(pool, *info);
   *out = handle_of<VkQueryPool>(pool);
   return VK_SUCCESS;
 }
@@ -98,14 +100,18 @@ constexpr auto write_timestamp = [](VkCommandBuffer handle, auto, VkQueryPool po
 
 // Every other kind of query counts the items of the work inside it.
 void begin_query(VkCommandBuffer handle, VkQueryPool pool, uint32_t index, VkQueryControlFlags) {
+  const QueryPool& queries = from<QueryPool>(pool);
+  if (!queries.counters.empty()) check_performance_begin(from(handle), queries);
   advance(handle, pool, index, State::reset, [](const Query&, Gpu& gpu) {
-    return Query{State::active, gpu.items()};
+    return Query{State::active, gpu.items(), gpu.counts()};
   });
 }
 
 void end_query(VkCommandBuffer handle, VkQueryPool pool, uint32_t index) {
+  const QueryPool& queries = from<QueryPool>(pool);
+  if (!queries.counters.empty()) check_performance_end(from(handle), queries);
   advance(handle, pool, index, State::active, [](const Query& begun, Gpu& gpu) {
-    return Query{State::available, gpu.items() - begun.value};
+    return Query{State::available, gpu.items() - begun.value, gpu.counts() - begun.counts};
   });
 }
 
@@ -124,8 +130,11 @@ void write_results(const QueryRange& range, uint8_t* to, uint64_t stride,
   const size_t size = word_size(flags), values = range.pool->values_per_query;
   for (const Query& query : queries_in(range)) {
     require(query.state != State::undefined, "query read before any reset");
-    for (size_t i = 0; is_available(query) && i < values; i++)
-      publish(to + i * size, query.value, size);
+    if (is_available(query) && !range.pool->counters.empty()) {
+      write_performance_result(*range.pool, query.counts, to);
+    } else if (is_available(query)) {
+      for (size_t i = 0; i < values; i++) publish(to + i * size, query.value, size);
+    }
     if (flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT)
       publish(to + values * size, is_available(query), size);
     to += stride;
@@ -136,6 +145,10 @@ VkResult get_results(VkDevice handle, VkQueryPool pool, uint32_t first, uint32_t
                      void* data, VkDeviceSize stride, VkQueryResultFlags flags) {
   Device& device = from(handle);
   const QueryRange range = range_of(pool, first, count);
+  if (!range.pool->counters.empty()) {
+    require((flags & ~VK_QUERY_RESULT_WAIT_BIT) == 0, "performance query read with flags");
+    flags |= VK_QUERY_RESULT_64_BIT;
+  }
   const auto ready = [&] { return std::ranges::all_of(queries_in(range), is_available); };
   std::unique_lock lock(device.mutex);
   if (flags & VK_QUERY_RESULT_WAIT_BIT)
@@ -150,6 +163,7 @@ void copy_results(VkCommandBuffer handle, VkQueryPool pool, uint32_t first, uint
                   VkBuffer target, VkDeviceSize offset, VkDeviceSize stride,
                   VkQueryResultFlags flags) {
   const QueryRange range = use_queries_outside_pass(from(handle), pool, first, count);
+  require(range.pool->counters.empty(), "performance query copied on the GPU");
   const Buffer& buffer = from<Buffer>(target);
   from(handle).uses.insert({&buffer, buffer.memory});
   from(handle).commands.emplace_back([=, &buffer](Gpu&) {

@@ -1,0 +1,2 @@
+drawmeter_test(counters khr_test.cpp vulkan_statistics_test.cpp)
+target_link_libraries(counters_test PRIVATE rig_support)
