@@ -3,6 +3,8 @@ find_package(CLI11 REQUIRED)
 add_executable(drawmeter
   main.cpp
   # The subcommands
+  counters.cpp
+  counter_listing.cpp
   diff.cpp
   export.cpp
   report.cpp
@@ -17,8 +19,9 @@ add_executable(drawmeter
   sample_output.cpp
   sample_rows.cpp)
 drawmeter_expose(drawmeter PRIVATE)
-target_link_libraries(drawmeter PRIVATE drawmeter_config drawmeter_intel drawmeter_measure drawmeter_report drawmeter_sampled_sources
-  CLI11::CLI11 fmt::fmt)
+target_link_libraries(drawmeter PRIVATE
+  drawmeter_config drawmeter_inspect drawmeter_intel drawmeter_measure drawmeter_report
+  drawmeter_sampled_sources CLI11::CLI11 fmt::fmt)
 
 file(RELATIVE_PATH bin_to_data "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}")
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")

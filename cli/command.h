@@ -45,5 +45,6 @@ Command& sample_command();
 Command& report_command();
 Command& diff_command();
 Command& export_command();
+Command& counters_command();
 
 }  // namespace drawmeter::cli

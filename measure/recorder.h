@@ -40,8 +40,9 @@ class Recorder {
   std::shared_ptr<const Recording> finish();
   // For a recording that began with no writer and has no work yet. With `in_pairs` each row gets
   // two stamps of its own, for a writer that lets the GPU go idle between rows.
-  void start_stamping(StampWriter& writer, bool in_pairs) {
+  void start_stamping(StampWriter& writer, bool in_pairs, BracketWriter* brackets = nullptr) {
     writer_ = &writer;
+    brackets_ = brackets;
     place_.in_pairs = in_pairs;
   }
   // From here on events are only counted.

@@ -9,11 +9,20 @@ add_custom_command(
   COMMENT "Generating the GL hooks from gl.xml")
 add_custom_target(drawmeter_gl_generated DEPENDS "${generated}/gl_api.h")
 
+# What the command needs too, to list a context's counters.
+drawmeter_room(drawmeter_gl_catalogues abilities.cpp counters/catalogues.cpp "${generated}/gl_api.cpp")
+add_dependencies(drawmeter_gl_catalogues drawmeter_gl_generated)
+target_include_directories(drawmeter_gl_catalogues SYSTEM PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(drawmeter_gl_catalogues PUBLIC drawmeter_columns drawmeter_perf)
+
 add_library(drawmeter_gl SHARED
-  abilities.cpp
   bindings.cpp
   context.cpp
   contexts.cpp
+  counters/counters.cpp
+  counters/driver_source.cpp
+  counters/profiling_source.cpp
+  counters/statistics_source.cpp
   display_lists.cpp
   dlsym.cpp
   egl.cpp
@@ -23,11 +32,10 @@ add_library(drawmeter_gl SHARED
   query_names.cpp
   stamper.cpp
   targets.cpp
-  "${generated}/gl_api.cpp"
   "${generated}/hooks.cpp")
 add_dependencies(drawmeter_gl drawmeter_gl_generated)
 drawmeter_expose(drawmeter_gl PRIVATE)
-target_include_directories(drawmeter_gl SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(drawmeter_gl PRIVATE drawmeter_gl_catalogues)
 target_link_libraries(drawmeter_gl PRIVATE drawmeter_measure ${CMAKE_DL_LIBS})
 drawmeter_guest(drawmeter_gl "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 

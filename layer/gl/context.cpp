@@ -11,13 +11,14 @@ using Place = Stamper::Place;
 // A program that never flushes must not make a recording, and its queries, grow without end.
 constexpr size_t longest_recording = 32768;
 
-QueueInfo queue_info(const Abilities& abilities) {
+QueueInfo queue_info(const Abilities& abilities, const Counters& counters) {
   return {.api = "gl",
           .device = abilities.renderer,
           .driver = abilities.version_text,
           .valid_bits = abilities.stamp_bits,
           .tiler = abilities.traits.tiler,
           .calibrated = abilities.reads_clock,
+          .counters = counters.for_queue(),
           .polled_by_owner = true};
 }
 
@@ -36,7 +37,7 @@ Context::Context(Session& session, const WindowSystem& system, Abilities abiliti
       abilities(std::move(abilities)),
       gl([&](const char* name) { return system.lookup(name); }, this->abilities.es),
       group(std::move(group)),
-      queue_(session.add_queue(queue_info(this->abilities))),
+      queue_(session.add_queue(queue_info(this->abilities, counters))),
       recorder_(session.options()) {
   recorder_.begin({.cpu_sink = session.cpu_sink()});
 }
@@ -131,7 +132,7 @@ void Context::open_batch() {
   isolating_ = stamped && session.options().isolate;
   stamper.begin_batch(isolating_);
   if (stamped) {
-    recorder_.start_stamping(stamper, /*in_pairs=*/isolating_);
+    recorder_.start_stamping(stamper, /*in_pairs=*/isolating_, counters.begin_batch());
   } else if (session.wants_stamps(/*reusable=*/true)) {
     // A window may open before the batch ends, and it is too late then to stamp its start.
     stamper.write_stamp();
@@ -153,7 +154,7 @@ void Context::submit() {
   Execution* execution = submission.add({recording});
   if (execution && execution->stamp_after && stamper.stamps_in_batch() > 0) stamper.write_stamp();
   const size_t stamps = stamper.stamps_in_batch();
-  std::unique_ptr<StampSource> source = stamper.end_batch();
+  std::unique_ptr<StampSource> source = stamper.end_batch(counters.end_batch());
   if (execution && abilities.stamp_bits == 0) {
     session.say_once(no_timer_message(abilities));
     submission.drop(Unmeasured::no_timestamps);
@@ -232,12 +233,14 @@ void Context::new_list(GLuint list, GLenum mode) {
   const bool executes = mode == GL_COMPILE_AND_EXECUTE;
   const bool is_valid = list != 0 && (executes || mode == GL_COMPILE) && !lists.compiling();
   if (!abilities.compatibility || !is_valid) return;
+  counters.before_display_list();
   if (executes) call_lists(1);
   lists.begin_list(list, executes);
 }
 
 void Context::end_list() {
   lists.end_list();
+  counters.after_display_list();
   end_event();
 }
 

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "layer/gl/bindings.h"
+#include "layer/gl/counters/counters.h"
 #include "layer/gl/stamper.h"
 #include "layer/gl/targets.h"
 #include "layer/gl/window_system.h"
@@ -86,6 +87,7 @@ class Context {
   Targets targets{gl, abilities, group->images};
   DisplayLists lists{group->lists};
   QueryNames query_names{gl, abilities.compatibility};
+  Counters counters{session, gl, abilities, query_names, lists};
   Stamper stamper{gl, abilities, query_names, lists};
 
  private:

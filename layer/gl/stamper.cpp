@@ -29,6 +29,7 @@ class WithoutQueryBuffer {
 
 struct Stamper::Results {
   std::vector<uint64_t> stamps;
+  std::vector<Readings> readings;
   std::atomic<StampSource::State> state{StampSource::State::pending};
 };
 
@@ -40,6 +41,8 @@ class Stamper::Source final : public StampSource {
       std::copy_n(results->stamps.begin(), stamps.size(), stamps.begin());
     return state;
   }
+
+  std::vector<Readings> readings() override { return std::move(results->readings); }
 
   const std::shared_ptr<Results> results = std::make_shared<Results>();
 };
@@ -72,9 +75,10 @@ GLuint Stamper::take_query() {
   return query;
 }
 
-std::unique_ptr<StampSource> Stamper::end_batch() {
+std::unique_ptr<StampSource> Stamper::end_batch(CounterBatch counters) {
   auto source = std::make_unique<Source>();
   const size_t stamps = open_.queries.size();
+  open_.counters = std::move(counters);
   open_.results = source->results;
   if (stamps > 0) pending_.push_back(std::move(open_));
   open_ = {};
@@ -86,12 +90,12 @@ std::unique_ptr<StampSource> Stamper::end_batch() {
 void Stamper::poll() {
   if (pending_.empty() || lists_.in_primitive()) return;
   const WithoutQueryBuffer unbound(gl_, abilities_);
-  while (!pending_.empty() && is_done(pending_.front())) {
+  while (!pending_.empty() && is_done(pending_.front()) && pending_.front().counters.fetch()) {
     if (abilities_.reports_disjoint && get_integer(gl_, GL_GPU_DISJOINT_EXT)) {
       note_disjoint();
       owes_disjoint_ = true;
     }
-    const Batch& batch = pending_.front();
+    Batch& batch = pending_.front();
     deliver(batch);
     free_.insert(free_.end(), batch.queries.begin(), batch.queries.end());
     pending_.pop_front();
@@ -105,7 +109,7 @@ bool Stamper::is_done(const Batch& batch) const {
   return available != 0;
 }
 
-void Stamper::deliver(const Batch& batch) {
+void Stamper::deliver(Batch& batch) {
   using State = StampSource::State;
   const std::shared_ptr<Results> results = batch.results.lock();
   if (!results) return;
@@ -117,6 +121,7 @@ void Stamper::deliver(const Batch& batch) {
     gl_.GetQueryObjectui64v(batch.queries[i], GL_QUERY_RESULT, &results->stamps[i]);
     if (results->stamps[i] == unwritten) state = State::lost;
   }
+  results->readings = std::move(batch.counters.readings);
   results->state = state;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "layer/gl/abilities.h"
+#include "layer/gl/counters/counters.h"
 #include "layer/gl/display_lists.h"
 #include "layer/gl/query_names.h"
 #include "measure/execution.h"
@@ -29,8 +30,9 @@ class Stamper final : public StampWriter {
   void distrust_batch() { open_.disjoint = true; }
   Stamp write_stamp() override;
   size_t stamps_in_batch() const { return open_.queries.size(); }
-  // The source of the batch's stamps. They are not read if it has been dropped by then.
-  std::unique_ptr<StampSource> end_batch();
+  // The source of the batch's stamps and counters. They are not read if it has been dropped by
+  // then.
+  std::unique_ptr<StampSource> end_batch(CounterBatch counters);
 
   // Fetches what is ready, without waiting.
   void poll();
@@ -48,13 +50,14 @@ class Stamper final : public StampWriter {
 
   struct Batch {
     std::vector<GLuint> queries;
+    CounterBatch counters;
     std::weak_ptr<Results> results;
     bool disjoint = false;
   };
 
   GLuint take_query();
   bool is_done(const Batch& batch) const;
-  void deliver(const Batch& batch);
+  void deliver(Batch& batch);
   void note_disjoint();
 
   const Functions& gl_;

@@ -54,6 +54,7 @@ _GROUPS = "uint64_t{num_groups_x} * num_groups_y * num_groups_z"
 _INSTANCED = "amount(count) * amount(instancecount)"
 _BOUND = "context.targets.bound_to(target)"
 _TEXTURE, _RENDERBUFFER = "{GL_TEXTURE, texture}", "{GL_RENDERBUFFER, renderbuffer}"
+_YIELD = "context.counters.before_program_query(target)"
 _BOUND_IMAGE = "context.targets.bound_image(target)"
 
 # Commands that give the GPU work.
@@ -170,15 +171,17 @@ STATE: dict[str, Hook] = {
 # Commands through which the program could notice our queries.
 QUERIES: dict[str, Hook] = {
     "BeginQuery(Indexed)?|QueryCounter":
-        Hook("id = context.query_names.new_or_existing(id, context.lists.compiling())"),
+        Hook(f"{_YIELD}; id = context.query_names.new_or_existing(id, context.lists.compiling())"),
+    "EndQuery(Indexed)?": Hook(_YIELD),
+    "CreatePerfQueryINTEL|GenPerfMonitors": Hook("context.counters.before_program_profiling()"),
     "IsQuery|GetQuery(Buffer)?Objectu?i(64)?v|BeginConditionalRender":
         Hook("id = context.query_names.existing(id)"),
     "GetObjectLabel(?!EXT)":
         Hook("if (identifier == GL_QUERY) name = context.query_names.existing(name)"),
     "DeleteQueries": Hook("if (ids) ids = context.query_names.to_delete(array_of(ids, n))"),
     "GetQuery(Indexed)?iv":
-        Hook(after="if (pname == GL_CURRENT_QUERY && params) "
-                   "*params = context.query_names.as_chosen(*params)"),
+        Hook(_YIELD, "if (pname == GL_CURRENT_QUERY && params) "
+                     "*params = context.query_names.as_chosen(*params)"),
     "Get(Boolean|Integer|Integer64|Float)v":
         Hook(after="if (pname == GL_GPU_DISJOINT_EXT && data) "
                    "*data = context.stamper.share_disjoint(*data != 0)"),
@@ -254,5 +257,11 @@ BY_HAND: dict[str, str] = {
 
 # What we call ourselves. GLES has the timer queries under the suffix EXT.
 CALLED = """BindBuffer Finish Flush GetFramebufferAttachmentParameteriv GetInteger64v GetIntegerv
-    GetProgramiv GetString GetStringi IsProgram""".split()
+    GetProgramiv GetString GetStringi IsProgram GetError BeginQuery EndQuery
+    GetFirstPerfQueryIdINTEL GetNextPerfQueryIdINTEL GetPerfQueryInfoINTEL GetPerfCounterInfoINTEL
+    CreatePerfQueryINTEL DeletePerfQueryINTEL BeginPerfQueryINTEL EndPerfQueryINTEL
+    GetPerfQueryDataINTEL GetPerfMonitorGroupsAMD GetPerfMonitorGroupStringAMD
+    GetPerfMonitorCountersAMD GetPerfMonitorCounterStringAMD GetPerfMonitorCounterInfoAMD
+    GenPerfMonitorsAMD DeletePerfMonitorsAMD SelectPerfMonitorCountersAMD BeginPerfMonitorAMD
+    EndPerfMonitorAMD GetPerfMonitorCounterDataAMD""".split()
 CALLED_WITH_EXT = "GenQueries GetQueryObjectui64v GetQueryObjectuiv GetQueryiv QueryCounter".split()

@@ -1,0 +1,114 @@
+#include "layer/gl/counters/counters.h"
+
+#include <utility>
+
+#include "measure/counter_notices.h"
+
+namespace drawmeter::gl {
+namespace {
+
+struct SourceMaker {
+  std::string_view name;
+  QuerySource::Made (*make)(const QuerySource::Setup& setup);
+};
+
+QuerySource::Made refuse_khr_source(const QuerySource::Setup&) {
+  return perf::Error{"it counts only the work of Vulkan devices", "for GL, use counters=gl"};
+}
+
+constexpr SourceMaker source_makers[] = {
+    {"stats", make_statistics_source},
+    {"khr", refuse_khr_source},
+    {"gl", make_driver_source},
+};
+
+}  // namespace
+
+bool CounterBatch::fetch() {
+  std::vector<std::byte> result;
+  for (; fetched_ < queries_.size(); ++fetched_) {
+    const Begun& begun = queries_[fetched_];
+    const perf::Bracket& bracket = begun.source->bracket();
+    result.assign(bracket.result_size(begun.query.turn), std::byte{});
+    const QuerySource::Fetched fetched = begun.source->fetch(begun.query, result);
+    if (fetched == QuerySource::Fetched::pending) return false;
+    if (fetched == QuerySource::Fetched::lost) result.clear();
+    if (readings.size() <= begun.index) readings.resize(begun.index + 1);
+    readings[begun.index].add(bracket, begun.query.turn, result);
+  }
+  return true;
+}
+
+Counters::Counters(Session& session, const Functions& gl, const Abilities& abilities,
+                   QueryNames& names, const DisplayLists& lists)
+    : session_(session), lists_(lists) {
+  const perf::Wishes wishes = wished_counters(session);
+  for (const SourceMaker& maker : source_makers) {
+    // Without stamps there are no rows.
+    if (!wishes.wants(maker.name) || abilities.stamp_bits == 0) continue;
+    std::vector<perf::Error> notices;
+    QuerySource::Made made =
+        maker.make({gl, abilities, names, session.options(), wishes.of(maker.name), notices});
+    say_notices(session, maker.name, notices);
+    if (!made) say_unavailable(session, maker.name, made.error());
+    if (!made || !*made) continue;
+    takes_turns_ |= (*made)->bracket().turns() > 1;
+    slots_.push_back({std::move(*made)});
+  }
+}
+
+QueueCounters Counters::for_queue() const {
+  QueueCounters counters;
+  for (const Slot& slot : slots_) counters.add(slot.source->bracket().layout());
+  return counters;
+}
+
+BracketWriter* Counters::begin_batch() {
+  if (takes_turns_) frame_ = session_.current_frame();
+  return slots_.empty() ? nullptr : this;
+}
+
+Cover Counters::cover(const Item&) {
+  Cover cover;
+  for (size_t index = 0; index < slots_.size() && !in_display_list_; ++index) {
+    Slot& slot = slots_[index];
+    if (!slot.open && (slot.open = slot.source->begin(frame_))) {
+      batch_.add(index, *slot.source, *slot.open);
+      cover.begun |= 1U << index;
+    }
+    if (slot.open) cover.open |= 1U << index;
+  }
+  return cover;
+}
+
+void Counters::cut() {
+  if (!lists_.allows_stamp()) return;
+  for (Slot& slot : slots_) {
+    if (const auto query = std::exchange(slot.open, std::nullopt)) slot.source->end(*query);
+  }
+}
+
+CounterBatch Counters::end_batch() { return std::exchange(batch_, {}); }
+
+void Counters::before_display_list() {
+  cut();
+  in_display_list_ = true;
+}
+
+void Counters::before_program_query(GLenum target) {
+  if (slots_.empty() || !is_statistics_target(target)) return;
+  cut();
+  for (Slot& slot : slots_) slot.source->before_program_statistics(lists_.compiling());
+}
+
+void Counters::before_program_profiling() {
+  cut();
+  for (Slot& slot : slots_) {
+    if (!slot.source->before_program_profiling()) continue;
+    say_unavailable(session_, slot.source->bracket().layout().source,
+                    {"the program reads the driver's counters for itself, so ours have stopped",
+                     "switch its own profiling off"});
+  }
+}
+
+}  // namespace drawmeter::gl
