@@ -24,10 +24,10 @@ def capture_sides(build: Path, folder: Path, frames: int) -> None:
     for run in range(3):
         for side, draws in DRAWS.items():
             (folder / side).mkdir(exist_ok=True)
-            subprocess.run([str(word) for word in (
-                build / "bin/drawmeter", "run", "-s", "rt,quiet", "-o", folder / side / f"{run}.csv",
-                "--", build / "tests/apps/vulkan/vulkan_scene", "many", "--draws", draws,
-                "--frames", frames)],
+            subprocess.run(
+                [f"{build}/bin/drawmeter", "run", "-s", "rt", "-o", f"{folder}/{side}/{run}.csv",
+                 "--", f"{build}/tests/apps/vulkan/vulkan_scene", "many", "--draws", str(draws),
+                 "--frames", str(frames)],
                 env={**os.environ, "VK_ICD_FILENAMES": lavapipe}, capture_output=True, check=True)
 
 
@@ -54,11 +54,12 @@ def main() -> int:
     for side, found in results.items():
         changes = [each["percent"] for each in found]
         margin = statistics.median(100 * each["margin_us"] / each["base_us"] for each in found)
-        print(f"{side}: {failed[side]} of {args.trials} failed; changes from {min(changes):+.1f}% to "
-              f"{max(changes):+.1f}%, median {statistics.median(changes):+.1f}%; median margin "
+        print(f"{side}: {failed[side]} of {args.trials} failed; changes from {min(changes):+.1f}% "
+              f"to {max(changes):+.1f}%, median {statistics.median(changes):+.1f}%; median margin "
               f"{margin:.1f}%")
     print(f"{len(os.sched_getaffinity(0))} cores, load average {os.getloadavg()[0]:.1f}")
-    return 0 if failed["equal"] <= args.trials / 20 and failed["slower"] >= 0.95 * args.trials else 1
+    allowed = args.trials // 20
+    return 0 if failed["equal"] <= allowed and failed["slower"] >= args.trials - allowed else 1
 
 
 if __name__ == "__main__":

@@ -71,7 +71,8 @@ def write_rows(frames: int, counters: bool) -> None:
             idle = start - ends[event.queue] if ends[event.queue] else 0
             ends[event.queue] = start + ns
             renderpass = event.pass_number and frame * len(PASSES) + event.pass_number
-            cells = f",{ns // 3},{55 + 7 * event.pass_number + rng.random():.1f}" if counters else ""
+            active = 55 + 7 * event.pass_number + rng.random()
+            cells = f",{ns // 3},{active:.1f}" if counters else ""
             lines.append(f"{start},{start + ns},{frame},{2 * frame + 2 - event.queue},0,"
                          f"{renderpass},{max(0, index - 1)},{event.middle},{idle / 1000:.3f},"
                          f"{ns / 1000:.3f},{event.queue},{event.tail}{cells}\n")

@@ -52,7 +52,7 @@ def main() -> int:
     parser.add_argument("drawmeter", nargs="?", default="build/release/bin/drawmeter")
     report = [parser.parse_args().drawmeter, "report"]
     with tempfile.TemporaryDirectory() as folder:
-        seed, small, large, page = (Path(folder, name) for name in ("s.csv", "3.csv", "30.csv", "p"))
+        seed, small, large, page = (Path(folder, name) for name in ("seed", "3", "30", "page"))
         seed.write_bytes(subprocess.check_output([sys.executable, GAME, str(FRAMES)]))
         write_capture(small, seed, 10)
         write_capture(large, seed, 100)

@@ -26,6 +26,7 @@ drawmeter_room(drawmeter_report
   counters.cpp
   draws.cpp
   frames.cpp
+  grouper.cpp
   groups.cpp
   passes.cpp
   site.cpp

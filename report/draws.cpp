@@ -133,7 +133,7 @@ void DrawGrouper::place_as_new(Family& family, uint32_t index) {
   }
   if (!overflow_) {
     const std::string key = fmt::format("(draws beyond the first {})", with_commas(most_draws));
-    overflow_ = {table_.find_or_add({.key = key, .title = key})};
+    overflow_ = {table_.find_or_add({.key = key, .title = key, .is_remainder = true})};
   }
   place(index, *overflow_);
 }

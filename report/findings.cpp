@@ -195,7 +195,7 @@ std::string describe_costliest(const Analysis& analysis) {
     if (ranked.empty() || !resolves(analysis, dimension)) continue;
     const Group& top = *ranked.front();
     if (top.share < least_share || top.total.flags & (flag::tiled | flag::merged)) continue;
-    if (dimension == Dimension::draw && top.total.events == 0) continue;
+    if (top.is_remainder || (dimension == Dimension::draw && top.total.events == 0)) continue;
     return fmt::format("The costliest {} is {}, at {} a frame: {:.0f}% of GPU time.",
                        name_of(dimension), shortened(top.title, 200), format_ns(top.frame_ns.value),
                        100 * top.share);

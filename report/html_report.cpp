@@ -32,6 +32,7 @@ class TimelineWriter final : public SliceSink {
   void write(JsonWriter& json) const {
     json.object([&] {
       json.set("frame", frame_.number);
+      json.set("period_us", to_us(frame_.period_ns));
       json.set("joined", frame_.rows.size() < frame_.rows_seen);
       json.key("texts").list([&] {
         for (const std::string* text : texts_) json.value(*text);
@@ -115,29 +116,24 @@ std::string timeline_of(KeptFrame& frame) {
   return {};
 }
 
-// Returns the numbers of the frames that were written.
-std::set<uint64_t> write_timelines(JsonWriter& json, const std::vector<KeptFrame*>& frames) {
-  std::set<uint64_t> written;
+void write_timelines(JsonWriter& json, const std::vector<KeptFrame*>& frames) {
   size_t bytes = 0;
   json.key("timelines").list([&] {
     for (KeptFrame* frame : frames) {
       const std::string timeline = timeline_of(*frame);
-      if ((bytes += timeline.size()) > bytes_of_timelines) return;
-      if (timeline.empty()) continue;
-      json.embed(timeline);
-      written.insert(frame->number);
+      bytes += timeline.size();
+      if (bytes > bytes_of_timelines) return;
+      if (!timeline.empty()) json.embed(timeline);
     }
   });
-  return written;
 }
 
 // If the frames are too many to chart, each stretch of them gives its worst, so no spike is lost.
-std::vector<const Frame*> frames_to_chart(const Analysis& analysis,
-                                          const std::set<uint64_t>& with_timeline) {
+std::vector<const Frame*> frames_to_chart(const Analysis& analysis) {
   const std::vector<Frame>& frames = analysis.frames;
   const size_t room =
       std::clamp<size_t>(numbers_in_charts / (analysis.counters.size() + 3), 2, most_chart_points);
-  const size_t stretch = frames.size() <= room ? 1 : (3 * frames.size() + room - 1) / room;
+  const size_t stretch = frames.size() <= room ? 1 : (2 * frames.size() + room - 1) / room;
   std::set<const Frame*> chosen;
   for (size_t first = 0; first < frames.size(); first += stretch) {
     const auto part = std::span(frames).subspan(first, std::min(stretch, frames.size() - first));
@@ -146,9 +142,7 @@ std::vector<const Frame*> frames_to_chart(const Analysis& analysis,
     chosen.insert(&*std::max_element(part.begin(), part.end(),
                                      [](auto& a, auto& b) { return a.period_ns < b.period_ns; }));
   }
-  for (const Frame& frame : frames) {
-    if (chosen.size() < room && with_timeline.contains(frame.number)) chosen.insert(&frame);
-  }
+
   return {chosen.begin(), chosen.end()};
 }
 
@@ -211,9 +205,9 @@ std::string html_report(const Analysis& analysis, KeptFrames& kept) {
       json.value(describe_costliest(analysis));
     });
     json.set("frame_step", analysis.frame_step);
-    const std::set<uint64_t> with_timeline =
-        write_timelines(json, kept.in_order_of_interest(analysis));
-    write_charts(json, analysis, frames_to_chart(analysis, with_timeline));
+
+    write_timelines(json, kept.in_order_of_interest(analysis));
+    write_charts(json, analysis, frames_to_chart(analysis));
     json.key("tables").object([&] {
       for (const Dimension dimension : page_dimensions) {
         write_table(json.key(name_of(dimension)), analysis, dimension);

@@ -46,10 +46,10 @@ void PassGrouper::add(const Row& row, const Site& site, uint64_t position) {
     close(pass);
     pass = {.number = row.pass, .frame = row.frame, .position = position, .target = site.target};
   }
-  if (pass.tally.rows == 0 || row.identity != pass.last_identity) {
+  if (pass.tally.rows == 0 || row.identity.site != pass.last_identity) {
     pass.label.add(site.label, site.type);
   }
-  pass.last_identity = row.identity;
+  pass.last_identity = row.identity.site;
   pass.tally.add(row);
 }
 
@@ -78,12 +78,14 @@ void PassGrouper::close(const OpenPass& pass) {
 
 GroupId PassGrouper::add_group(const OpenPass& pass, const std::string& name, uint32_t ordinal) {
   std::string key = ordinal == 0 ? name : fmt::format("{} #{}", name, ordinal + 1);
-  if (ordinal == most_passes_alike - 1) key += " and later";
+  const bool is_remainder = ordinal == most_passes_alike - 1;
+  if (is_remainder) key += " and later";
   return table_.find_or_add({.key = key,
                              .title = key,
                              .site = {.label = pass.label.get(), .target = pass.target},
                              .ordinal = ordinal,
-                             .position = pass.position});
+                             .position = pass.position,
+                             .is_remainder = is_remainder});
 }
 
 }  // namespace drawmeter::report

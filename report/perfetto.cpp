@@ -10,14 +10,16 @@ namespace {
 // clang-format off
 namespace proto {
 namespace trace            { enum { packet = 1 }; }
-namespace packet           { enum { clock_snapshot = 6, timestamp = 8, sequence_id = 10, track_event = 11,
-                                    gpu_counter_event = 52, clock_id = 58, track_descriptor = 60 }; }
+namespace packet           { enum { clock_snapshot = 6, timestamp = 8, sequence_id = 10,
+                                    track_event = 11, gpu_counter_event = 52, clock_id = 58,
+                                    track_descriptor = 60 }; }
 namespace clock_snapshot   { enum { clocks = 1, primary_clock = 2 }; }
 namespace clock            { enum { id = 1, timestamp = 2 }; }
 namespace track_descriptor { enum { uuid = 1, name = 2, process = 3, parent_uuid = 5 }; }
 namespace process          { enum { pid = 1, name = 6 }; }
 namespace track_event      { enum { annotations = 4, type = 9, track_uuid = 11, name = 23 }; }
-namespace annotation       { enum { uint_value = 3, double_value = 5, string_value = 6, name = 10 }; }
+namespace annotation       { enum { uint_value = 3, double_value = 5, string_value = 6,
+                                    name = 10 }; }
 namespace counter_event    { enum { descriptor = 1, counters = 2 }; }
 namespace counter_list     { enum { specs = 1 }; }
 namespace counter_spec     { enum { id = 1, name = 2, numerator_units = 7 }; }

@@ -13,6 +13,14 @@ namespace drawmeter::report {
 // Wider than our hashes, since older releases of Mesa print pointers.
 using Shaders = std::array<uint64_t, stage_names.size()>;
 
+// Hashes that stand for a row's texts, so that rows are told apart without comparing any.
+struct Identity {
+  uint64_t shaders = 0;
+  uint64_t type = 0;
+  uint64_t label = 0;
+  uint64_t site = 0;  // Of all those, the name and the target.
+};
+
 // The views last only as long as the call that is given the row. Times are doubles, which hold
 // whole nanoseconds exactly for 104 days and which no input can overflow.
 struct Row {
@@ -29,7 +37,7 @@ struct Row {
   double time_ns = 0;
   double start_ns = 0;  // On the capture's timeline.
   double end_ns = 0;
-  uint64_t identity = 0;  // A hash of the shaders and of the four texts.
+  Identity identity;
   Shaders shaders{};
   std::string_view type;
   std::string_view label;

@@ -29,12 +29,13 @@ Flags flags_in(std::string_view cell) {
   return flags;
 }
 
-uint64_t identity_of(const Row& row) {
-  uint64_t hash = XXH3_64bits(row.shaders.data(), sizeof row.shaders);
-  for (const std::string_view text : {row.type, row.label, row.name, row.target}) {
-    hash = XXH3_64bits_withSeed(text.data(), text.size(), hash);
-  }
-  return hash;
+Identity identity_of(const Row& row) {
+  const auto hash = [](const auto& items) {
+    return XXH3_64bits(std::data(items), std::size(items) * sizeof items[0]);
+  };
+  const uint64_t parts[] = {hash(row.shaders), hash(row.type), hash(row.label), hash(row.name),
+                            hash(row.target)};
+  return {parts[0], parts[1], parts[2], hash(parts)};
 }
 
 }  // namespace

@@ -42,6 +42,9 @@ std::string three_digits(double value) {
 }  // namespace
 
 std::string printable(std::string_view text) {
+  if (std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~'; })) {
+    return std::string(text);
+  }
   std::string result;
   while (!text.empty()) {
     const size_t length = character_length(text);

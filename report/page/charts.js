@@ -34,7 +34,8 @@ const frameMarks = {
 function frameAt(scale, x) {
   const {frames, gpu_us: gpu, period_us: period} = data.chart;
   const length = (i) => gpu[i] + period[i];
-  const near = [...frames.keys()].filter((i) => Math.abs(scale.getPixelForValue(frames[i]) - x) < 3);
+  const isNear = (i) => Math.abs(scale.getPixelForValue(frames[i]) - x) < 3;
+  const near = [...frames.keys()].filter(isNear);
   if (near.length === 0) return Math.round(scale.getValueForPixel(x));
   return frames[near.reduce((best, i) => length(i) > length(best) ? i : best)];
 }
@@ -56,7 +57,7 @@ function makeChart(canvas, datasets, format) {
       onClick: (event) => showFrame(frameAt(chart.scales.x, event.x)),
       scales: {
         x: axis({precision: 0, maxRotation: 0, includeBounds: false},
-                {min: frames[0], max: frames.at(-1)}),
+                {min: frames[0] - 0.5, max: frames.at(-1) + 0.5}),
         y: axis({callback: format, maxTicksLimit: 6}, {beginAtZero: true}),
       },
       plugins: {
@@ -87,18 +88,19 @@ function makeFrameChart() {
   const logScale = byId("log-scale");
   logScale.checked = needsLogScale();
   logScale.onchange = () => {
-    Object.assign(chart.options.scales.y,
-                  {type: logScale.checked ? "logarithmic" : "linear", beginAtZero: !logScale.checked});
+    chart.options.scales.y.type = logScale.checked ? "logarithmic" : "linear";
+    chart.options.scales.y.beginAtZero = !logScale.checked;
     chart.update();
   };
   if (logScale.checked) logScale.onchange();
 
   const hints = ["Click a frame for its timeline."];
   if (data.timelines.length < data.frames) {
-    hints.push(`To keep this page small, full detail is kept for ${withCommas(data.timelines.length)}`,
-               `of ${withCommas(data.frames)} frames: the worst and some typical ones, ticked below.`);
+    hints.push("To keep this page small, full detail is kept for",
+               `${withCommas(data.timelines.length)} of ${withCommas(data.frames)} frames:`,
+               "the worst and some typical ones, ticked below.");
   }
-  if (data.chart.frames.length < data.frames) hints.push("Each stretch is drawn by its worst frames.");
+  if (data.chart.frames.length < data.frames) hints.push("Each stretch is drawn by its worst.");
   byId("frames-hint").textContent = hints.join(" ");
 }
 
@@ -109,7 +111,8 @@ function makeCounterCharts() {
   counters.forEach((counter, index) => {
     const canvas = element("canvas");
     const unit = element("span", "hint", ` ${counter.unit}${counter.additive ? " per frame" : ""}`);
-    byId("counters").append(element("div", "", counter.name, unit, element("div", "chart", canvas)));
+    byId("counters").append(
+        element("div", "", counter.name, unit, element("div", "chart", canvas)));
     const make = () => makeChart(canvas, [series(counter.name, counter.values, "--accent")],
                                  (value) => formatCounter(counter, value));
     if (index < 4) return make();

@@ -11,7 +11,14 @@ function element(tag, className, ...children) {
   return node;
 }
 
-const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
+// Charts ask for a colour at every point, and the browser is slow to tell.
+const knownColours = {};
+function colour(name) {
+  const root = document.documentElement;
+  return knownColours[root.dataset.theme + name] ??=
+      getComputedStyle(root).getPropertyValue(name).trim();
+}
+
 const withCommas = (number) => number.toLocaleString("en-US");
 const threeDigits = (value) => value.toFixed(value < 9.995 ? 2 : value < 99.95 ? 1 : 0);
 const formatPercent = (percent) => `${percent.toFixed(1)}%`;

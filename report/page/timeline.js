@@ -60,7 +60,7 @@ function showFrame(wanted) {
   timelineView.show(slices);
 
   const busy = slices.reduce((sum, slice) => sum + (slice.parent ? 0 : slice.busy), 0);
-  const period = data.chart.period_us[data.chart.frames.indexOf(shownFrame)];
+  const period = timeline.period_us;
   byId("timeline-title").textContent = `Frame ${shownFrame}`;
   byId("timeline-hint").textContent = [
     `GPU time ${formatUs(busy)}${period ? `, period ${formatUs(period)}` : ""}.`,
