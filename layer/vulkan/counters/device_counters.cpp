@@ -1,6 +1,7 @@
 #include "layer/vulkan/counters/device_counters.h"
 
 #include "measure/counter_notices.h"
+#include "measure/process.h"
 
 namespace drawmeter::vulkan {
 namespace {
