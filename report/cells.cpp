@@ -1,46 +1,24 @@
 #include "report/cells.h"
 
-#include <endian.h>
-
-#include <bit>
-#include <cstring>
-
 namespace drawmeter::report {
-namespace {
 
-// A bit for each of up to 64 bytes that is `wanted`. Cells are short and of no regular length, so
-// comparing eight bytes at a time, with no branch, beats a search for each separator.
-uint64_t places_of(char wanted, std::string_view text) {
-  constexpr uint64_t ones = 0x0101010101010101, low_bits = 0x7f * ones;
-  constexpr uint64_t gather = 0x0102040810204080;  // Brings a bit of each byte into the top one.
-  uint64_t places = 0;
-  size_t at = 0;
-  for (; at + 8 <= text.size(); at += 8) {
-    uint64_t word = 0;
-    std::memcpy(&word, text.data() + at, 8);
-    word = le64toh(word) ^ (ones * static_cast<unsigned char>(wanted));
-    const uint64_t zero_bytes = ~(((word & low_bits) + low_bits) | word | low_bits) >> 7;
-    places |= (zero_bytes * gather >> 56) << at;
-  }
-  for (; at < text.size(); ++at) places |= uint64_t{text[at] == wanted} << at;
-  return places;
-}
-
-}  // namespace
-
-// Appends the cells of `text`, which has no quoted one, to the first `count`.
+// Appends the cells of `text`, which has no quoted one, to the first `count`. Cells are short and
+// of no regular length, so a loop without a branch beats a search for each separator.
 size_t CellSplitter::split_plain(std::string_view text, size_t count) {
-  std::string_view* cell = cells_.data() + count;
-  size_t start = 0;
-  for (size_t at = 0; at < text.size(); at += 64) {
-    for (uint64_t bits = places_of(separator_, text.substr(at, 64)); bits != 0; bits &= bits - 1) {
-      const size_t end = at + std::countr_zero(bits);
-      *cell++ = {text.data() + start, end - start};
-      start = end + 1;
-    }
+  uint32_t* const ends = ends_.data();
+  const char separator = separator_;
+  size_t found = 0;
+#pragma GCC unroll 8
+  for (size_t i = 0; i < text.size(); ++i) {
+    ends[found] = i;
+    found += text[i] == separator;
   }
-  *cell++ = text.substr(start);
-  return cell - cells_.data();
+  ends[found++] = text.size();
+  std::string_view* const cells = cells_.data() + count;
+  for (size_t i = 0, start = 0; i < found; start = ends[i++] + 1) {
+    cells[i] = {text.data() + start, ends[i] - start};
+  }
+  return count + found;
 }
 
 // Takes a quoted cell off the front of `text`, up to the separator after it.
@@ -61,7 +39,10 @@ bool CellSplitter::take_quoted(std::string_view& text, std::string_view& cell) {
 }
 
 std::span<const std::string_view> CellSplitter::split(std::string_view line) {
-  if (cells_.size() <= line.size()) cells_.resize(line.size() + 1);
+  if (ends_.size() <= line.size()) {
+    ends_.resize(line.size() + 1);
+    cells_.resize(line.size() + 1);
+  }
   size_t count = 0;
   for (size_t quote = line.find('"'); quote != std::string_view::npos;) {
     const size_t before = line.substr(0, quote).find_last_not_of(' ');

@@ -28,7 +28,7 @@ class CellSplitter {
   bool take_quoted(std::string_view& text, std::string_view& cell);
 
   char separator_;
-
+  std::vector<uint32_t> ends_;
   std::vector<std::string_view> cells_;
   std::deque<std::string> kept_;
 };

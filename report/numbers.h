@@ -10,16 +10,6 @@ namespace drawmeter::report {
 
 // Digits and nothing else.
 inline bool read_digits(std::string_view cell, uint64_t& number, int base = 10) {
-  // This many digits cannot overflow, and from_chars' check for that is most of its time.
-  if (base == 10 && !cell.empty() && cell.size() < 20) {
-    uint64_t value = 0;
-    for (const char c : cell) {
-      if (c < '0' || c > '9') return false;
-      value = 10 * value + (c - '0');
-    }
-    number = value;
-    return true;
-  }
   const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), number, base);
   return error == std::errc{} && end == cell.data() + cell.size();
 }
