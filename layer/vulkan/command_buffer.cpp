@@ -68,7 +68,11 @@ bool CommandBuffer::wants_stamps(VkCommandBufferUsageFlags usage) {
   }
   // Two executions would write the same queries with no reset between: a secondary may run twice
   // in one pass, and a primary on two queues at once.
-  return !recorded_.simultaneous || (!secondary_ && !pool_.family.several_queues);
+  if (recorded_.simultaneous && (secondary_ || pool_.family.several_queues)) return false;
+  if (device_.abilities.host_reset && !recorded_.simultaneous) return true;
+  // A stamp cannot be taken back, so there must be a way to reset its query whatever fails later.
+  recorded_.queries->resetter = pool_.family.own_commands->reserve();
+  return recorded_.queries->resetter != nullptr;
 }
 
 void CommandBuffer::continue_pass(const VkCommandBufferInheritanceInfo& inherited) {

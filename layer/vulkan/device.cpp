@@ -82,6 +82,15 @@ VkResult Device::watch(VkResult result) {
   return result;
 }
 
+VkResult Device::watch_wait(VkResult result) {
+  if (result != VK_SUCCESS || !abilities.host_reset) return watch(result);
+  guarded([&] {
+    const std::unique_lock lock(queues_mutex_, std::try_to_lock);
+    for (size_t i = 0; lock && i < executions_.size(); ++i) executions_[i]->try_harvest();
+  });
+  return result;
+}
+
 void Device::stamp_outside_pass(VkCommandBuffer commands, const QueryRun& query) const {
   stamp(commands, query);
   // A stamp waits for earlier work but holds back nothing, so the barrier goes after it.

@@ -82,6 +82,9 @@ class Device : public Driver {
 
   // Passes on a result of the driver's, and gives up on the device if that says it is lost.
   VkResult watch(VkResult result);
+  // The same for a call that waits for the GPU. What is done by then is read at once, since the
+  // host cannot read it once the device is lost or the process has begun to exit.
+  VkResult watch_wait(VkResult result);
   bool is_lost() const { return lost_; }
 
   void stamp(VkCommandBuffer commands, const QueryRun& query) const {

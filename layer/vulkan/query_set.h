@@ -25,19 +25,15 @@ class QuerySet {
   // The first of `views` queries in one pool (VUID-vkCmdWriteTimestamp-query-00831). Only the
   // first is read, and not even that unless `wanted`. Nothing if the driver has no more.
   std::optional<QueryRun> take(uint32_t views, bool wanted) {
-    if (left_ < views && !lease_more(views)) return std::nullopt;
-    QueryRun& used = used_.back();
-    const QueryRun query{used.pool, used.first + used.count, 1};
-    used.count += views;
-    left_ -= views;
-    taken_ += views;
-    if (wanted) append(stamps_, query);
-    return query;
+    if (!(open_run_ && views == 1 && wanted && left_ > 0)) return take_apart(views, wanted);
+    ++open_run_->count;
+    --left_;
+    return QueryRun{next_.pool, next_.first++, 1};
   }
 
   void add_secondary(std::shared_ptr<QuerySet> secondary);
 
-  uint64_t taken() const { return taken_; }
+  uint64_t taken() const { return leased_ - left_; }
   bool has_queries() const { return !stamps_.empty() || !counters.empty(); }
   // The queries to read, in the order in which they are written.
   std::span<const QueryRun> stamps() const { return stamps_; }
@@ -54,13 +50,18 @@ class QuerySet {
   template <class Reset>
   void for_each_used(const Reset& reset, bool with_host_counters = true) {
     for_each_set([&](const QuerySet& set) {
-      for (const QueryRun& run : set.used_) reset(run);
+      for (const QueryRun& run : set.used_) {
+        const uint32_t unused = &run == &set.used_.back() ? set.left_ : 0;
+        reset(QueryRun{run.pool, run.first, run.count - unused});
+      }
       set.counters.for_each_used(true, reset);
       if (with_host_counters) set.counters.for_each_used(false, reset);
     });
   }
 
   CounterQueries counters;
+  // Where only a command buffer of ours can reset its queries, one is set aside for that.
+  OwnCommands::Reserve resetter{nullptr, nullptr};
 
   // What its executions leave for later ones. A simultaneous-use buffer may be submitted by
   // several threads at once, so the mutex guards the two.
@@ -78,15 +79,18 @@ class QuerySet {
     }
   }
 
+  std::optional<QueryRun> take_apart(uint32_t views, bool wanted);
   bool lease_more(uint32_t views);
 
   Slabs<QueryPool>& pools_;
   const uint64_t expected_;
-  uint64_t taken_ = 0;
-  uint32_t left_ = 0;  // In the last lease.
+  uint64_t leased_ = 0;
+  QueryRun next_{};
+  uint32_t left_ = 0;             // In the last lease, from `next_` on.
+  QueryRun* open_run_ = nullptr;  // The last of `stamps_`, if it ends at `next_`.
   bool exhausted_ = false;
   std::vector<Slabs<QueryPool>::Lease> leases_;
-  std::vector<QueryRun> used_;  // The used part of each lease.
+  std::vector<QueryRun> used_;  // Of each lease; the last counts in what is `left_`.
   std::vector<QueryRun> stamps_;
   std::vector<std::shared_ptr<QuerySet>> secondaries_;
 };

@@ -86,11 +86,17 @@ OwnCommands::~OwnCommands() {
   if (pool_) driver_.next.DestroyCommandPool(driver_.handle, pool_, nullptr);
 }
 
-OwnCommands::Buffer OwnCommands::record(bool simultaneous,
+OwnCommands::Reserve OwnCommands::reserve() {
+  const std::lock_guard lock(pool_mutex_);
+  const bool kept = keep_free(1);
+  reserved_ += kept;
+  return {kept ? this : nullptr, [](OwnCommands* owner) { --owner->reserved_; }};
+}
+
+OwnCommands::Buffer OwnCommands::record(bool simultaneous, bool essential,
                                         const std::function<void(VkCommandBuffer)>& commands) {
   const std::lock_guard lock(pool_mutex_);
-  VkCommandBuffer handle = take_free();
-  if (!handle) handle = allocate();
+  VkCommandBuffer handle = keep_free(1) || essential ? take_free() : VK_NULL_HANDLE;
   if (!handle) return nullptr;
   const VkCommandBufferBeginInfo info{
       .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
@@ -108,12 +114,23 @@ OwnCommands::Buffer OwnCommands::record(bool simultaneous,
   return nullptr;
 }
 
+// Whether `more` buffers are free beyond the reserve, once it has allocated what it can.
+bool OwnCommands::keep_free(size_t more) {
+  std::unique_lock lock(free_mutex_);
+  while (free_.size() < reserved_ + more) {
+    free_.reserve(std::bit_ceil(++allocated_));
+    lock.unlock();
+    VkCommandBuffer handle = allocate();
+    if (!handle) return false;
+    lock.lock();
+    free_.push_back(handle);
+  }
+  return true;
+}
+
 VkCommandBuffer OwnCommands::take_free() {
   const std::lock_guard lock(free_mutex_);
-  if (free_.empty()) {
-    free_.reserve(std::bit_ceil(++allocated_));
-    return VK_NULL_HANDLE;
-  }
+  if (free_.empty()) return VK_NULL_HANDLE;
   VkCommandBuffer handle = free_.back();
   free_.pop_back();
   return handle;

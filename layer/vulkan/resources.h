@@ -3,6 +3,7 @@
 
 #include <vulkan/vk_layer.h>
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -68,10 +69,16 @@ class OwnCommands {
   OwnCommands(const Driver& driver, uint32_t family) : driver_(driver), family_(family) {}
   ~OwnCommands();
 
-  // Null if the driver fails.
-  Buffer record(bool simultaneous, const std::function<void(VkCommandBuffer)>& commands);
+  // Keeps one buffer in reserve for as long as the result lives. Null if the driver has none.
+  using Reserve = std::unique_ptr<OwnCommands, void (*)(OwnCommands*)>;
+  Reserve reserve();
+
+  // Null if the driver fails. Only an `essential` buffer may come from the reserve.
+  Buffer record(bool simultaneous, bool essential,
+                const std::function<void(VkCommandBuffer)>& commands);
 
  private:
+  bool keep_free(size_t more);
   VkCommandBuffer take_free();
   VkCommandBuffer allocate();
 
@@ -82,6 +89,7 @@ class OwnCommands {
   size_t allocated_ = 0;
   std::mutex free_mutex_;
   std::vector<VkCommandBuffer> free_;
+  std::atomic<size_t> reserved_{0};
 };
 
 }  // namespace drawmeter::vulkan

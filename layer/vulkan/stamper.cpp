@@ -5,15 +5,36 @@
 
 namespace drawmeter::vulkan {
 
+Stamper::Stamper(const Device& device, VkCommandBuffer commands)
+    : device_(device),
+      commands_(commands),
+      in_pass_(device.gpu.traits.tiler ? Stamp::tiled : Stamp::exact),
+      doubled_in_pass_(device.gpu.traits.late_stamps && device.session.options().isolate) {}
+
 void Stamper::begin(QuerySet& queries) {
   queries_ = &queries;
   place_ = {};
 }
 
-[[gnu::flatten]] Stamp Stamper::write_stamp() {
+Stamp Stamper::write_stamp() {
   if (place_.forbidden || !place_.subpass.takes_commands) return Stamp::none;
   const bool between_pieces = place_.split && (can_split() || place_.next_piece == Piece::last);
-  if (place_.in_pass && !between_pieces) return stamp_in_pass();
+  return place_.in_pass && !between_pieces ? stamp_in_pass() : stamp_outside_pass(between_pieces);
+}
+
+inline Stamp Stamper::stamp_in_pass() {
+  const std::optional<QueryRun> query = queries_->take(place_.views, true);
+  if (!query) return Stamp::none;
+  device_.stamp(commands_, *query);
+  // No barrier is allowed here. But a second stamp is work that the first can be taken during,
+  // in place of the next draw.
+  if (doubled_in_pass_) [[unlikely]] {
+    if (const auto spare = queries_->take(place_.views, false)) device_.stamp(commands_, *spare);
+  }
+  return in_pass_;
+}
+
+Stamp Stamper::stamp_outside_pass(bool between_pieces) {
   const std::optional<QueryRun> query = queries_->take(1, true);
   if (!query) return Stamp::none;
   if (between_pieces) {
@@ -24,25 +45,10 @@ void Stamper::begin(QuerySet& queries) {
   return Stamp::exact;
 }
 
-Stamp Stamper::stamp_in_pass() {
-  const uint32_t mask = place_.subpass.view_mask;
-  const auto views = static_cast<uint32_t>(mask == 0 ? 1 : std::popcount(mask));
-  const std::optional<QueryRun> query = queries_->take(views, true);
-  if (!query) return Stamp::none;
-  device_.stamp(commands_, *query);
-  const DriverTraits& traits = device_.gpu.traits;
-  if (!traits.tiler) return Stamp::exact;
-  // No barrier is allowed here. But a second stamp is work that the first can be taken during,
-  // in place of the next draw.
-  if (traits.late_stamps && device_.session.options().isolate) {
-    if (const auto spare = queries_->take(views, false)) device_.stamp(commands_, *spare);
-  }
-  return Stamp::tiled;
-}
-
 void Stamper::enter_subpass(const Subpass& subpass) {
   place_.in_pass = true;
   place_.subpass = subpass;
+  place_.views = static_cast<uint32_t>(std::max(1, std::popcount(subpass.view_mask)));
 }
 
 void Stamper::enter_split_pass(uint32_t view_mask, std::unique_ptr<SplitPass> split) noexcept {

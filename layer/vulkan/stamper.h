@@ -18,7 +18,7 @@ class Stamper final : public StampWriter {
     bool takes_commands = true;  // False if it may hold only secondaries.
   };
 
-  Stamper(const Device& device, VkCommandBuffer commands) : device_(device), commands_(commands) {}
+  Stamper(const Device& device, VkCommandBuffer commands);
 
   void begin(QuerySet& queries);
   Stamp write_stamp() override;
@@ -41,16 +41,20 @@ class Stamper final : public StampWriter {
     bool in_pass = false;
     bool forbidden = false;
     Subpass subpass;
+    uint32_t views = 1;
     std::unique_ptr<SplitPass> split;  // Until its last piece has begun.
     Piece next_piece = Piece::middle;
     uint32_t scopes = 0;  // Queries and the like that began in this pass and are still open.
   };
 
   Stamp stamp_in_pass();
+  Stamp stamp_outside_pass(bool between_pieces);
   void next_piece(const QueryRun* query);
 
   const Device& device_;
   VkCommandBuffer commands_;
+  const Stamp in_pass_;
+  const bool doubled_in_pass_;
   QuerySet* queries_ = nullptr;
   Place place_;
 };

@@ -119,7 +119,8 @@ bool Wrapper::record(Device& device, const QuerySets& sets) {
   }
   const uint64_t all_words = shape_.stamps + mark_words + counter_word_count_;
   if (shape_.stamps > 0 && !(words_ = device.host_buffers.take(all_words))) return false;
-  before_ = own.record(shape_.first_simultaneous, [&](VkCommandBuffer commands) {
+  const bool only_resets = shape_.stamps == 0;
+  before_ = own.record(shape_.first_simultaneous, only_resets, [&](VkCommandBuffer commands) {
     const auto reset = [&](const QueryRun& run) {
       next.CmdResetQueryPool(commands, run.pool, run.first, run.count);
     };
@@ -127,8 +128,8 @@ bool Wrapper::record(Device& device, const QuerySets& sets) {
     if (stamps_outside) reset({outer_query(0).pool, outer_query(0).first, 2});
     if (shape_.stamp_before) device.stamp_outside_pass(commands, outer_query(0));
   });
-  if (!before_ || shape_.stamps == 0) return before_ != nullptr;
-  after_ = own.record(shape_.last_simultaneous, [&](VkCommandBuffer commands) {
+  if (!before_ || only_resets) return before_ != nullptr;
+  after_ = own.record(shape_.last_simultaneous, false, [&](VkCommandBuffer commands) {
     if (shape_.stamp_after) device.stamp_outside_pass(commands, outer_query(1));
     record_copies(next, commands, sets);
   });

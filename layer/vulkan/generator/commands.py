@@ -105,8 +105,8 @@ NOT_EVENTS = {
     DebugMarkerInsertEXT""".split()
 }
 
-# Calls by which a program learns that its device is lost.
-REPORT_LOSS = set("WaitForFences GetFenceStatus WaitSemaphores QueueWaitIdle DeviceWaitIdle".split())
+# Calls by which a program learns that work is done, or that its device is lost.
+WAITS = set("WaitForFences GetFenceStatus WaitSemaphores QueueWaitIdle DeviceWaitIdle".split())
 
 # Written by hand, in hooks/.
 HAND_WRITTEN = set("""

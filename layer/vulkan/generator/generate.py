@@ -11,7 +11,7 @@ import registry
 from registry import Command, Registry
 
 BANNER = "// Generated from vk.xml by layer/vulkan/generator. Do not edit.\n"
-HOOKED = set(table.OBSERVED) | table.REPORT_LOSS | table.HAND_WRITTEN
+HOOKED = set(table.OBSERVED) | table.WAITS | table.HAND_WRITTEN
 
 
 def snake_case(name: str) -> str:
@@ -106,8 +106,8 @@ def generated_hook(name: str, command: Command) -> str:
     if name in table.OBSERVED:
         body = (f"observe({first}, [&](CommandBuffer& commands) {{ {table.OBSERVED[name]}; }})"
                 f".{call};")
-    elif name in table.REPORT_LOSS:
-        body = f"Device& owner = Device::of({first});\n  return owner.watch(owner.next.{call});"
+    elif name in table.WAITS:
+        body = f"Device& owner = Device::of({first});\n  return owner.watch_wait(owner.next.{call});"
     else:
         body = ("Instance& owner = Instance::of(instance);\n"
                 f"  return owner.note_surface(owner.next.{call});")

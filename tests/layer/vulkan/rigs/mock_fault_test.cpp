@@ -16,7 +16,7 @@ struct Subject {
   const char* options;
   const char* scene;
   Environment knobs;
-  std::string spared;  // Calls whose names hold this are not failed.
+  std::set<std::string> spared;  // Calls that are not failed.
 };
 
 // How a scene ended when one call failed.
@@ -88,7 +88,7 @@ TEST_P(MockFailure, NoneOfOurCallsFailingReachesTheProgram) {
   const std::multiset<std::string> own = calls_made(false), all = calls_made(true);
   int absorbed = 0;
   for (const std::string& call : std::set(all.begin(), all.end())) {
-    if (!GetParam().spared.empty() && contains(call, GetParam().spared)) continue;
+    if (GetParam().spared.contains(call)) continue;
     if (all.count(call) > own.count(call))
       absorbed += fail_each(call, own_failures(call, own.count(call)));
   }
@@ -105,7 +105,8 @@ const Subject subjects[] = {
      "draw",
      "basic --frames 2 --usage reused",
      {{"HOST_QUERY_RESET", "0"}, {"FAIL_COUNT", "1000000"}},
-     "Command"},
+     // A driver that can record no more leaves no way to reset a query.
+     {"vkBeginCommandBuffer", "vkEndCommandBuffer"}},
     {"FromOutside", "draw", "basic --frames 2 --usage simultaneous", {}},
     {"Isolating", "draw,isolate", "basic --frames 2", {}},
 };
@@ -120,16 +121,6 @@ TEST(MockFault, WithNoQueryPoolAtAllEveryEventIsCounted) {
   expect_accounted(run);
   EXPECT_EQ(run.capture.metadata->unmeasured, (Unmeasured{{"out_of_memory", 21}}));
   EXPECT_EQ(run.trace.shader_work().size(), 18);
-}
-
-// Known to fail. The stamps are recorded by the time that we find we have no command buffer to
-// reset their queries from, and without host reset nothing else can.
-TEST(MockFault, DISABLED_WithNoCommandBufferOfOursNoStampHitsAnUnresetQuery) {
-  const Launch rig = on_mock({{"HOST_QUERY_RESET", "0"},
-                              {"FAIL_CALL", "vkAllocateCommandBuffers"},
-                              {"FAIL_AT", "3"},
-                              {"FAIL_COUNT", "1000000"}});
-  expect_accounted(measure_on(rig, "draw", scene("basic --usage reused")));
 }
 
 class MockEnding : public testing::TestWithParam<const char*> {
@@ -164,10 +155,7 @@ TEST_P(MockEnding, ALostDeviceKeepsFinishedRowsAndCountsTheRest) {
   EXPECT_THAT(run.err, HasSubstr("VkResult -4"));
   expect_accounted(run);
   EXPECT_THAT(run.err, HasSubstr("the device was lost"));
-  // What the host has not read by then, it cannot read any more.
-  const bool copied_by_gpu = GetParam() == std::string("0");
-  EXPECT_THAT(run.capture.frames(), testing::IsSubsetOf({0, 1}));
-  EXPECT_TRUE(!copied_by_gpu || run.capture.frames().size() == 2);
+  EXPECT_THAT(run.capture.frames(), testing::ElementsAre(0, 1));
   EXPECT_THAT(run.capture.metadata->unmeasured, testing::ElementsAre(testing::Key("device_lost")));
 }
 
