@@ -19,6 +19,10 @@ void SampleHistory::add(const perf::Sample& sample, uint64_t now_ns) {
   const size_t width = follows_time_.size();
   const bool lost = sample.lost || sample.raws.size() != width;
   if (entries_.size() * (sizeof(Entry) + width * sizeof(uint64_t)) >= most_bytes) drop_oldest();
+  if (sample.ahead != epochs_.back().ahead) {
+    epochs_.back().span.end = sample.end;
+    epochs_.push_back({{sample.start, UINT64_MAX}, sample.ahead, sample.end});
+  }
   entries_.push_back(
       {{sample.start, sample.end}, now_ns, 0, sample.context, lost, sample.interrupted});
   for (size_t i = 0; i < width; ++i) raws_.push_back(lost ? 0 : sample.raws[i]);
@@ -32,6 +36,7 @@ void SampleHistory::forget(uint64_t ticks, uint64_t cpu_ns) {
 }
 
 void SampleHistory::drop_oldest() {
+  if (epochs_.front().span.end <= entries_.front().span.start) epochs_.pop_front();
   entries_.pop_front();
   raws_.erase(raws_.begin(), raws_.begin() + follows_time_.size());
 }
@@ -41,6 +46,21 @@ std::optional<uint64_t> SampleHistory::ticks_near(uint64_t cpu_ns) const {
   return std::partition_point(entries_.begin(), entries_.end() - 1,
                               [&](const Entry& entry) { return entry.came_ns < cpu_ns; })
       ->span.end;
+}
+
+uint64_t SampleHistory::place(const StampPlacer& placer, uint64_t stamp, uint64_t near) const {
+  const auto distance = [&](uint64_t ticks) {
+    return std::max(ticks, near) - std::min(ticks, near);
+  };
+  std::optional<uint64_t> nearest;
+  for (const Epoch& epoch : epochs_) {
+    const uint64_t hint = std::max(near, epoch.first_reading) - epoch.ahead;
+    const uint64_t ticks = placer.place(stamp, hint) + epoch.ahead;
+    const bool is_inside = ticks >= epoch.span.start && ticks <= epoch.span.end;
+    if (is_inside && (!nearest || distance(ticks) < distance(*nearest))) nearest = ticks;
+  }
+  // No sample is that early, so the row gets none.
+  return nearest.value_or(0);
 }
 
 std::optional<uint64_t> SampleHistory::end_of_samples(TickSpan span) const {

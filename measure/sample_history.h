@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "measure/columns.h"
+#include "measure/stamp_placer.h"
 #include "perf/sampler.h"
 
 namespace drawmeter {
@@ -30,6 +31,8 @@ class SampleHistory {
 
   // About where the clock stood at `cpu_ns`. Nothing before the first sample.
   std::optional<uint64_t> ticks_near(uint64_t cpu_ns) const;
+  // Where a stamp that was written at about `near` lies on the sampler's clock.
+  uint64_t place(const StampPlacer& placer, uint64_t stamp, uint64_t near) const;
   // The end of the sample in which `span` ends. Nothing if that one is yet to come.
   std::optional<uint64_t> end_of_samples(TickSpan span) const;
 
@@ -47,12 +50,20 @@ class SampleHistory {
     bool interrupted;
   };
 
+  // The time in which the queries' clock ran without starting anew. The gaps around it count too.
+  struct Epoch {
+    TickSpan span{0, UINT64_MAX};
+    uint64_t ahead = 0;
+    uint64_t first_reading = 0;
+  };
+
   template <class Visit>
   Flags visit_own(TickSpan row, const Visit& visit);
   void drop_oldest();
 
   const std::vector<bool> follows_time_;
   std::deque<Entry> entries_;
+  std::deque<Epoch> epochs_{Epoch()};
   std::deque<uint64_t> raws_;  // Each entry's in turn. Of work, what is not yet taken.
   std::vector<uint64_t> sums_;
 };

@@ -53,8 +53,11 @@ void Sampling::flush() {
 
 void Sampling::read(uint64_t now_ns) {
   if (!sampler_) return;
-  const std::optional<perf::Error> error =
-      sampler_->read([&](const perf::Sample& sample) { history_.add(sample, now_ns); });
+  const std::optional<perf::Error> error = sampler_->read([&](const perf::Sample& sample) {
+    history_.add(sample, now_ns);
+    sampled_after_ns_ = read_ns_;
+  });
+  read_ns_ = now_ns;
   if (!error) return;
   say(layout_.source + ": " + error->text() + " (times are still measured)");
   sampler_.reset();
@@ -96,8 +99,12 @@ void SampledRows::claim(uint64_t samples_due_ns) {
   SampleHistory& history = sampling_.history_;
   for (; claimed_ < held_.size(); ++claimed_) {
     Held& held = held_[claimed_];
-    if (const auto near = held.span ? std::nullopt : history.ticks_near(held.submitted_ns)) {
-      const uint64_t start = placer_.place(held.stamp, *near);
+    // Only a later sample shows whether the clock had started anew before the row.
+    const bool can_place = !sampling_.clock_.restarts || held.came_ns < sampling_.sampled_after_ns_;
+    const auto near =
+        held.span || !can_place ? std::nullopt : history.ticks_near(held.submitted_ns);
+    if (near) {
+      const uint64_t start = history.place(placer_, held.stamp, *near);
       held.span = {start, start + placer_.length(held.row.end - held.row.start)};
     }
     const auto end = held.span ? history.end_of_samples(*held.span) : std::nullopt;

@@ -40,6 +40,8 @@ class Sampling {
   const perf::SampleClock clock_;
   const uint64_t period_ns_;
   SampleHistory history_;
+  uint64_t read_ns_ = 0;
+  uint64_t sampled_after_ns_ = 0;  // A sample that we have was taken later than this.
   std::vector<SampledRows*> queues_;
 };
 

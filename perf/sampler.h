@@ -30,6 +30,9 @@ struct SampleClock {
     uint64_t cpu_ns = 0;
   };
   std::optional<Origin> origin;
+
+  // A suspend may start the queries' clock anew. This one runs on; see Sample::ahead.
+  bool restarts = false;
 };
 
 // What the counters did between two readings.
@@ -47,6 +50,8 @@ struct Sample {
   bool lost = false;
   // Readings were skipped, but the counters kept counting: `raws` holds, and `context` may not.
   bool interrupted = false;
+  // How far `end` is ahead of the queries' clock. It changes only in a lost sample.
+  uint64_t ahead = 0;
 };
 
 // An open stream of samples. Destroying it undoes all that opening did. One thread uses it at a

@@ -25,7 +25,7 @@ Sample Differencer::since(const Moment& previous, const Moment& moment,
     const double seconds = static_cast<double>(moment.cpu_ns - previous.cpu_ns) / 1e9;
     ahead_ = start + 1 + static_cast<uint64_t>(seconds * ticks_per_second) - moment.ticks;
   }
-  Sample sample{.start = start, .end = moment.ticks + ahead_};
+  Sample sample{.start = start, .end = moment.ticks + ahead_, .ahead = ahead_};
   // A 64-bit total never wraps, so one that fell was cleared.
   sample.lost = moment.restarted || clock_restarted ||
                 !std::equal(totals.begin(), totals.end(), totals_.begin(), std::greater_equal());

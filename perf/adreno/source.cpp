@@ -29,7 +29,10 @@ class AdrenoSampler final : public Sampler {
   }
 
   SampleClock clock() const override {
-    return {.tick_ns = 1e9 / ticks_per_second, .valid_bits = 48, .origin = feed_->origin()};
+    return {.tick_ns = 1e9 / ticks_per_second,
+            .valid_bits = 48,
+            .origin = feed_->origin(),
+            .restarts = true};
   }
 
   nanoseconds shortest_period() const override { return least_period; }

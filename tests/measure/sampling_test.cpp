@@ -85,6 +85,21 @@ TEST(Shares, WorkIsConservedWhateverTheRowsAndQueues) {
   });
 }
 
+TEST(Shares, AStampIsFoundAfterItsClockHasStartedAnew) {
+  // The queries' clock reads 0 at the sampler's 0, 1000 and 3000.
+  SampleHistory history({});
+  history.add({.start = 10, .end = 900}, 0);
+  history.add({.start = 900, .end = 1010, .lost = true, .ahead = 1000}, 0);
+  history.add({.start = 1010, .end = 2900, .ahead = 1000}, 0);
+  history.add({.start = 2900, .end = 3010, .lost = true, .ahead = 3000}, 0);
+  const StampPlacer placer({.tick_ns = 1, .valid_bits = 48}, 48, 1);
+  EXPECT_EQ(history.place(placer, 50, 40), 50);
+  EXPECT_EQ(history.place(placer, 50, 900), 1050);
+  EXPECT_EQ(history.place(placer, 50, 2900), 3050);
+  // It is nearer to 1500, but the clock had been reset before it got that far.
+  EXPECT_EQ(history.place(placer, 1500, 1010), 2500);
+}
+
 TEST(StampPlacer, FindsTicksAndNanosecondsAtAnyUptime) {
   constexpr uint64_t hz = 19'200'000, mask = (uint64_t{1} << 36) - 1;
   const perf::SampleClock clock{1e9 / hz, 36};
