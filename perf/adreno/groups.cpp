@@ -1,6 +1,7 @@
 #include "perf/adreno/groups.h"
 
 #include <charconv>
+#include <map>
 
 #include "perf/selection.h"
 
@@ -138,6 +139,21 @@ std::optional<NamedCountable> numbered_countable(const Group& group, std::string
                         {&group, selector}};
 }
 
+using CountablesByKey = std::map<std::string, NamedCountable>;
+
+CountablesByKey index_by_key(Generation generation) {
+  CountablesByKey index;
+  for (const NamedCountable& named : countables_of(generation)) index[name_key(named.name)] = named;
+  return index;
+}
+
+// Never destroyed: a program may open a device from an exit handler.
+const CountablesByKey& countables_by_key(Generation generation) {
+  static const auto* const indexes =
+      new CountablesByKey[2]{index_by_key(Generation::a6xx), index_by_key(Generation::a7xx)};
+  return indexes[static_cast<size_t>(generation)];
+}
+
 }  // namespace
 
 std::span<const Group> groups_of(Generation generation) {
@@ -162,9 +178,8 @@ std::vector<NamedCountable> countables_of(Generation generation) {
 std::optional<NamedCountable> find_countable(Generation generation, std::string_view name) {
   std::string key = name_key(name);
   if (!key.starts_with("perf")) key.insert(0, "perf");
-  for (NamedCountable& named : countables_of(generation)) {
-    if (name_key(named.name) == key) return std::move(named);
-  }
+  const CountablesByKey& named = countables_by_key(generation);
+  if (const auto found = named.find(key); found != named.end()) return found->second;
   for (const Group& group : groups_of(generation)) {
     if (auto numbered = numbered_countable(group, std::string_view(key).substr(4))) return numbered;
   }

@@ -119,12 +119,14 @@ class RegisterProbe final : public Probe {
   // Reads again if the thread seems to have lost the CPU midway, which would blur the time.
   uint64_t timed_read(std::span<uint64_t> totals) {
     constexpr uint64_t slack_ns = 20'000;
-    for (int tries_left = 2;; --tries_left) {
+    constexpr uint64_t reads_to_learn_from = 3;
+    for (int tries_left = 6;; --tries_left) {
       const uint64_t before = now_ns(steady);
       registers_.read(totals);
       const uint64_t took = now_ns(steady) - before;
       quickest_ns_ = std::min(quickest_ns_, took);
-      if (took <= 2 * quickest_ns_ + slack_ns || tries_left == 0) return before + took / 2;
+      const bool is_quick = ++reads_ > reads_to_learn_from && took <= 2 * quickest_ns_ + slack_ns;
+      if (is_quick || tries_left == 0) return before + took / 2;
     }
   }
 
@@ -136,6 +138,7 @@ class RegisterProbe final : public Probe {
   std::optional<uint64_t> suspends_;
   uint64_t awake_ns_ = 0;
   uint64_t quickest_ns_ = UINT64_MAX;
+  uint64_t reads_ = 0;
   bool selecting_ = false;
   bool restarted_ = true;
 };

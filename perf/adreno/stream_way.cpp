@@ -139,6 +139,9 @@ class StreamWay final : public Way {
 
   Result<std::unique_ptr<Feed>> start(std::span<const Slot> slots, std::chrono::nanoseconds period,
                                       Room& room) override {
+    // It must hold from the first sample on. If both are refused, the stream's remedy is the
+    // milder.
+    const Result<bool> kept = msm_->set_sysprof(Sysprof::keep_counters);
     GroupList groups(slots);
     uapi::PerfcntrConfig config = groups.config();
     config.period = period.count();
@@ -148,8 +151,7 @@ class StreamWay final : public Way {
     if (result < 0) return stream_error(-result);
     Descriptor fifo(result);
     if (fcntl(fifo.fd(), F_SETFL, O_NONBLOCK) != 0) return stream_error(errno);
-    if (const Result<bool> set = msm_->set_sysprof(Sysprof::keep_counters); !set)
-      return set.error();
+    if (!kept) return kept.error();
     return std::unique_ptr<Feed>(std::make_unique<Stream>(msm_, std::move(fifo), slots.size(),
                                                           size_t{1} << config.bufsz_shift));
   }
