@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstring>
+#include <utility>
 
 #include "knobs.h"
 #include "workload.h"
@@ -93,7 +94,9 @@ void Gpu::run_until(uint64_t time) {
   for (HardwareCounter& counter : counters) {
     if (!counter.selector) continue;
     const bool is_clock = *counter.selector == 0 && counter.block == "CP";
-    counter.value += (is_clock ? ticks : busy) * rate_of(counter.block, *counter.selector);
+    if (std::exchange(counter.rated, counter.selector) != counter.selector)
+      counter.rate = rate_of(counter.block, *counter.selector);
+    counter.value += (is_clock ? ticks : busy) * counter.rate;
   }
   publish();
 }

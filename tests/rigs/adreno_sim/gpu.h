@@ -20,6 +20,8 @@ struct HardwareCounter {
   Owner owner;
   std::optional<uint32_t> selector;
   uint64_t value = 0;
+  std::optional<uint32_t> rated;  // The selector that `rate` was looked up for.
+  uint64_t rate = 0;
 };
 
 struct Batch {

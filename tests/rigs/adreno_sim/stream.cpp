@@ -21,6 +21,7 @@ struct Stream {
   std::vector<std::byte> fifo;
   uint64_t written = 0, taken = 0, suspends = 0;
   uint32_t seqno = 0;
+  bool refilled = false;
 };
 
 Stream* stream = nullptr;
@@ -77,7 +78,9 @@ void push_sample() {
   for (const HardwareCounter* counter : stream->counters) words.push_back(counter->value);
   const auto bytes = std::as_bytes(std::span(words));
   if (stream->written - stream->taken + bytes.size() >= stream->fifo.size()) {
+    // Until it is read, every sample would be dropped as this one is.
     stream->seqno = 0;
+    stream->due = Gpu::real_time();
     return;
   }
   for (const std::byte byte : bytes) stream->fifo[stream->written++ % stream->fifo.size()] = byte;
@@ -119,7 +122,12 @@ int configure_stream(std::byte* config) {
 ssize_t read_stream(int fd, void* buffer, size_t size) {
   if (!(fcntl(fd, F_GETFL) & O_NONBLOCK)) return complain("a read of the stream that could block");
 
-  if (stream->written == stream->taken) take_due_samples();
+  // A reader that has emptied the FIFO is told so, however slowly this simulation runs.
+  if (stream->written == stream->taken) {
+    if (std::exchange(stream->refilled, false)) return -EAGAIN;
+    take_due_samples();
+    stream->refilled = stream->written != stream->taken;
+  }
   const size_t start = stream->taken % stream->fifo.size();
   constexpr size_t most = 1000;  // No multiple of a sample, so that reads often end inside one.
   size = std::min({size, most, stream->written - stream->taken, stream->fifo.size() - start});
