@@ -28,8 +28,10 @@ DeviceRequest::DeviceRequest(const VkDeviceCreateInfo& original, const Gpu& gpu)
 }
 
 void DeviceRequest::add_what_measuring_uses() {
-  abilities_.calibration = enables("VK_KHR_calibrated_timestamps") ||
-                           enable(VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME);
+  constexpr const char* newer_name = "VK_KHR_calibrated_timestamps";
+  abilities_.calibration = enables(newer_name) ||
+                           enable(VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME) ||
+                           enable(newer_name);
   abilities_.host_reset = !gpu_.traits.blocking_reads && enable_host_reset();
 }
 

@@ -138,6 +138,9 @@ CALLED = set("""
     BindBufferMemory MapMemory CmdWriteTimestamp CmdResetQueryPool CmdCopyQueryPoolResults
     """.split())
 
+# Names that older headers lack for commands that we call. A device may have only the later one.
+RECENT_ALIASES = {"GetCalibratedTimestampsEXT": "vkGetCalibratedTimestampsKHR"}
+
 # Commands that older headers lack, but that would corrupt our idea of a pass if they went unseen.
 # Each takes a command buffer and a pointer. Name -> aliases.
 RECENT = {

@@ -25,6 +25,9 @@ def known_commands(vulkan: Registry) -> dict[str, Command]:
         for command in vulkan.commands.values()
         for name in [command.name, *command.aliases]
     }
+    for name, alias in table.RECENT_ALIASES.items():
+        if alias[2:] not in by_any_name:
+            by_any_name[name].aliases.append(alias)
     for name, aliases in table.RECENT.items():
         # The same signature with any headers, so that one hook serves.
         by_any_name[name] = Command(

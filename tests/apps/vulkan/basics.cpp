@@ -77,12 +77,19 @@ void hazard() {
   });
 }
 
+// The oldest headers that the layer is built with know this extension only as EXT.
+void khr_clock() {
+  Canvas canvas(TargetSpec{}, {{"VK_KHR_calibrated_timestamps"}});
+  canvas.run([&](Commands& commands) { canvas.paint(commands); });
+}
+
 const Scene basic_scenes[] = {
     {"basic", "one pass of --draws draws a frame", basic},
     {"compute", "--draws dispatches a frame, and no graphics", compute_only},
     {"many", "one pass of --draws equal draws, with nothing between them", many},
     {"mixed", "two passes and two shaders, then a second submit: a dispatch, a fill", mixed},
     {"hazard", nullptr, hazard},
+    {"khr_clock", nullptr, khr_clock},
 };
 
 }  // namespace

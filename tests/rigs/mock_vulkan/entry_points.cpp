@@ -10,9 +10,11 @@ namespace {
 constexpr std::pair<std::string_view, std::string_view> extension_commands[] = {
     {"vkResetQueryPoolEXT", VK_EXT_HOST_QUERY_RESET_EXTENSION_NAME},
     {"vkGetCalibratedTimestampsEXT", VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME},
+    {"vkGetCalibratedTimestampsKHR", "VK_KHR_calibrated_timestamps"},
 };
 
 PFN_vkVoidFunction find_entry_point(std::string_view name) {
+  if (name == "vkGetCalibratedTimestampsKHR") name = "vkGetCalibratedTimestampsEXT";
   for (const EntryPoints table :
        {instance_entry_points(), device_entry_points(), resource_entry_points(),
         command_entry_points(), query_entry_points(), performance_entry_points(),

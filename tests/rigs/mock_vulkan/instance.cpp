@@ -38,8 +38,10 @@ VkResult enumerate_groups(VkInstance instance, uint32_t* count,
 std::vector<VkExtensionProperties> device_extensions() {
   std::vector<VkExtensionProperties> all{{VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME, 1}};
   if (knobs().host_query_reset) all.push_back({VK_EXT_HOST_QUERY_RESET_EXTENSION_NAME, 1});
-  if (knobs().calibrated_timestamps)
+  if (knobs().calibrated_timestamps) {
     all.push_back({VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME, 2});
+    all.push_back({"VK_KHR_calibrated_timestamps", 1});
+  }
   if (knobs().performance_query) all.push_back({VK_KHR_PERFORMANCE_QUERY_EXTENSION_NAME, 1});
   return all;
 }

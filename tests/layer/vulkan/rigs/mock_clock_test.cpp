@@ -65,5 +65,14 @@ TEST(MockClock, IsPairedWithTheCpusWhetherOrNotItCanBeRead) {
   }
 }
 
+TEST(MockClock, IsReadByTheNameThatTheProgramEnabled) {
+  Launch rig = on_mock();
+  rig.validation = false;  // It may not know the name, and it stands in for missing commands.
+  const RigRun run = measure_on(rig, "draw", scene("khr_clock"));
+  expect_exact(run);
+  EXPECT_TRUE(run.capture.metadata->queues.at(0).calibrated);
+  EXPECT_FALSE(run.capture.metadata->queues.at(0).clock_pairs.empty());
+}
+
 }  // namespace
 }  // namespace drawmeter::test
