@@ -107,15 +107,16 @@ void plan_batch(BatchPlanner& planner, EditedInfos<VkSubmitInfo2>& infos, size_t
 template <class Info, class Next>
 VkResult submit(Device& device, Next next, VkQueue handle, uint32_t count, const Info* originals,
                 VkFence fence) {
+  // A program may mark its frames even though measuring is off.
+  EditedInfos<Info> infos(originals, count);
+  bool marks_frame = false;
+  device.guarded([&] { marks_frame = infos.take_frame_marks(device); });
   DeviceQueue* queue = device.find_queue(handle);
-  if (!queue || device.session.is_forked()) return next(handle, count, originals, fence);
+  if (!queue || device.session.is_forked()) return next(handle, count, infos.data(), fence);
 
   const std::lock_guard lock(queue->mutex);
-  EditedInfos<Info> infos(originals, count);
   std::optional<Submission> submission;
-  bool marks_frame = false;
   const bool planned = device.guarded([&] {
-    marks_frame = infos.take_frame_marks(device);
     BatchPlanner planner(device, *queue, submission.emplace(device.session, *queue->executions));
     for (size_t i = 0; i < count; ++i) plan_batch(planner, infos, i);
   });

@@ -41,6 +41,12 @@ INSTANTIATE_TEST_SUITE_P(
         BadInput{"shaders_in_a_file", "shaders=/dev/null/shaders", {"shaders=", "folder"}}),
     [](const auto& info) { return info.param.name; });
 
+TEST(BadOutput, FrameMarksAreStillKeptFromTheDriver) {
+  const VulkanRun run = run_vulkan("file=absent/capture.csv", scene("frame_boundary"));
+  EXPECT_THAT(run.messages, ElementsAre(HasSubstr("measuring is off")));
+  EXPECT_THAT(run.validation_messages, IsEmpty());
+}
+
 TEST(BadOutput, AFullDiskIsReportedOnce) {
   const VulkanRun run = run_vulkan("file=/dev/full,quiet", bad_input_scene);
   EXPECT_THAT(run.messages, ElementsAre(AllOf(HasSubstr("/dev/full"), HasSubstr("space"))));
