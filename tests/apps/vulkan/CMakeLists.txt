@@ -8,10 +8,15 @@ file(MAKE_DIRECTORY "${shader_dir}")
 file(GLOB shaders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/shaders" shaders/*)
 list(REMOVE_ITEM shaders common.glsl)
 foreach(shader IN LISTS shaders)
+  # The oldest that has the stage, since scenes also run as Vulkan 1.0 programs.
+  set(version 1.0)
+  if(shader MATCHES "(task|mesh|rgen)$")
+    set(version 1.2)
+  endif()
   add_custom_command(
     OUTPUT "${shader_dir}/${shader}.spv"
-    COMMAND "${GLSLANG_VALIDATOR}" --quiet --target-env vulkan1.2 -o "${shader_dir}/${shader}.spv"
-            "${CMAKE_CURRENT_SOURCE_DIR}/shaders/${shader}"
+    COMMAND "${GLSLANG_VALIDATOR}" --quiet --target-env vulkan${version}
+            -o "${shader_dir}/${shader}.spv" "${CMAKE_CURRENT_SOURCE_DIR}/shaders/${shader}"
     DEPENDS shaders/${shader} shaders/common.glsl)
   list(APPEND compiled_shaders "${shader_dir}/${shader}.spv")
 endforeach()

@@ -44,11 +44,11 @@ void core_draws() {
       commands.did("draw indirect", 2);
       vkCmdDrawIndexedIndirect(commands, indexed.handle, 0, 1, indexed.stride);
       commands.did("draw indexed indirect", 1);
-      vkCmdDrawIndirectCount(commands, plain.handle, 0, plain.handle, plain.count_at, 2,
-                             plain.stride);
+      PROMOTED(commands.device(), vkCmdDrawIndirectCount)
+      (commands, plain.handle, 0, plain.handle, plain.count_at, 2, plain.stride);
       commands.did("draw indirect count");
-      vkCmdDrawIndexedIndirectCount(commands, indexed.handle, 0, indexed.handle, indexed.count_at,
-                                    2, indexed.stride);
+      PROMOTED(commands.device(), vkCmdDrawIndexedIndirectCount)
+      (commands, indexed.handle, 0, indexed.handle, indexed.count_at, 2, indexed.stride);
       commands.did("draw indexed indirect count");
     });
   });

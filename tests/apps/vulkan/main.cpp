@@ -17,6 +17,7 @@ constexpr const char* usage = R"(usage: vulkan_scene NAME [OPTION...] | --list
                   dynamic, load, depth, msaa, multiview, imageless, inset (classic)
   --heavy N       which draw or pass is the heavy one (5)
   --stage STAGE   where it is heavy: vertex or fragment (fragment)
+  --api WHAT      1.3; 1.0, bare; or 1.0+khr, which has later commands by their KHR names (1.3)
   --submit2       submit with vkQueueSubmit2
   --window        present each frame to an X window
   --step          before each frame, print "waiting FRAME" and read a line
@@ -31,8 +32,10 @@ void parse(std::span<char*> words) {
                                                     {"--draws", &given.draws},
                                                     {"--in-flight", &given.in_flight},
                                                     {"--heavy", &given.heavy}};
-  const std::map<std::string, std::string*> texts = {
-      {"--stage", &given.stage}, {"--pass", &given.pass}, {"--usage", &given.usage}};
+  const std::map<std::string, std::string*> texts = {{"--stage", &given.stage},
+                                                     {"--pass", &given.pass},
+                                                     {"--usage", &given.usage},
+                                                     {"--api", &given.api}};
   const std::map<std::string, bool*> switches = {{"--submit2", &given.submit2},
                                                  {"--window", &given.window},
                                                  {"--step", &given.step},

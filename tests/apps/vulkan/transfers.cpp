@@ -76,7 +76,7 @@ class TransferChain {
     const VkBufferCopy2 bytes{VK_STRUCTURE_TYPE_BUFFER_COPY_2, nullptr, 0, 128, 2048};
     const VkCopyBufferInfo2 copy{
         VK_STRUCTURE_TYPE_COPY_BUFFER_INFO_2, nullptr, first_.handle, second_.handle, 1, &bytes};
-    vkCmdCopyBuffer2(commands, &copy);
+    PROMOTED(commands.device(), vkCmdCopyBuffer2)(commands, &copy);
     done(commands, "copy");
     const VkBufferImageCopy2 pixels{
         VK_STRUCTURE_TYPE_BUFFER_IMAGE_COPY_2, nullptr, 0, 0, 0, color, {30, 30}, part};
@@ -87,7 +87,7 @@ class TransferChain {
                                           layout,
                                           1,
                                           &pixels};
-    vkCmdCopyBufferToImage2(commands, &upload);
+    PROMOTED(commands.device(), vkCmdCopyBufferToImage2)(commands, &upload);
     done(commands, "copy");
     const VkImageResolve2 samples{
         VK_STRUCTURE_TYPE_IMAGE_RESOLVE_2, nullptr, color, {}, color, {40, 0}, part};
@@ -99,7 +99,7 @@ class TransferChain {
                                       layout,
                                       1,
                                       &samples};
-    vkCmdResolveImage2(commands, &resolve);
+    PROMOTED(commands.device(), vkCmdResolveImage2)(commands, &resolve);
     done(commands, "resolve");
     const VkImageCopy2 moved{
         VK_STRUCTURE_TYPE_IMAGE_COPY_2, nullptr, color, {20, 20}, color, {40, 40}, part};
@@ -111,7 +111,7 @@ class TransferChain {
                                 layout,
                                 1,
                                 &moved};
-    vkCmdCopyImage2(commands, &move);
+    PROMOTED(commands.device(), vkCmdCopyImage2)(commands, &move);
     done(commands, "copy");
     const VkImageBlit2 scaled{
         VK_STRUCTURE_TYPE_IMAGE_BLIT_2, nullptr, color, {{}, {64, 64, 1}}, color,
@@ -124,7 +124,7 @@ class TransferChain {
                                 layout,
                                 1,
                                 &scaled};
-    vkCmdBlitImage2(commands, &blit);
+    PROMOTED(commands.device(), vkCmdBlitImage2)(commands, &blit);
     done(commands, "blit");
     const VkCopyImageToBufferInfo2 download{VK_STRUCTURE_TYPE_COPY_IMAGE_TO_BUFFER_INFO_2,
                                             nullptr,
@@ -133,7 +133,7 @@ class TransferChain {
                                             second_.handle,
                                             1,
                                             &pixels};
-    vkCmdCopyImageToBuffer2(commands, &download);
+    PROMOTED(commands.device(), vkCmdCopyImageToBuffer2)(commands, &download);
     commands.did("copy");
   }
 

@@ -36,8 +36,15 @@ INSTANTIATE_TEST_SUITE_P(
 
                     "secondaries --pass dynamic+multiview --usage reused",
                     "secondaries --pass multiview", "subpasses --pass classic2+multiview+msaa",
-                    "own_queries --pass dynamic"),
+                    "own_queries --pass dynamic", "several_colors --pass dynamic",
+                    "read_only_depth --pass dynamic", "stencil_layout --pass dynamic"),
     test_name);
+INSTANTIATE_TEST_SUITE_P(FirstVulkan, EveryScene,
+                         testing::Values("compute --api 1.0", "transfers --api 1.0+khr",
+                                         "draws --api 1.0+khr --pass dynamic --submit2",
+                                         "basic --api 1.0+khr --pass classic2+msaa+depth",
+                                         "subpasses --api 1.0+khr --pass classic2"),
+                         test_name);
 
 TEST(Suspension, ThroughTheSecondSubmitCallIsUnharmedAndCounted) {
   if (!on_newer_stack()) skip("the validation layer 1.3.239 rejects this valid submit by itself");

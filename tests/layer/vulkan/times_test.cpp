@@ -74,6 +74,14 @@ TEST(Isolate, LeavesWholeWhatItCannotSplitSafely) {
   }
 }
 
+TEST(Isolate, SplitsPassesWhateverTheirAttachmentsDo) {
+  for (const char* name : {"several_colors", "read_only_depth", "input_attachments",
+                           "stencil_layout --pass dynamic"}) {
+    const Rows rows = measure("isolate", scene(name + std::string(" --frames 1"))).capture.rows;
+    EXPECT_THAT(rows, AllOf(Not(IsEmpty()), Each(Not(Flagged("tiled"))))) << name;
+  }
+}
+
 TEST(Isolate, DrawsInsideAQueryOfTheProgramStayTiled) {
   const Rows draws = measure("isolate", scene("own_queries --frames 1")).capture.event_rows();
   EXPECT_THAT(Rows(draws.begin() + 1, draws.begin() + 4), Each(Flagged("tiled")));

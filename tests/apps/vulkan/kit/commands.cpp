@@ -18,7 +18,7 @@ std::vector<VkCommandBuffer> handles_of(const std::vector<const Commands*>& buff
   return handles;
 }
 
-void submit1(VkQueue queue, const std::vector<Batch>& batches, VkFence fence) {
+void submit1(const Queue& queue, const std::vector<Batch>& batches, VkFence fence) {
   static constexpr VkPipelineStageFlags stage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
   std::deque<std::vector<VkCommandBuffer>> buffers;
   std::deque<VkTimelineSemaphoreSubmitInfo> values;
@@ -35,10 +35,10 @@ void submit1(VkQueue queue, const std::vector<Batch>& batches, VkFence fence) {
                      .commandBufferCount = static_cast<uint32_t>(batch.buffers.size()),
                      .pCommandBuffers = buffers.back().data()});
   }
-  check(vkQueueSubmit(queue, infos.size(), infos.data(), fence));
+  check(vkQueueSubmit(queue.handle, infos.size(), infos.data(), fence));
 }
 
-void submit2(VkQueue queue, const std::vector<Batch>& batches, VkFence fence) {
+void submit2(const Queue& queue, const std::vector<Batch>& batches, VkFence fence) {
   std::deque<std::vector<VkCommandBufferSubmitInfo>> buffers;
   std::deque<VkSemaphoreSubmitInfo> waits;
   std::vector<VkSubmitInfo2> infos;
@@ -56,7 +56,7 @@ void submit2(VkQueue queue, const std::vector<Batch>& batches, VkFence fence) {
                      .commandBufferInfoCount = static_cast<uint32_t>(batch.buffers.size()),
                      .pCommandBufferInfos = buffers.back().data()});
   }
-  check(vkQueueSubmit2(queue, infos.size(), infos.data(), fence));
+  check(PROMOTED(queue.device, vkQueueSubmit2)(queue.handle, infos.size(), infos.data(), fence));
 }
 
 }  // namespace
@@ -130,7 +130,7 @@ void Commands::begin_label(const char* text) {
 void Commands::end_label() { PROC(*gpu_, vkCmdEndDebugUtilsLabelEXT)(handle_); }
 
 void submit(const Queue& queue, const std::vector<Batch>& batches, VkFence fence) {
-  (arguments().submit2 ? submit2 : submit1)(queue.handle, batches, fence);
+  (arguments().submit2 ? submit2 : submit1)(queue, batches, fence);
   std::vector<const Steps*> steps;
   for (const Batch& batch : batches) {
     for (const Commands* buffer : batch.buffers) steps.push_back(&buffer->steps());

@@ -28,6 +28,7 @@ class Commands {
 
   operator VkCommandBuffer() const { return handle_; }
   const Queue& queue() const { return *queue_; }
+  VkDevice device() const { return queue_->device; }
   const Steps& steps() const { return steps_; }
 
   void begin(VkCommandBufferUsageFlags flags = 0,

@@ -9,6 +9,7 @@ namespace {
 constexpr uint32_t queues_per_family = 2;
 
 void* supported_features(VkPhysicalDevice physical, const std::vector<void*>& structures) {
+  if (structures.empty()) return nullptr;
   VkPhysicalDeviceFeatures2 head{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
   for (void* structure : structures) {
     // Each begins with sType and pNext, as the head does.
@@ -19,6 +20,23 @@ void* supported_features(VkPhysicalDevice physical, const std::vector<void*>& st
   void* const chain = head.pNext;
   vkGetPhysicalDeviceFeatures2(physical, &head);
   return chain;
+}
+
+bool uses_khr_names() { return arguments().api == "1.0+khr"; }
+
+// Adds what stands in for the features of later versions. Returns the device's pNext chain.
+const void* add_khr_extensions(std::vector<const char*>& extensions) {
+  extensions.insert(extensions.end(), {"VK_KHR_multiview", "VK_KHR_maintenance2",
+                                       "VK_KHR_create_renderpass2", "VK_KHR_depth_stencil_resolve",
+                                       "VK_KHR_dynamic_rendering", "VK_KHR_synchronization2",
+                                       "VK_KHR_copy_commands2", "VK_KHR_draw_indirect_count"});
+  static VkPhysicalDeviceMultiviewFeatures multiview{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTIVIEW_FEATURES, nullptr, VK_TRUE};
+  static VkPhysicalDeviceDynamicRenderingFeatures rendering{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_FEATURES, &multiview, VK_TRUE};
+  static const VkPhysicalDeviceSynchronization2Features synchronization{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SYNCHRONIZATION_2_FEATURES, &rendering, VK_TRUE};
+  return &synchronization;
 }
 
 }  // namespace
@@ -33,8 +51,10 @@ Instance::Instance() {
   std::vector<const char*> extensions = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME};
   if (arguments().window)
     extensions.insert(extensions.end(), {"VK_KHR_surface", "VK_KHR_xcb_surface"});
-  const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
-                                      .apiVersion = VK_API_VERSION_1_3};
+  if (uses_khr_names()) extensions.push_back("VK_KHR_get_physical_device_properties2");
+  const VkApplicationInfo application{
+      .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+      .apiVersion = on_vulkan_1_0() ? VK_API_VERSION_1_0 : VK_API_VERSION_1_3};
   const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                   .pApplicationInfo = &application,
                                   .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
@@ -78,6 +98,7 @@ Gpu::~Gpu() {
 void Gpu::create_device(const Needs& needs, const std::vector<VkQueueFamilyProperties>& families) {
   std::vector<const char*> extensions = needs.extensions;
   if (arguments().window) extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+  const void* khr_features = uses_khr_names() ? add_khr_extensions(extensions) : nullptr;
   for (const char* name : extensions) {
     if (!instance->offers(name)) throw Unsupported(name);
   }
@@ -104,6 +125,7 @@ void Gpu::create_device(const Needs& needs, const std::vector<VkQueueFamilyPrope
       .pNext = &core11,
       .drawIndirectCount = VK_TRUE,
       .imagelessFramebuffer = VK_TRUE,
+      .separateDepthStencilLayouts = VK_TRUE,
       .hostQueryReset = needs.host_query_reset,
       .timelineSemaphore = VK_TRUE,
       .bufferDeviceAddress = VK_TRUE};
@@ -114,7 +136,7 @@ void Gpu::create_device(const Needs& needs, const std::vector<VkQueueFamilyPrope
       .dynamicRendering = VK_TRUE,
       .maintenance4 = VK_TRUE};
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                .pNext = &core13,
+                                .pNext = on_vulkan_1_0() ? khr_features : &core13,
                                 .queueCreateInfoCount = static_cast<uint32_t>(queue_infos.size()),
                                 .pQueueCreateInfos = queue_infos.data(),
                                 .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
@@ -126,8 +148,8 @@ void Gpu::create_device(const Needs& needs, const std::vector<VkQueueFamilyPrope
 void Gpu::fetch_queues(const std::vector<VkQueueFamilyProperties>& families) {
   for (uint32_t family = 0; family < families.size(); ++family) {
     for (uint32_t index = 0; index < families[family].queueCount; ++index) {
-      Queue& added =
-          queues.emplace_back(Queue{.family = family, .flags = families[family].queueFlags});
+      Queue& added = queues.emplace_back(
+          Queue{.family = family, .flags = families[family].queueFlags, .device = device});
       vkGetDeviceQueue(device, family, index, &added.handle);
       added.pool = make(vkCreateCommandPool, vkDestroyCommandPool,
                         {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,

@@ -11,6 +11,9 @@
 
 // Looks up a command that the loader may not export.
 #define PROC(gpu, name) reinterpret_cast<PFN_##name>(vkGetDeviceProcAddr((gpu).device, #name))
+// A command that came into core Vulkan from a KHR extension, by the name that --api has for it.
+#define PROMOTED(device, name) \
+  reinterpret_cast<PFN_##name>(vkGetDeviceProcAddr(device, on_vulkan_1_0() ? #name "KHR" : #name))
 
 namespace scenes {
 
@@ -43,6 +46,7 @@ struct Queue {
   uint32_t family;
   VkQueueFlags flags;
   VkCommandPool pool;
+  VkDevice device;
 };
 
 // A device, and the owner of every object made on it. Objects live until it is destroyed.

@@ -102,7 +102,7 @@ VkPipeline graphics_pipeline(Gpu& gpu, const Target& target, const PipelineSpec&
   void* const rendering = target.pass() ? nullptr : &formats;
   VkGraphicsPipelineLibraryCreateInfoEXT library{
       VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT, rendering, spec.library_parts};
-  const VkGraphicsPipelineCreateInfo info{
+  VkGraphicsPipelineCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
       .pNext = spec.library_parts ? &library : rendering,
       .flags = spec.library_parts ? VkFlags{VK_PIPELINE_CREATE_LIBRARY_BIT_KHR} : 0,
@@ -119,6 +119,7 @@ VkPipeline graphics_pipeline(Gpu& gpu, const Target& target, const PipelineSpec&
       .layout = gpu.layout,
       .renderPass = target.pass(),
       .subpass = spec.subpass};
+  if (spec.adjust) spec.adjust(info);
   VkPipeline pipeline;
   check(vkCreateGraphicsPipelines(gpu.device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline));
   if (spec.name) gpu.name(VK_OBJECT_TYPE_PIPELINE, pipeline, spec.name);

@@ -32,6 +32,8 @@ struct PipelineSpec {
   bool inline_code = false;
   VkGraphicsPipelineLibraryFlagsEXT library_parts = 0;  // If any, the pipeline is a library.
   const char* name = nullptr;
+  // Has the last word, for a pass that is not the target's own.
+  std::function<void(VkGraphicsPipelineCreateInfo&)> adjust;
 };
 
 VkPipeline graphics_pipeline(Gpu& gpu, const Target& target, const PipelineSpec& spec = {});

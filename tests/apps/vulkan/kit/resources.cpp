@@ -26,9 +26,10 @@ Memory zeroed_memory(Gpu& gpu, const VkMemoryRequirements& needs) {
   const uint32_t first_allowed = __builtin_ctz(needs.memoryTypeBits);
   const VkMemoryAllocateFlagsInfo flags{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
                                         VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-  VkDeviceMemory handle = gpu.make(vkAllocateMemory, vkFreeMemory,
-                                   {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, needs.size,
-                                    mappable == UINT32_MAX ? first_allowed : mappable});
+  VkDeviceMemory handle =
+      gpu.make(vkAllocateMemory, vkFreeMemory,
+               {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, on_vulkan_1_0() ? nullptr : &flags,
+                needs.size, mappable == UINT32_MAX ? first_allowed : mappable});
   if (mappable == UINT32_MAX) return {handle, nullptr};
   void* bytes = nullptr;
   check(vkMapMemory(gpu.device, handle, 0, VK_WHOLE_SIZE, 0, &bytes));
@@ -54,7 +55,8 @@ Buffer::Buffer(Gpu& gpu, VkDeviceSize size, VkBufferUsageFlags extra_usage, cons
   constexpr VkBufferUsageFlags usage =
       VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
       VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
-      VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+      VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
+  if (!on_vulkan_1_0()) extra_usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
   handle = gpu.make(vkCreateBuffer, vkDestroyBuffer,
                     {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, next, 0, size, usage | extra_usage});
   VkMemoryRequirements needs;
@@ -62,6 +64,7 @@ Buffer::Buffer(Gpu& gpu, VkDeviceSize size, VkBufferUsageFlags extra_usage, cons
   const Memory memory = zeroed_memory(gpu, needs);
   check(vkBindBufferMemory(gpu.device, handle, memory.handle, 0));
   bytes = {memory.bytes, size};
+  if (on_vulkan_1_0()) return;
   const VkBufferDeviceAddressInfo info{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
                                        handle};
   address = vkGetBufferDeviceAddress(gpu.device, &info);
@@ -76,7 +79,7 @@ Image::Image(Gpu& gpu, const ImageSpec& spec) : ImageSpec(spec) {
   const bool is_depth = format == depth_format;
   aspects = is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT
                      : VK_IMAGE_ASPECT_COLOR_BIT;
-  usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
+  usage = extra_usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
           (is_depth ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
                     : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
   handle = gpu.make(vkCreateImage, vkDestroyImage,

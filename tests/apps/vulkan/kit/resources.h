@@ -33,6 +33,7 @@ struct ImageSpec {
   VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
   VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL;  // Its layout between commands.
   VkImageTiling tiling = VK_IMAGE_TILING_OPTIMAL;
+  VkImageUsageFlags extra_usage = 0;
 };
 
 // Its memory is zero at first. Making one submits a barrier, which is no event and ends no frame.

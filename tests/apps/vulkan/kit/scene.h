@@ -16,12 +16,14 @@ struct Arguments {
   std::string stage = "fragment";
   std::string pass = "classic";
   std::string usage = "one-time";
+  std::string api = "1.3";
   bool submit2 = false;
   bool window = false;
   bool step = false;
   bool hash = false;
 };
 const Arguments& arguments();
+inline bool on_vulkan_1_0() { return arguments().api.starts_with("1.0"); }
 
 // Defining one adds a scene to the program. --list leaves out a scene with no summary.
 struct Scene {

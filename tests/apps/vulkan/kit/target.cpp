@@ -81,7 +81,7 @@ VkRenderPass create_pass2(Gpu& gpu, const VkRenderPassCreateInfo& info, uint32_t
                             d.dstSubpass, d.srcStageMask, d.dstStageMask, d.srcAccessMask,
                             d.dstAccessMask});
   }
-  return gpu.make(vkCreateRenderPass2, vkDestroyRenderPass,
+  return gpu.make(PROMOTED(gpu.device, vkCreateRenderPass2), vkDestroyRenderPass,
                   {VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO_2, nullptr, 0, info.attachmentCount,
                    attachments.data(), info.subpassCount, subpasses.data(), info.dependencyCount,
                    dependencies.data()});
@@ -252,7 +252,7 @@ void Target::begin_classic(Commands& commands, VkSubpassContents contents) const
                                    .pClearValues = clears};
   if (!spec_.classic2) return vkCmdBeginRenderPass(commands, &info, contents);
   const VkSubpassBeginInfo subpass{VK_STRUCTURE_TYPE_SUBPASS_BEGIN_INFO, nullptr, contents};
-  vkCmdBeginRenderPass2(commands, &info, &subpass);
+  PROMOTED(commands.device(), vkCmdBeginRenderPass2)(commands, &info, &subpass);
 }
 
 void Target::begin_dynamic(Commands& commands, VkRenderingFlags flags) const {
@@ -285,22 +285,22 @@ void Target::begin_dynamic(Commands& commands, VkRenderingFlags flags) const {
                              .pColorAttachments = &color,
                              .pDepthAttachment = depth_ ? &depth : nullptr,
                              .pStencilAttachment = depth_ ? &depth : nullptr};
-  vkCmdBeginRendering(commands, &info);
+  PROMOTED(commands.device(), vkCmdBeginRendering)(commands, &info);
 }
 
 void Target::next_subpass(Commands& commands, VkRenderingFlags flags) const {
   if (!spec_.classic2) return vkCmdNextSubpass(commands, contents_of(flags));
   const VkSubpassBeginInfo next{VK_STRUCTURE_TYPE_SUBPASS_BEGIN_INFO, nullptr, contents_of(flags)};
   const VkSubpassEndInfo last{VK_STRUCTURE_TYPE_SUBPASS_END_INFO};
-  vkCmdNextSubpass2(commands, &next, &last);
+  PROMOTED(commands.device(), vkCmdNextSubpass2)(commands, &next, &last);
 }
 
 void Target::end(Commands& commands) const {
   const VkSubpassEndInfo last{VK_STRUCTURE_TYPE_SUBPASS_END_INFO};
   if (spec_.dynamic) {
-    vkCmdEndRendering(commands);
+    PROMOTED(commands.device(), vkCmdEndRendering)(commands);
   } else if (spec_.classic2) {
-    vkCmdEndRenderPass2(commands, &last);
+    PROMOTED(commands.device(), vkCmdEndRenderPass2)(commands, &last);
   } else {
     vkCmdEndRenderPass(commands);
   }
