@@ -34,7 +34,8 @@ def known_commands(vulkan: Registry) -> dict[str, Command]:
             f"vk{name}", "void",
             [("VkCommandBuffer commandBuffer", "commandBuffer"), ("const void* pInfo", "pInfo")],
             aliases=[f"vk{alias}" for alias in aliases])
-    return {name: by_any_name[name] for name in sorted(HOOKED | table.CALLED) if name in by_any_name}
+    wanted = sorted(HOOKED | table.CALLED)
+    return {name: by_any_name[name] for name in wanted if name in by_any_name}
 
 
 def surface_creators(vulkan: Registry) -> dict[str, Command]:
@@ -110,7 +111,8 @@ def generated_hook(name: str, command: Command) -> str:
         body = (f"observe({first}, [&](CommandBuffer& commands) {{ {table.OBSERVED[name]}; }})"
                 f".{call};")
     elif name in table.WAITS:
-        body = f"Device& owner = Device::of({first});\n  return owner.watch_wait(owner.next.{call});"
+        body = (f"Device& owner = Device::of({first});\n"
+                f"  return owner.watch_wait(owner.next.{call});")
     else:
         body = ("Instance& owner = Instance::of(instance);\n"
                 f"  return owner.note_surface(owner.next.{call});")
