@@ -49,8 +49,10 @@ TEST_P(AdrenoRows, HaveTrueValuesBeforeAndAfterASuspend) {
   constexpr uint64_t waking_frame = 3;
   // The scene sets itself up with a batch of its own.
   const Board board(model, {{"ALWAYS_BUSY", "0"}, {"SUSPEND_AT_BATCH", "5"}});
-  const Capture capture = measure_in_steps(
-      board, std::string("interval=40,counters=adreno") + (model.needs_devmem() ? ",devmem" : ""));
+  // An emulator on a loaded machine cannot keep up with the default period.
+  const std::string options = "interval=40,counters=adreno,period=2ms";
+  const Capture capture =
+      measure_in_steps(board, options + (model.needs_devmem() ? ",devmem" : ""));
   EXPECT_EQ(capture.events(), stepped_frames * 400);
   std::map<uint64_t, int> true_rows;
   for (const Row& row : capture.rows) {
