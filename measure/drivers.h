@@ -21,6 +21,8 @@ struct DriverTraits {
   bool obeys_intel_measure = false;
   // Its GL stamps wrap at this many bits, even if it reports more.
   uint32_t gl_stamp_bits = 64;
+  // In GL it sends dispatches to the GPU apart from the commands that hold the stamps.
+  bool gl_compute_apart = false;
 };
 
 struct KnownDriver {
@@ -55,7 +57,7 @@ struct KnownRenderer {
 };
 
 inline constexpr auto known_renderers = std::to_array<KnownRenderer>({
-    {"Mesa Intel", {.obeys_intel_measure = true, .gl_stamp_bits = 36}},
+    {"Mesa Intel", {.obeys_intel_measure = true, .gl_stamp_bits = 36, .gl_compute_apart = true}},
     {"llvmpipe", {.tiler = true, .late_stamps = true}},
     {"Adreno", {.tiler = true}},
     {"FD", {.tiler = true}},  // freedreno, as in FD630.

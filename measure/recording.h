@@ -29,6 +29,7 @@ struct Item {
     // What lies between work:
     stamp,
     barrier,
+    doubt,  // The stamps may not enclose the event before it.
     label_push,
     label_pop,
     pass_switch,  // To a pass with no work at its edges, or with no text out of it.

@@ -51,6 +51,9 @@ void RowBuilder::add(const Execution& execution) {
       case Item::Kind::barrier:
         (gap_start_ ? gap_flags_ : row_.flags) |= flag::barrier;
         break;
+      case Item::Kind::doubt:
+        row_.flags |= flag::disjoint;
+        break;
       case Item::Kind::label_push:
         labels_.push(Labels::Owner::commands, recording.text_of(item));
         labels_changed_ = true;
