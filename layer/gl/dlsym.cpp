@@ -52,3 +52,9 @@ extern "C" [[gnu::visibility("default")]] void* dlsym(void* handle, const char* 
       may_be_ours(name) ? route_lookup(handle, name, __builtin_return_address(0)) : next_dlsym();
   return answer(handle, name);
 }
+
+// Else a program built with AddressSanitizer refuses to start behind a preloaded library.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" [[gnu::visibility("default")]] const char* __asan_default_options() {
+  return "verify_asan_link_order=0";
+}

@@ -38,9 +38,15 @@ GLuint QueryNames::new_or_existing(GLuint name, bool in_display_list) {
 const GLuint* QueryNames::to_delete(std::span<const GLuint> names) {
   deleted_.clear();
   for (const GLuint name : names) {
-    deleted_.push_back(existing(name));
-    // The driver may give a deleted name to the program next.
-    if (moved_.erase(name) > 0) ours_.erase(deleted_.back());
+    const GLuint actual = existing(name);
+    const bool was_moved = moved_.erase(name) > 0;
+    // The driver may give out a deleted name, so one that the program has chosen too stays ours.
+    if (was_moved && moved_.contains(actual)) {
+      deleted_.push_back(0);
+    } else {
+      deleted_.push_back(actual);
+      if (was_moved) ours_.erase(actual);
+    }
   }
   return deleted_.data();
 }
