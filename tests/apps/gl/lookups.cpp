@@ -1,0 +1,32 @@
+// A program with no GL of its own. It prints what dlsym tells it, or runs the plug-in named.
+#include <dlfcn.h>
+
+#include <cstdio>
+#include <initializer_list>
+
+namespace {
+
+void look_up(const char* scope, void* handle, const char* name) {
+  Dl_info found{};
+  dladdr(dlsym(handle, name), &found);
+  const bool has_error = dlerror() != nullptr;
+  std::printf("%s %s: %s, error %d\n", scope, name, found.dli_fname ? found.dli_fname : "none",
+              has_error);
+}
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  if (count > 1) {
+    void* plugin = dlopen(arguments[1], RTLD_NOW | RTLD_LOCAL);
+    return reinterpret_cast<bool (*)()>(dlsym(plugin, "clear_by_each_route"))() ? 0 : 1;
+  }
+  for (const char* name : {"glob", "missing", "glClear", "glMissing", "eglGetProcAddress"}) {
+    look_up("default", RTLD_DEFAULT, name);
+    look_up("next", RTLD_NEXT, name);
+    look_up("program", dlopen(nullptr, RTLD_NOW), name);
+    look_up("libc", dlopen("libc.so.6", RTLD_NOW), name);
+  }
+  // Seen from here, but not from a library that comes after it.
+  look_up("next", RTLD_NEXT, "spy_marker");
+}

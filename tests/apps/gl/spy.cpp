@@ -1,0 +1,87 @@
+// Preloaded after the interposer, this gets the interposer's own GL calls and none of a scene's.
+// It reports those that wait, and stands in for drivers that we lack:
+//
+//   SPY_LATE=1       a result is available only at the third time of asking
+//   SPY_DISJOINT=N   the Nth look at GL_GPU_DISJOINT_EXT finds it set
+//   SPY_LOST=1       results are available but never written, as in a lost context
+//   SPY_RENDERER=S   GL_RENDERER
+#include <GL/gl.h>
+#include <GL/glext.h>
+#include <dlfcn.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+#include <string_view>
+
+namespace {
+
+using Proc = void (*)();
+using Lookup = Proc (*)(const char*);
+
+constexpr GLenum gpu_disjoint = 0x8fbb;
+
+decltype(&glFinish) real_finish;
+decltype(&glGetString) real_get_string;
+decltype(&glGetIntegerv) real_get_integer;
+PFNGLGETQUERYOBJECTUIVPROC real_get_availability;
+PFNGLGETQUERYOBJECTUI64VPROC real_get_result;
+
+void finish() {
+  std::fputs("spy: waits in glFinish\n", stderr);
+  real_finish();
+}
+
+const GLubyte* get_string(GLenum name) {
+  const char* renderer = name == GL_RENDERER ? std::getenv("SPY_RENDERER") : nullptr;
+  return renderer ? reinterpret_cast<const GLubyte*>(renderer) : real_get_string(name);
+}
+
+void get_integer(GLenum name, GLint* value) {
+  static long looks = 0;
+  real_get_integer(name, value);
+  const char* when = std::getenv("SPY_DISJOINT");
+  if (name == gpu_disjoint && when) *value = ++looks == std::strtol(when, nullptr, 10);
+}
+
+void get_availability(GLuint query, GLenum name, GLuint* value) {
+  static auto& times_asked = *new std::map<GLuint, int>;
+  real_get_availability(query, name, value);
+  if (std::getenv("SPY_LATE") && ++times_asked[query] % 3 != 0) *value = 0;
+}
+
+void get_result(GLuint query, GLenum name, GLuint64* value) {
+  GLuint available = 0;
+  real_get_availability(query, GL_QUERY_RESULT_AVAILABLE, &available);
+  std::fputs(available ? "spy: reads\n" : "spy: waits for a result\n", stderr);
+  if (!std::getenv("SPY_LOST")) real_get_result(query, name, value);
+}
+
+template <class Function>
+Proc wrap(Proc found, Function& real, Function wrapper) {
+  real = reinterpret_cast<Function>(found);
+  return reinterpret_cast<Proc>(wrapper);
+}
+
+Proc look_up(const char* library, const char* lookup, std::string_view name) {
+  const Proc found =
+      reinterpret_cast<Lookup>(dlsym(dlopen(library, RTLD_NOW), lookup))(name.data());
+  if (name == "glFinish") return wrap(found, real_finish, finish);
+  if (name == "glGetString") return wrap(found, real_get_string, get_string);
+  if (name == "glGetIntegerv") return wrap(found, real_get_integer, get_integer);
+  if (name.starts_with("glGetQueryObjectuiv")) {
+    return wrap(found, real_get_availability, get_availability);
+  }
+  return name.starts_with("glGetQueryObjectui64v") ? wrap(found, real_get_result, get_result)
+                                                   : found;
+}
+
+}  // namespace
+
+#pragma GCC visibility push(default)
+extern "C" {
+void spy_marker() {}
+Proc eglGetProcAddress(const char* name) { return look_up("libEGL.so.1", __func__, name); }
+Proc glXGetProcAddressARB(const char* name) { return look_up("libGLX.so.0", __func__, name); }
+}
+#pragma GCC visibility pop

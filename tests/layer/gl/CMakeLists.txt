@@ -1,0 +1,26 @@
+add_library(gl_run STATIC run.cpp)
+drawmeter_expose(gl_run PUBLIC)
+target_link_libraries(gl_run PUBLIC test_support)
+target_compile_definitions(gl_run PUBLIC
+  DRAWMETER_COMMAND="$<TARGET_FILE:drawmeter>"
+  APITRACE_WRAPPERS="/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/apitrace/wrappers"
+  GL_LIBRARY="$<TARGET_FILE:drawmeter_gl>"
+  GL_LOOKUPS="$<TARGET_FILE:gl_lookups>"
+  GL_PLUGIN="$<TARGET_FILE:gl_plugin>"
+  GL_SCENE="$<TARGET_FILE:gl_scene>"
+  GL_SPY="$<TARGET_FILE:gl_spy>"
+  SDL_SCENE="$<TARGET_FILE:sdl_scene>")
+add_dependencies(gl_run drawmeter drawmeter_gl drawmeter_vulkan gl_lookups gl_plugin gl_scene gl_spy
+                 sdl_scene)
+
+drawmeter_test(gl contexts_test.cpp harmless_test.cpp names_test.cpp rows_test.cpp)
+drawmeter_test(iris iris_test.cpp)
+target_link_libraries(gl_test PRIVATE gl_run)
+target_link_libraries(iris_test PRIVATE gl_run i915_sim_run)
+target_sources(programs_test PRIVATE programs_test.cpp)
+target_link_libraries(programs_test PRIVATE gl_run)
+
+add_test(NAME GlGenerator.AllThatLooksLikeWorkIsClassified
+         COMMAND Python3::Interpreter -B "${PROJECT_SOURCE_DIR}/layer/gl/generator/generate.py"
+                 "${GL_REGISTRY}" --check)
+set_tests_properties(GlGenerator.AllThatLooksLikeWorkIsClassified PROPERTIES LABELS gl)

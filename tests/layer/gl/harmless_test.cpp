@@ -1,0 +1,90 @@
+// The program notices nothing.
+#include <gmock/gmock.h>
+
+#include "tests/layer/gl/run.h"
+#include "tests/support/requirements.h"
+#include "tests/support/sanitizers.h"
+
+namespace drawmeter::test::gl {
+namespace {
+
+using namespace testing;
+
+class GlScene : public TestWithParam<const char*> {};
+
+// The output has the pixels, errors, debug messages and query results that the scene saw.
+TEST_P(GlScene, RunsAsWithoutUsAndHasARowPerEvent) {
+  const Words command = scene(GetParam());
+  const VulkanRun measured = measure("draw", command);
+  EXPECT_EQ(measured.out, run(std::nullopt, command).out);
+  expect_a_row_per_event(measured);
+}
+
+INSTANTIATE_TEST_SUITE_P(All, GlScene,
+                         Values("basic", "basic core", "basic es", "basic glx", "events core",
+                                "lists", "windowless", "errors", "errors es", "queries", "shaders",
+                                "labels"));
+
+TEST(GlHarmless, IsolateChangesNothingEither) {
+  for (const char* words : {"events", "lists"}) {
+    const VulkanRun measured = measure("isolate", scene(words));
+    EXPECT_EQ(measured.out, run(std::nullopt, scene(words)).out);
+    expect_a_row_per_event(measured);
+  }
+}
+
+TEST(GlHarmless, TheOldestVersionsWork) {
+  const Conditions old{.environment = {{"MESA_GL_VERSION_OVERRIDE", "2.1"},
+                                       {"MESA_GLES_VERSION_OVERRIDE", "2.0"},
+                                       {"SPY_LATE", "1"}},
+                       .below = {GL_SPY}};
+  for (const char* words : {"ending es release destroy", "ending glx release destroy", "lists"}) {
+    const VulkanRun measured = measure("draw", scene(words), old);
+    EXPECT_THAT(measured.out, Not(HasSubstr("debug")));
+    EXPECT_THAT(measured.capture.metadata->queues.at(0).driver, ContainsRegex("^(2.1|.*ES 2.0)"));
+    expect_a_row_per_event(measured);
+  }
+}
+
+TEST(GlHarmless, OnlyIsolateWaits) {
+  const std::string plain = measure("draw", scene("heavy"), {.below = {GL_SPY}}).err;
+  EXPECT_THAT(plain, AllOf(HasSubstr("spy: reads"), Not(HasSubstr("spy: waits"))));
+  EXPECT_THAT(measure("isolate", scene("basic"), {.below = {GL_SPY}}).err, HasSubstr("spy: waits"));
+}
+
+TEST(GlLookups, AProgramWithoutGlIsLeftAlone) {
+  const VulkanRun shell =
+      run("nonsense,file=capture.csv,control=fifo", {"sh", "-c", "ls /proc/$$/task | wc -l; ls"});
+  EXPECT_EQ(shell.out, "1\n");
+  EXPECT_EQ(shell.err, "");
+}
+
+TEST(GlLookups, AProgramBuiltWithAddressSanitizerStillStarts) {
+  if (is_sanitized()) skip("this build has a sanitizer of its own");
+  EXPECT_EQ(run("draw", {"true"}, {.below = {"libasan.so.8"}}).status, 0);
+}
+
+TEST(GlLookups, DlsymAnswersAsWithoutUs) {
+  EXPECT_EQ(run("nonsense", {GL_LOOKUPS}).out, run(std::nullopt, {GL_LOOKUPS}).out);
+}
+
+TEST(GlLookups, RtldNextStartsFromTheCaller) {
+  const Conditions spy_first{.environment = {{"LD_PRELOAD", GL_SPY}}};
+  EXPECT_THAT(run("draw", {GL_LOOKUPS}, spy_first).out, HasSubstr("spy_marker: " GL_SPY));
+}
+
+TEST(GlLookups, EveryRouteOfAPluginIsHooked) {
+  EXPECT_THAT(measure("draw", {GL_LOOKUPS, GL_PLUGIN}).capture.rows_of_type("clear"), SizeIs(4));
+}
+
+TEST(GlLookups, TheLibraryNeedsOnlyGlibcAndExportsOnlyItsHooks) {
+  if (is_sanitized()) skip("a sanitized build links its runtime");
+  const std::string readelf = require_program("readelf", "binutils");
+  EXPECT_THAT(lines_with(output_of({{readelf, "-d", GL_LIBRARY}}), "NEEDED"),
+              Each(ContainsRegex("\\[(lib[cm]\\.so|ld-)")));
+  EXPECT_THAT(split(output_of({{"nm", "-Dj", "--defined-only", GL_LIBRARY}}), '\n'),
+              Each(MatchesRegex("e?gl[A-Z].*|dlsym|gbm_device_destroy|drawmeter_.*|__asan_.*")));
+}
+
+}  // namespace
+}  // namespace drawmeter::test::gl

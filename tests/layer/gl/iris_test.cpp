@@ -1,0 +1,78 @@
+// Mesa's iris over the simulated kernel, whose trace is the truth.
+#include <gmock/gmock.h>
+
+#include "tests/layer/gl/run.h"
+
+namespace drawmeter::test::gl {
+namespace {
+
+using namespace testing;
+
+constexpr double tick_us = 1 / 19.2;
+
+struct IrisRun {
+  VulkanRun run;
+  std::vector<double> draw_us;
+};
+
+IrisRun on_iris(const std::string& options, const std::string& words, Environment knobs = {}) {
+  knobs["I915_SIM_TRACE"] = "trace.csv";
+  IrisRun iris{measure(options, scene(words), {.environment = knobs, .prefix = {I915_SIM_RUN}})};
+  EXPECT_THAT(iris.run.err, Not(HasSubstr("i915-sim:")));
+  EXPECT_THAT(iris.run.capture.metadata->queues.at(0).device, HasSubstr("Intel"));
+  for (const std::string& line : lines_with(read_file(iris.run.path("trace.csv")), ",draw,")) {
+    iris.draw_us.push_back(std::stod(split(line, ',').at(3)) * tick_us);
+  }
+  return iris;
+}
+
+// The driver rounds each stamp to a nanosecond.
+void expect_times_of_trace(const IrisRun& iris) {
+  expect_a_row_per_event(iris.run);
+  const Rows& rows = iris.run.capture.rows;
+  EXPECT_THAT(column(rows, &Row::time_us), Pointwise(DoubleNear(0.002), iris.draw_us));
+  EXPECT_THAT(column(rows, &Row::flags), Each(IsEmpty()));
+}
+
+TEST(Iris, EachDrawTakesWhatTheTraceSays) {
+  for (const char* words : {"basic", "basic core", "basic es"}) {
+    SCOPED_TRACE(words);
+    expect_times_of_trace(on_iris("draw", words));
+  }
+}
+
+TEST(Iris, SoItDoesWithIsolate) { expect_times_of_trace(on_iris("isolate", "basic")); }
+
+TEST(Iris, SoItDoesWhenTheGpuLagsBehind) {
+  expect_times_of_trace(
+      on_iris("draw", "ending release destroy", {{"I915_SIM_LATENCY_US", "30000"}}));
+}
+
+// It gives nanoseconds in 36 bits, and claims 64.
+TEST(Iris, SoItDoesWhenTheStampsWrap) {
+  const uint64_t wrap_tick = (uint64_t{1} << 36) * 192 / 10000;
+  const IrisRun iris =
+      on_iris("draw", "basic", {{"I915_SIM_CLOCK_START", std::to_string(wrap_tick - 15000)}});
+  expect_times_of_trace(iris);
+  EXPECT_LT(iris.run.capture.rows.front().draw_start, uint64_t{1} << 36);
+  EXPECT_GT(iris.run.capture.rows.back().draw_start, uint64_t{1} << 36);
+}
+
+TEST(Iris, ADispatchEscapesTheStampsAndIsFlagged) {
+  const VulkanRun run = on_iris("draw", "events core").run;
+  expect_a_row_per_event(run);
+  for (const Row& row : run.capture.rows) {
+    EXPECT_EQ(row.has_flag("disjoint"), row.type == "compute") << row;
+  }
+}
+
+TEST(Iris, IntelMeasureIsLeftToTheDriver) {
+  const Conditions conditions{
+      .environment = {{"INTEL_MEASURE", "draw,file=mesa.csv"}, {"LD_PRELOAD", GL_LIBRARY}},
+      .prefix = {I915_SIM_RUN}};
+  EXPECT_THAT(run(std::nullopt, scene("basic"), conditions).messages,
+              ElementsAre(HasSubstr("obeys INTEL_MEASURE itself")));
+}
+
+}  // namespace
+}  // namespace drawmeter::test::gl

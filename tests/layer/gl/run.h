@@ -1,0 +1,34 @@
+// Runs GL programs under the interposer, on llvmpipe unless told otherwise.
+#pragma once
+
+#include <optional>
+
+#include "tests/support/vulkan_run.h"
+
+namespace drawmeter::test::gl {
+
+struct Conditions {
+  Environment environment;
+  Words prefix;
+  Words below;  // Libraries that are preloaded after ours.
+  bool display = false;
+  bool vulkan = false;  // Switches the Vulkan layer on as well.
+  std::string input;
+};
+
+// The command for a scene, as in scene("basic es").
+Words scene(const std::string& words);
+
+// Without `options`, nothing of ours is loaded.
+Launch launch_for(const std::optional<std::string>& options, const Words& command,
+                  const Conditions& conditions = {});
+VulkanRun run(const std::optional<std::string>& options, const Words& command,
+              const Conditions& conditions = {});
+// Adds `file=capture.csv` to the options, and reads that capture, which must be complete.
+VulkanRun measure(const std::string& options, const Words& command,
+                  const Conditions& conditions = {});
+
+// Expects a row for each event that the scene says it ran, and nothing unmeasured.
+void expect_a_row_per_event(const VulkanRun& run);
+
+}  // namespace drawmeter::test::gl
