@@ -62,6 +62,10 @@ class Programs {
   explicit Programs(Session& session) : session_(session) {}
 
   void add_shader(GLuint shader, GLenum type);
+  bool has_shader(GLuint shader) const {
+    const std::lock_guard lock(mutex_);
+    return shaders_.contains(shader);
+  }
   void set_source(GLuint shader, std::string_view source);
   void set_binary(std::span<const GLuint> shaders, std::string_view binary);
   void compile(GLuint shader) { finish_shader(shader, "main", ".glsl"); }

@@ -123,7 +123,10 @@ FLOW: dict[str, Hook] = {
 # Commands that change what an event's row says.
 STATE: dict[str, Hook] = {
     "CreateShader": _after("programs.add_shader(result, type)"),
-    "ShaderSource": _after("programs.set_source(shader, joined(count, string, length))"),
+    # The driver refuses a bad name before it follows the pointers.
+    "ShaderSource": Hook(after="if (context.programs.has_shader(shader)) "
+                               "context.programs.set_source(shader, "
+                               "joined(count, string, length))"),
     "ShaderBinary":
         _after("programs.set_binary(array_of(shaders, count), bytes_of(binary, length))"),
     "CompileShader": _after("programs.compile(shader)"),

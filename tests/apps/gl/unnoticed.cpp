@@ -24,7 +24,7 @@ void errors() {
   glMultiDrawArrays(GL_TRIANGLES, nullptr, nullptr, -1);
   ledger::event("DrawArrays", 0, 2);
   glUseProgram(999);
-  glShaderSource(999, -1, nullptr, nullptr);
+  glShaderSource(999, 1, reinterpret_cast<const char* const*>(8), nullptr);
   draw();
   finish();
   print_errors();
