@@ -19,6 +19,7 @@ template <class T>
 class [[nodiscard]] Result {
  public:
   template <std::convertible_to<T> From = T>
+  // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): a Result is not convertible to T.
   Result(From&& value) : held_(std::in_place_index<0>, std::forward<From>(value)) {}
   Result(Error error) : held_(std::in_place_index<1>, std::move(error)) {}
 

@@ -24,6 +24,15 @@ TEST(KhrOnAnv, EachDrawHasTheModelsThreadsAndBusyShare) {
   }
 }
 
+TEST(KhrOnAnv, SoHasEachDrawOfASecondary) {
+  const RigRun run =
+      measure_on(on_anv(), "counters=khr:VS Threads Dispatched", scene("secondaries"));
+  expect_exact(run);
+  for (const Row& row : run.capture.rows_of_type("draw")) {
+    EXPECT_EQ(number_in(row, "khr:VS Threads Dispatched"), row.count);
+  }
+}
+
 TEST(KhrOnAnv, AllIsOneSetAndTheRestIsNamed) {
   const RigRun run = measure_on(on_anv(), "counters=khr:all+stats", scene("basic"));
   EXPECT_THAT(run.messages, Contains(HasSubstr("khr: left out")));
