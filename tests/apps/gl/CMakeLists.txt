@@ -4,7 +4,8 @@ find_library(SDL2_LIBRARY libSDL2-2.0.so.0 REQUIRED)
 find_library(LIBGL_LIBRARY GL REQUIRED)
 
 # A file of scenes registers them itself.
-add_executable(gl_scene events.cpp kit.cpp lifetime.cpp names.cpp unnoticed.cpp)
+add_executable(gl_scene events.cpp kit.cpp lifetime.cpp names.cpp own_counters.cpp
+  unnoticed.cpp)
 drawmeter_expose(gl_scene PRIVATE)
 set_target_properties(gl_scene PROPERTIES UNITY_BUILD ON)
 target_link_libraries(gl_scene PRIVATE
