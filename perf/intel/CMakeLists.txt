@@ -22,4 +22,6 @@ drawmeter_room(drawmeter_intel
   xe.cpp)
 target_include_directories(drawmeter_intel SYSTEM PRIVATE "${DRM_INCLUDE_DIR}" "${EXPAT_INCLUDE_DIR}")
 target_link_libraries(drawmeter_intel PUBLIC drawmeter_perf PRIVATE "${EXPAT_LIBRARY}")
+# At -O2, GCC does not vectorise the subtraction of reports.
+target_compile_options(drawmeter_intel PRIVATE -ftree-vectorize)
 set_target_properties(drawmeter_intel PROPERTIES UNITY_BUILD ON)

@@ -74,7 +74,8 @@ void Decoder::fill(Sample& sample, Bytes report, const ReportHeader& header) {
   deltas_[slot::timer_reports] = header.timer;
   deltas_[slot::switch_reports] = header.context_switch;
   deltas_[slot::trigger_reports] = header.trigger;
-  for (size_t i = 0; i < slots_.size(); ++i) raws_[i] = deltas_[slots_[i]];
+  uint64_t* raw = raws_.data();
+  for (const uint8_t which : slots_) *raw++ = deltas_[which];
   sample.raws = raws_;
   sample.context = previous_header_.context;
   sample.idle = format_.context_at != 0 && !sample.context;

@@ -38,19 +38,31 @@ constexpr ReportFormat xe2_format{      576,   0, 0x10105,      11,      8,  16,
 // clang-format on
 
 template <class Word>
-void subtract_words(const CounterRun& run, Bytes begin, Bytes end, uint64_t* deltas) {
+void subtract_words(const CounterRun& run, Bytes begin, Bytes end, uint64_t* __restrict deltas) {
   for (size_t i = 0, count = run.count, at = run.low_at; i < count; ++i, at += sizeof(Word)) {
     deltas[i] = static_cast<Word>(field<Word>(end, at) - field<Word>(begin, at));
   }
 }
 
-void subtract_40_bits(const CounterRun run, Bytes begin, Bytes end, uint64_t* deltas) {
+void subtract_40_bits(const CounterRun run, Bytes begin, Bytes end, uint64_t* __restrict deltas) {
   for (size_t i = 0; i < run.count; ++i) {
     const auto value = [&](Bytes report) {
       return field<uint32_t>(report, run.low_at + 4 * i) |
              uint64_t{field<uint8_t>(report, run.high_at + i)} << 32;
     };
     deltas[i] = low_bits(value(end) - value(begin), 40);
+  }
+}
+
+// Unrolled for each layout, so that all offsets and counts are constants.
+template <const auto& runs>
+[[gnu::flatten]] void subtract_runs(Bytes begin, Bytes end, Deltas& deltas) {
+#pragma GCC unroll 8
+  for (const CounterRun& run : runs) {
+    uint64_t* first = &deltas[run.first_slot];
+    if (run.bits == 32) subtract_words<uint32_t>(run, begin, end, first);
+    if (run.bits == 40) subtract_40_bits(run, begin, end, first);
+    if (run.bits == 64) subtract_words<uint64_t>(run, begin, end, first);
   }
 }
 
@@ -63,12 +75,10 @@ bool is_context_valid(Generation generation, uint32_t id) {
 }  // namespace
 
 void ReportFormat::subtract(Bytes begin, Bytes end, Deltas& deltas) const {
-  for (const CounterRun& run : runs) {
-    uint64_t* first = &deltas[run.first_slot];
-    if (run.bits == 32) subtract_words<uint32_t>(run, begin, end, first);
-    if (run.bits == 40) subtract_40_bits(run, begin, end, first);
-    if (run.bits == 64) subtract_words<uint64_t>(run, begin, end, first);
-  }
+  if (runs.data() == haswell_runs) subtract_runs<haswell_runs>(begin, end, deltas);
+  if (runs.data() == gen8_runs) subtract_runs<gen8_runs>(begin, end, deltas);
+  if (runs.data() == gen12_5_runs) subtract_runs<gen12_5_runs>(begin, end, deltas);
+  if (runs.data() == xe2_runs) subtract_runs<xe2_runs>(begin, end, deltas);
 }
 
 SlotSet ReportFormat::slots() const {
