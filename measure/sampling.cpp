@@ -136,7 +136,14 @@ void SampledRows::release(uint64_t all_claimed_until, uint64_t rows_due_ns) {
     Held& held = held_.front();
     if (held.end_of_samples > all_claimed_until && held.came_ns >= rows_due_ns) return;
     Row& row = held.row;
-    row.flags |= held.span ? sampling_.history_.take(*held.span, source.of(row)) : flag::disjoint;
+    const std::span<perf::Value> raws = source.of(row);
+    const Flags flags = held.span ? sampling_.history_.take(*held.span, raws) : flag::disjoint;
+    // If its clock jumped, the row's span is not where its work ran.
+    if (row.flags & flag::disjoint) {
+      std::fill(raws.begin(), raws.end(), perf::Value());
+    } else {
+      row.flags |= flags;
+    }
     merger_.expect(held.merge_until);
     merger_.add(row);
   }

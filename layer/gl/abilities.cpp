@@ -36,6 +36,14 @@ bool is_compatibility(const Functions& gl, const Abilities& context) {
   return get_integer(gl, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT;
 }
 
+// Only the makers that have sampled sources need to be told apart.
+uint32_t vendor_of(const std::string& renderer) {
+  constexpr uint32_t another_vendor = 0xffff;
+  const auto holds = [&](const char* word) { return renderer.find(word) != std::string::npos; };
+  if (holds("Intel")) return perf::intel_vendor;
+  return holds("Adreno") || renderer.starts_with("FD") ? perf::qualcomm_vendor : another_vendor;
+}
+
 uint32_t counter_bits(const Functions& gl) {
   GLint bits = 0;
   gl.GetQueryiv(GL_TIMESTAMP, GL_QUERY_COUNTER_BITS, &bits);
@@ -49,6 +57,7 @@ Abilities::Abilities(const Lookup& lookup) {
   renderer = to_text(get_string(GL_RENDERER));
   version_text = to_text(get_string(GL_VERSION));
   traits = gl_driver_traits(renderer);
+  gpu = {.vendor_id = vendor_of(renderer), .name = renderer};
   es = version_text.starts_with("OpenGL ES");
   version = version_in(version_text);
 

@@ -6,6 +6,7 @@
 
 #include "generated/gl_api.h"
 #include "measure/drivers.h"
+#include "perf/gpu.h"
 
 namespace drawmeter::gl {
 
@@ -18,6 +19,7 @@ struct Abilities {
   std::string renderer;
   std::string version_text;
   DriverTraits traits;
+  perf::GpuIdentity gpu;  // As far as GL tells. The window system may know more.
   bool es = false;
   int version = 0;  // 46 for 4.6.
   std::set<std::string> extensions;

@@ -19,7 +19,8 @@ QueueInfo queue_info(const Abilities& abilities, const Counters& counters) {
           .tiler = abilities.traits.tiler,
           .calibrated = abilities.reads_clock,
           .counters = counters.for_queue(),
-          .polled_by_owner = true};
+          .polled_by_owner = true,
+          .gpu = abilities.gpu};
 }
 
 std::string no_timer_message(const Abilities& abilities) {

@@ -195,6 +195,7 @@ void meet(Session& session, Life& life) {
     session.switch_off(intel_measure_message);
   }
   if (!session.attach()) return;
+  if (!session.options().counters.empty()) life.system->identify(abilities.gpu);
   started_session = &session;
   Lives::all().adopt(
       life, std::make_unique<Context>(session, *life.system, std::move(abilities), life.group));

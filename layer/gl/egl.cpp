@@ -1,5 +1,8 @@
 // EGL. Each of its calls sets the error that eglGetError reports, so ours come before the program's
 // own, or after one that succeeded.
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+
 #include <cstring>
 #include <set>
 
@@ -11,7 +14,7 @@ namespace drawmeter::gl::egl {
 namespace {
 
 constexpr int egl_extensions = 0x3055, egl_height = 0x3056, egl_width = 0x3057, egl_draw = 0x3059,
-              egl_read = 0x305a;
+              egl_read = 0x305a, egl_device = 0x322c, egl_drm_device_file = 0x3233;
 
 uintptr_t number_of(Handle surface) { return reinterpret_cast<uintptr_t>(surface); }
 Handle surface_of(uintptr_t number) { return reinterpret_cast<Handle>(number); }
@@ -34,6 +37,14 @@ class Egl final : public WindowSystem {
   Binding current() const override {
     return {current_display_(), current_context_(), number_of(current_surface_(egl_draw)),
             number_of(current_surface_(egl_read))};
+  }
+
+  void identify(perf::GpuIdentity& gpu) const override {
+    struct stat node {};
+    const char* file = device_file();
+    if (file && stat(file, &node) == 0) gpu.node = {major(node.st_rdev), minor(node.st_rdev)};
+    // This one cannot fail, and so leaves no error of ours behind.
+    current_context_();
   }
 
   Size size_of(const Binding& binding) const override {
@@ -84,6 +95,23 @@ class Egl final : public WindowSystem {
   static Egl& from(Proc sibling) {
     static Egl& egl = *(in_use = new Egl(sibling));
     return egl;
+  }
+
+  const char* device_file() const {
+    const auto has = [](const char* list, const char* name) {
+      return list && std::strstr(list, name);
+    };
+    const char* extensions = query_string_(nullptr, egl_extensions);
+    if (!has(extensions, "EGL_EXT_device_query") && !has(extensions, "EGL_EXT_device_base"))
+      return nullptr;
+    const auto attribute = reinterpret_cast<Function<unsigned(Handle, int, Handle*)>>(
+        get_proc_address_("eglQueryDisplayAttribEXT"));
+    const auto text = reinterpret_cast<Function<const char*(Handle, int)>>(
+        get_proc_address_("eglQueryDeviceStringEXT"));
+    Handle device = nullptr;
+    if (!attribute || !text || !attribute(current_display_(), egl_device, &device)) return nullptr;
+    const bool is_drm = has(text(device, egl_extensions), "EGL_EXT_device_drm");
+    return is_drm ? text(device, egl_drm_device_file) : nullptr;
   }
 
   explicit Egl(Proc sibling) {

@@ -8,7 +8,7 @@
 namespace drawmeter::gl::glx {
 namespace {
 
-constexpr int glx_width = 0x801d, glx_height = 0x801e;
+constexpr int glx_width = 0x801d, glx_height = 0x801e, glx_renderer_device_id = 0x8184;
 
 class Glx final : public WindowSystem {
  public:
@@ -22,6 +22,15 @@ class Glx final : public WindowSystem {
 
   Binding current() const override {
     return {current_display_(), current_context_(), current_draw_(), current_read_()};
+  }
+
+  // GLX names no node, but two Intel GPUs in one machine are of different models.
+  void identify(perf::GpuIdentity& gpu) const override {
+    if (gpu.vendor_id != perf::intel_vendor) return;
+    const auto query = reinterpret_cast<Function<int(int, unsigned*)>>(
+        get_proc_address_("glXQueryCurrentRendererIntegerMESA"));
+    unsigned id = 0;
+    if (query && query(glx_renderer_device_id, &id) && id <= 0xffff) gpu.device_id = id;
   }
 
   Size size_of(const Binding& binding) const override {

@@ -22,6 +22,8 @@ class WindowSystem {
  public:
   virtual Proc lookup(const char* name) const = 0;
   virtual Binding current() const = 0;
+  // Adds what it knows of the current context's GPU.
+  virtual void identify(perf::GpuIdentity& gpu) const = 0;
   virtual Size size_of(const Binding& binding) const = 0;
   // Whether the current drawable is a window that no hook has announced to the session.
   virtual bool is_unannounced_window(const Binding& binding, const Functions& gl) const = 0;
