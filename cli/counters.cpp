@@ -6,6 +6,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/counter_listing.h"
+#include "perf/intel/raw_query.h"
 #include "perf/sampled_sources.h"
 #include "perf/selection.h"
 #include "report/error.h"
@@ -53,6 +54,8 @@ class CountersCommand final : public Command {
     for (const auto& more : {inspect::vulkan_offers(), inspect::gl_offers(), sampled_offers()}) {
       offers.insert(offers.end(), more.begin(), more.end());
     }
+    offers.push_back(
+        {"intel", "", "", perf::intel::raw_query_catalogue({.metrics = metrics_.value_or("")})});
     std::stable_sort(offers.begin(), offers.end(), [](const auto& a, const auto& b) {
       return place_of_source(a) < place_of_source(b);
     });

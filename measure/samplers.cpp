@@ -14,13 +14,10 @@ bool may_be_same(const perf::GpuIdentity& a, const perf::GpuIdentity& b) {
   return agree(a.vendor_id, b.vendor_id) && agree(a.device_id, b.device_id);
 }
 
-// An Intel GPU has one stream, and the driver opens it for its queries.
 std::optional<perf::Error> rival_of(std::string_view source, const QueueCounters& counters) {
   for (const QueueCounters::Source& other : counters.sources()) {
     const std::string& name = other.layout.source;
-    if (source != "oa" || name == "stats") continue;
-    return perf::Error{"it cannot run together with " + name + ", which takes the GPU's OA unit",
-                       "ask for one of them in each run"};
+    if (source == "oa" && name != "stats") return perf::oa_unit_taken_by(name);
   }
   return std::nullopt;
 }

@@ -203,6 +203,12 @@ Error left_out(const Catalogue& catalogue, std::span<const CounterId> counters) 
           "ask for them by name in another run (`drawmeter counters` lists all)"};
 }
 
+Error oa_unit_taken_by(std::string_view source) {
+  return {"it cannot run together with " + std::string(source) +
+              ", since both need the GPU's one OA unit",
+          "ask for one of them in each run"};
+}
+
 std::string name_key(std::string_view name) {
   std::string key;
   for (const char c : name) {

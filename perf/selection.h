@@ -70,6 +70,9 @@ std::string listed_names(const Catalogue& catalogue, std::span<const CounterId> 
 // The notice for counters that did not fit.
 Error left_out(const Catalogue& catalogue, std::span<const CounterId> counters);
 
+// An Intel GPU has one stream of counters, which `oa` or the driver's queries open.
+Error oa_unit_taken_by(std::string_view source);
+
 // What names are compared by: letters in lower case, and digits.
 std::string name_key(std::string_view name);
 

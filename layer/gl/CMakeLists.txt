@@ -21,6 +21,7 @@ add_library(drawmeter_gl SHARED
   contexts.cpp
   counters/counters.cpp
   counters/driver_source.cpp
+  counters/intel_source.cpp
   counters/profiling_source.cpp
   counters/statistics_source.cpp
   display_lists.cpp
@@ -36,7 +37,7 @@ add_library(drawmeter_gl SHARED
 add_dependencies(drawmeter_gl drawmeter_gl_generated)
 drawmeter_expose(drawmeter_gl PRIVATE)
 target_link_libraries(drawmeter_gl PRIVATE drawmeter_gl_catalogues)
-target_link_libraries(drawmeter_gl PRIVATE drawmeter_measure ${CMAKE_DL_LIBS})
+target_link_libraries(drawmeter_gl PRIVATE drawmeter_intel drawmeter_measure ${CMAKE_DL_LIBS})
 drawmeter_guest(drawmeter_gl "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 
 # dlsym() must end in a jump in every kind of build, and a sanitizer calls it while starting up.

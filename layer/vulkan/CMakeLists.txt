@@ -21,6 +21,7 @@ add_library(drawmeter_vulkan SHARED
   counters/counter_queries.cpp
   counters/counter_readback.cpp
   counters/device_counters.cpp
+  counters/intel_source.cpp
   counters/khr_source.cpp
   counters/statistics_source.cpp
   device.cpp
@@ -53,5 +54,5 @@ target_include_directories(drawmeter_vulkan SYSTEM PRIVATE
 target_compile_definitions(drawmeter_vulkan PRIVATE
   VK_NO_PROTOTYPES "DRAWMETER_LIBRARY_NAME=\"$<TARGET_FILE_NAME:drawmeter_vulkan>\"")
 target_link_libraries(drawmeter_vulkan PRIVATE drawmeter_vulkan_catalogues)
-target_link_libraries(drawmeter_vulkan PRIVATE drawmeter_measure vulkan_headers ${CMAKE_DL_LIBS})
+target_link_libraries(drawmeter_vulkan PRIVATE drawmeter_intel drawmeter_measure vulkan_headers ${CMAKE_DL_LIBS})
 drawmeter_guest(drawmeter_vulkan "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")

@@ -58,9 +58,16 @@ Result<Catalogue> raw_query_catalogue(const SamplerRequest& request) {
   return metrics->catalogue();
 }
 
-Result<std::unique_ptr<RawQuery>> RawQuery::open(std::unique_ptr<Kernel> kernel, QueryApi api,
-                                                 const SamplerRequest& request,
+Error no_raw_queries(const std::string& what) {
+  return {"the driver does not offer " + what,
+          "Mesa does after `sudo sysctl dev.i915.perf_stream_paranoid=0`; or use counters=oa"};
+}
+
+Result<std::unique_ptr<RawQuery>> RawQuery::open(QueryApi api, const SamplerRequest& request,
                                                  std::vector<Error>& notices) {
+  Result<std::unique_ptr<Kernel>> opened = Kernel::open(request.gpu);
+  if (!opened) return opened.error();
+  std::unique_ptr<Kernel> kernel = std::move(*opened);
   const Result<Metrics> metrics = query_metrics(*kernel, request.metrics, notices);
   if (!metrics) return metrics.error();
   Result<Plan> plan = metrics->plan(request.names, notices);
@@ -71,7 +78,12 @@ Result<std::unique_ptr<RawQuery>> RawQuery::open(std::unique_ptr<Kernel> kernel,
     kernel->remove_config(*stale);
   const int config = kernel->add_config(uuid, plan->registers);
   if (config < 0) return kernel->explain(-config, "load the set " + shown(plan->set_name));
-  return std::make_unique<RawQuery>(std::move(kernel), api, std::move(*plan), config);
+  auto query = std::make_unique<RawQuery>(std::move(kernel), api, std::move(*plan), config);
+  // The driver would not say why it cannot open its stream, so we try first.
+  constexpr uint32_t slow_exponent = 20;
+  const int stream = query->kernel_->open_stream(config, slow_exponent);
+  if (!Descriptor(stream)) return query->kernel_->explain(-stream, "open the OA stream");
+  return query;
 }
 
 RawQuery::RawQuery(std::unique_ptr<Kernel> kernel, QueryApi api, Plan plan, uint64_t config)
@@ -81,7 +93,10 @@ void RawQuery::unload() {
   if (config_) kernel_->remove_config(*std::exchange(config_, std::nullopt));
 }
 
-Error RawQuery::busy() const { return kernel_->explain(EBUSY, ""); }
+Error RawQuery::give_up() {
+  given_up_ = true;
+  return kernel_->explain(EBUSY, "open the OA stream");
+}
 
 size_t RawQuery::result_size(uint32_t /*turn*/) const {
   return kernel_->chip().generation() >= Generation::gen9 ? 672 : 536;
@@ -89,7 +104,7 @@ size_t RawQuery::result_size(uint32_t /*turn*/) const {
 
 Bracket::Reading RawQuery::decode(uint32_t turn, std::span<const std::byte> result,
                                   std::span<Value> raws) const {
-  if (result.size() < result_size(turn)) return Reading::interrupted;
+  if (given_up_ || result.size() < result_size(turn)) return Reading::interrupted;
   const Generation generation = kernel_->chip().generation();
   // There GL adds up the stream's reports within the query, but keeps only the last one's time.
   const bool time_is_partial = api_ == QueryApi::gl && generation >= Generation::gen8 &&

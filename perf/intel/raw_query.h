@@ -1,6 +1,7 @@
 // The source `intel`: the counters' deltas as Mesa's raw queries return them, in Vulkan and in GL.
 #pragma once
 
+#include <atomic>
 #include <memory>
 
 #include "perf/bracket.h"
@@ -15,6 +16,9 @@ enum class QueryApi : uint8_t { vulkan, gl };
 // Ignores the request's names and period.
 Result<Catalogue> raw_query_catalogue(const SamplerRequest& request);
 
+// For a driver that lacks the extension or query `what`.
+Error no_raw_queries(const std::string& what);
+
 // What a query's result means, and the registers that the driver will program for it.
 class RawQuery final : public Bracket {
  public:
@@ -22,16 +26,16 @@ class RawQuery final : public Bracket {
   static constexpr std::string_view uuid = "2f01b241-7014-42a7-9eb6-a925cad3daba";
 
   // Hands the kernel the registers. They are taken out again by unload(), or at the end.
-  static Result<std::unique_ptr<RawQuery>> open(std::unique_ptr<Kernel> kernel, QueryApi api,
-                                                const SamplerRequest& request,
+  static Result<std::unique_ptr<RawQuery>> open(QueryApi api, const SamplerRequest& request,
                                                 std::vector<Error>& notices);
   RawQuery(std::unique_ptr<Kernel> kernel, QueryApi api, Plan plan, uint64_t config);
   ~RawQuery() override { unload(); }
 
-  // For when the driver has opened its stream, which keeps the registers alive.
+  // For when the driver has the registers.
   void unload();
-  // Why the driver may have failed to open its stream.
-  Error busy() const;
+  // The driver could not open its stream, so its results mean nothing. Returns what to say.
+  Error give_up();
+  bool has_given_up() const { return given_up_; }
 
   const Layout& layout() const override { return plan_.layout; }
   size_t result_size(uint32_t turn) const override;
@@ -43,6 +47,7 @@ class RawQuery final : public Bracket {
   const QueryApi api_;
   const Plan plan_;
   std::optional<uint64_t> config_;
+  std::atomic<bool> given_up_{false};
 };
 
 }  // namespace drawmeter::perf::intel

@@ -20,6 +20,7 @@ constexpr SourceMaker source_makers[] = {
     {"stats", make_statistics_source},
     {"khr", refuse_khr_source},
     {"gl", make_driver_source},
+    {"intel", make_intel_source},
 };
 
 }  // namespace

@@ -54,5 +54,6 @@ class QuerySource {
 // counters.cpp lists these.
 QuerySource::Made make_statistics_source(const QuerySource::Setup& setup);
 QuerySource::Made make_driver_source(const QuerySource::Setup& setup);
+QuerySource::Made make_intel_source(const QuerySource::Setup& setup);
 
 }  // namespace drawmeter::gl

@@ -262,6 +262,7 @@ BY_HAND: dict[str, str] = {
 CALLED = """BindBuffer Finish Flush GetFramebufferAttachmentParameteriv GetInteger64v GetIntegerv
     GetProgramiv GetString GetStringi IsProgram GetError BeginQuery EndQuery
     GetFirstPerfQueryIdINTEL GetNextPerfQueryIdINTEL GetPerfQueryInfoINTEL GetPerfCounterInfoINTEL
+    GetPerfQueryIdByNameINTEL
     CreatePerfQueryINTEL DeletePerfQueryINTEL BeginPerfQueryINTEL EndPerfQueryINTEL
     GetPerfQueryDataINTEL GetPerfMonitorGroupsAMD GetPerfMonitorGroupStringAMD
     GetPerfMonitorCountersAMD GetPerfMonitorCounterStringAMD GetPerfMonitorCounterInfoAMD

@@ -19,6 +19,7 @@ constexpr SourceMaker source_makers[] = {
     {"stats", make_statistics_source},
     {"khr", make_khr_source},
     {"gl", refuse_gl_source},
+    {"intel", make_intel_source},
 };
 
 }  // namespace

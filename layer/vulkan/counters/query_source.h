@@ -78,5 +78,6 @@ class QuerySource {
 // device_counters.cpp lists these.
 QuerySource::Made make_statistics_source(const QuerySource::Setup& setup);
 QuerySource::Made make_khr_source(const QuerySource::Setup& setup);
+QuerySource::Made make_intel_source(const QuerySource::Setup& setup);
 
 }  // namespace drawmeter::vulkan

@@ -133,6 +133,9 @@ CALLED = set("""
     GetPhysicalDeviceFeatures EnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR
     GetPhysicalDeviceQueueFamilyPerformanceQueryPassesKHR
     AcquireProfilingLockKHR ReleaseProfilingLockKHR CreateFence DestroyFence ResetFences
+    InitializePerformanceApiINTEL UninitializePerformanceApiINTEL
+    AcquirePerformanceConfigurationINTEL ReleasePerformanceConfigurationINTEL
+    QueueSetPerformanceConfigurationINTEL
     ResetQueryPool GetQueryPoolResults GetCalibratedTimestampsEXT
     CreateBuffer DestroyBuffer GetBufferMemoryRequirements AllocateMemory FreeMemory
     BindBufferMemory MapMemory CmdWriteTimestamp CmdResetQueryPool CmdCopyQueryPoolResults

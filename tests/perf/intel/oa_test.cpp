@@ -12,13 +12,10 @@ using testing::HasSubstr;
 
 class Oa : public OnKernel {};
 
-// Each draw takes 3 ms however many vertices it has, so neighbours differ in their rates.
-const Environment draws_of_3ms = {{"DRAW_TICKS", "57601"}, {"VERTEX_TICKS", "0"}};
-
 void expect_draws_within_2_percent(const RigRun& run) {
   size_t draws = 0;
   for (const Row& row : run.capture.rows) {
-    if (row.vs.empty() || row.count < 90 || row.renderpass == 0) continue;
+    if (!is_draw(row)) continue;
     ++draws;
     EXPECT_NEAR(cell(row, "oa:VsThreads"), row.count, row.count * 0.02) << row;
     EXPECT_NEAR(cell(row, "oa:GpuTime"), row.time_us * 1000, 1) << row;
@@ -60,6 +57,18 @@ TEST_P(Oa, TotalsAreConservedInEveryMode) {
     for (const Work& work : run.trace.of_kind("draw")) drawn += work.items;
     EXPECT_EQ(total_of(run.capture, "oa:VsThreads"), drawn) << mode;
   }
+}
+
+TEST_P(Oa, AFramesRowsDoNotWaitForTheNextFrame) {
+  VulkanProgram program("file=a.csv,counters=oa", scene("basic --step"), rig());
+  program.run_to_frame(1);
+  const std::string path = program.path("a.csv");
+  program.process().wait_until("the first frame's rows", [&] {
+    return exists(path) && lines_with(read_file(path), ",draw,").size() == 3;
+  });
+  EXPECT_THAT(lines_with(read_file(path), ",draw,"), testing::Each(HasSubstr("sampled")));
+  program.run_to_frame(2);
+  program.finish();
 }
 
 TEST_P(Oa, RowsWithALossAreFlaggedAndNoDeltaSpansALostBuffer) {

@@ -17,8 +17,47 @@ class OnKernel : public testing::TestWithParam<const char*> {
   }
 };
 
+inline bool is_draw(const Row& row) {
+  return row.type.starts_with("draw") || row.type.starts_with("Draw");
+}
+
 inline double cell(const Row& row, const std::string& column) {
   return std::stod(row.counters.at(column));
+}
+
+// Each draw takes 3 ms however many vertices it has, so neighbours differ in their rates.
+inline const Environment draws_of_3ms = {{"DRAW_TICKS", "57601"}, {"VERTEX_TICKS", "0"}};
+
+inline void expect_exact_threads(const Capture& capture) {
+  size_t draws = 0;
+  for (const Row& row : capture.rows) {
+    if (!is_draw(row)) continue;
+    ++draws;
+    EXPECT_EQ(cell(row, "intel:VsThreads"), row.count) << row;
+    EXPECT_EQ(cell(row, "intel:RasterizedPixels"), row.count * 16) << row;
+    EXPECT_TRUE(row.flags.empty()) << row;
+  }
+  EXPECT_GT(draws, 0);
+}
+
+inline const Environment about_to_wrap = {
+    {"CLOCK_START", std::to_string((uint64_t{1} << 32) - 600'000)},
+    {"COUNTER_START", std::to_string((uint64_t{1} << 40) - 50)},
+    {"DRAW_TICKS", "57601"}};
+
+inline void expect_nothing_absurd(const Capture& capture) {
+  size_t wrapped = 0;
+  for (const Row& row : capture.rows) {
+    if (!is_draw(row)) continue;
+    EXPECT_EQ(cell(row, "intel:VsThreads"), row.count) << row;
+    if (row.counters.at("intel:GpuTime").empty()) {
+      ++wrapped;
+      EXPECT_TRUE(row.has_flag("disjoint"));
+    } else {
+      EXPECT_LT(cell(row, "intel:GpuTime"), 4e6);
+    }
+  }
+  EXPECT_LE(wrapped, 1);
 }
 
 inline uint64_t total_of(const Capture& capture, const std::string& column) {

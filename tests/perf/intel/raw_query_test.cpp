@@ -1,0 +1,72 @@
+// The source `intel`, on Mesa's drivers over the simulated kernel.
+#include <gmock/gmock.h>
+
+#include "tests/perf/intel/made.h"
+#include "tests/perf/intel/simulated.h"
+
+namespace drawmeter::test {
+namespace {
+
+using testing::Contains;
+using testing::HasSubstr;
+
+TEST(RawQueries, EachVulkanDrawIsExact) {
+  for (const char* words : {"mixed", "basic --usage reused", "basic --draws 700 --in-flight 3"}) {
+    SCOPED_TRACE(words);
+    const RigRun run =
+        measure_on(on_anv({{"LATENCY_US", "1000"}}), "counters=intel+stats", scene(words));
+    expect_exact_threads(run.capture);
+  }
+}
+
+TEST(RawQueries, AFrameAddsUpItsQueriesBeforeTheEquationsRun) {
+  const TempFolder folder;
+  write_file(folder / "a.xml",
+             metrics_xml(set_xml("Small", counter_xml("Mode", "A 1 READ $QueryMode UMUL") +
+                                              counter_xml("Ratio", "A 6 READ A 1 READ UDIV"))));
+  const RigRun run = measure_on(
+      on_anv(), "frame,counters=intel+intel:Query,metrics=" + folder.path(), scene("mixed"));
+  EXPECT_THAT(run.capture.rows.at(0).counters,
+              testing::UnorderedElementsAre(testing::Pair("intel:Mode", "2880"),
+                                            testing::Pair("intel:Ratio", "2"),
+                                            testing::Pair("intel:CoreFrequency", "1200000000"),
+                                            testing::Pair("intel:CoreFrequencyChanged", "0"),
+                                            testing::Pair("intel:QuerySplitOccurred", "0")));
+}
+
+TEST(RawQueries, AWrapLeavesCountsExactAndNoValueAbsurd) {
+  expect_nothing_absurd(
+      measure_on(on_anv(about_to_wrap), "counters=intel", scene("mixed")).capture);
+}
+
+TEST(RawQueries, AreListedBesideTheStreamsCounters) {
+  Launch rig = on_anv();
+  rig.validation = false;
+  const std::string listing = run_without_us({DRAWMETER, "counters"}, rig).out;
+  EXPECT_THAT(listing, testing::AllOf(HasSubstr("QuerySplitOccurred"), HasSubstr("TimerReports")));
+}
+
+TEST(RawQueries, NoConfigurationOfOursStaysBehind) {
+  const std::string ours = "gpu/sys/class/drm/card0/metrics/2f01b241-7014-42a7-9eb6-a925cad3daba";
+  EXPECT_FALSE(exists(measure_on(on_anv(), "counters=intel", scene("basic")).path(ours)));
+}
+
+TEST(RawQueries, TwoRoutesAtOnceAreExplained) {
+  const RigRun run = measure_on(on_anv(), "counters=oa+intel", scene("basic"));
+  EXPECT_THAT(run.messages, Contains(HasSubstr("oa: it cannot run together with intel")));
+  expect_exact_threads(run.capture);
+  EXPECT_THAT(measure_on(on_anv(), "counters=khr+intel", scene("basic")).messages,
+              Contains(HasSubstr("intel: it cannot run together with khr")));
+}
+
+TEST(RawQueries, WithoutPermissionOrOnXeTimesAreStillMeasured) {
+  for (const auto& [knob, message] :
+       {std::pair{"PARANOID", "perf_stream_paranoid=0"}, {"XE", "need the i915 kernel driver"}}) {
+    const RigRun run = measure_on(on_anv({{knob, "1"}}), "counters=intel", scene("basic"));
+    expect_exact(run);
+    EXPECT_THAT(run.messages, Contains(HasSubstr(message)));
+  }
+}
+
+}  // namespace
+}  // namespace drawmeter::test
