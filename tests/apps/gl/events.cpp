@@ -32,6 +32,18 @@ void basic() {
 }
 const Scene basic_scene("basic", basic);
 
+// Large enough that a sampled count can be judged in percent.
+void large_draws() {
+  Context context;
+  context.make_current();
+  glUseProgram(make_program(1));
+  for (int frame = 0; frame < 3; ++frame) {
+    for (const int vertices : {900, 300, 1500, 600, 1200}) draw(vertices);
+    context.swap();
+  }
+}
+const Scene large_draws_scene("large_draws", large_draws);
+
 void draw_in_every_way() {
   glDrawArraysInstanced(GL_TRIANGLES, 0, 3, 4);
   ledger::event("DrawArrays", 12);
