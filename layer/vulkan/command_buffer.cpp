@@ -231,7 +231,6 @@ void CommandBuffer::bind_pipeline(VkPipelineBindPoint point, VkPipeline pipeline
   }
 }
 
-#ifdef VK_EXT_shader_object
 void CommandBuffer::bind_shaders(uint32_t count, const VkShaderStageFlagBits* stages,
                                  const VkShaderEXT* shaders) {
   bool binds_graphics = false;
@@ -258,7 +257,6 @@ void CommandBuffer::bind_shaders(uint32_t count, const VkShaderStageFlagBits* st
   }
   graphics_ = &ShaderSet::of(hashes, 0, name);
 }
-#endif
 
 void CommandBuffer::begin_scope() {
   if (stamper_.can_split()) recorder_.stamp_early();

@@ -64,10 +64,8 @@ class CommandBuffer {
   void next_subpass(VkSubpassContents contents);
 
   void bind_pipeline(VkPipelineBindPoint point, VkPipeline pipeline);
-#ifdef VK_EXT_shader_object
   void bind_shaders(uint32_t count, const VkShaderStageFlagBits* stages,
                     const VkShaderEXT* shaders);
-#endif
 
   void push_label(const char* text) { recorder_.push_label(text ? text : ""); }
   void pop_label() { recorder_.pop_label(); }

@@ -44,7 +44,7 @@ const VkDeviceCreateInfo* DeviceRequest::info() {
 std::string DeviceRequest::unknown_extensions() const {
   std::string names;
   for (const char* name : extensions_) {
-    if (is_registered_extension(name) || name == frame_boundary::extension) continue;
+    if (is_registered_extension(name)) continue;
     names.append(names.empty() ? "" : ", ").append(name);
   }
   return names;

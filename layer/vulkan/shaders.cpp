@@ -45,7 +45,6 @@ void Shaders::add_pipeline(VkPipeline pipeline,
   pipelines.set(key_of(pipeline), &ShaderSet::of(identity.hashes, identity.group_size));
 }
 
-#ifdef VK_EXT_shader_object
 void Shaders::add_shader_object(VkShaderEXT shader, const VkShaderCreateInfoEXT& info) {
   const bool is_spirv = info.codeType == VK_SHADER_CODE_TYPE_SPIRV_EXT;
   const Code code =
@@ -54,7 +53,6 @@ void Shaders::add_shader_object(VkShaderEXT shader, const VkShaderCreateInfoEXT&
   add_stage(identity, info.stage, code, info.pName, info.pSpecializationInfo);
   shader_objects.set(key_of(shader), &ShaderSet::of(identity.hashes, identity.group_size));
 }
-#endif
 
 Shaders::Code Shaders::read_code(const void* code, size_t size) const {
   const bool saved = !session_.options().shaders.empty();

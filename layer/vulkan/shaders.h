@@ -7,6 +7,7 @@
 #include <string>
 
 #include "layer/vulkan/objects.h"
+#include "layer/vulkan/shader_object.h"
 #include "layer/vulkan/spirv.h"
 #include "measure/handle_map.h"
 #include "measure/session.h"
@@ -27,9 +28,7 @@ class Shaders {
   // `libraries` may be null.
   void add_pipeline(VkPipeline pipeline, std::span<const VkPipelineShaderStageCreateInfo> stages,
                     const VkPipelineLibraryCreateInfoKHR* libraries);
-#ifdef VK_EXT_shader_object
   void add_shader_object(VkShaderEXT shader, const VkShaderCreateInfoEXT& info);
-#endif
 
   // Bound once a draw by many programs, so these take no lock.
   HandleMap<const ShaderSet> pipelines;

@@ -144,10 +144,25 @@ CALLED = set("""
 # Names that older headers lack for commands that we call. A device may have only the later one.
 RECENT_ALIASES = {"GetCalibratedTimestampsEXT": "vkGetCalibratedTimestampsKHR"}
 
-# Commands that older headers lack, but that would corrupt our idea of a pass if they went unseen.
-# Each takes a command buffer and a pointer. Name -> aliases.
-RECENT = {
-    "CmdEndRendering2KHR": ["CmdEndRendering2EXT"],
-    "CmdSetRenderingAttachmentLocations": ["CmdSetRenderingAttachmentLocationsKHR"],
-    "CmdSetRenderingInputAttachmentIndices": ["CmdSetRenderingInputAttachmentIndicesKHR"],
+# Commands that older headers lack, but that would corrupt our idea of a pass or of the bound
+# shaders if they went unseen. These signatures hold with any headers, so that one hook serves.
+# Name -> (result, parameters, aliases).
+_OPAQUE = "VkCommandBuffer commandBuffer, const void* pInfo"
+RECENT: dict[str, tuple[str, str, list[str]]] = {
+    "CmdEndRendering2KHR": ("void", _OPAQUE, ["CmdEndRendering2EXT"]),
+    "CmdSetRenderingAttachmentLocations": (
+        "void", _OPAQUE, ["CmdSetRenderingAttachmentLocationsKHR"]),
+    "CmdSetRenderingInputAttachmentIndices": (
+        "void", _OPAQUE, ["CmdSetRenderingInputAttachmentIndicesKHR"]),
+    "CreateShadersEXT": (
+        "VkResult", "VkDevice device, uint32_t count, const VkShaderCreateInfoEXT* infos, "
+        "const VkAllocationCallbacks* allocator, VkShaderEXT* shaders", []),
+    "DestroyShaderEXT": (
+        "void", "VkDevice device, VkShaderEXT shader, const VkAllocationCallbacks* allocator", []),
+    "CmdBindShadersEXT": (
+        "void", "VkCommandBuffer commandBuffer, uint32_t stageCount, "
+        "const VkShaderStageFlagBits* pStages, const VkShaderEXT* pShaders", []),
 }
+
+# Extensions that the layer handles whatever the headers.
+RECENT_EXTENSIONS = {"VK_EXT_frame_boundary", "VK_EXT_shader_object"}

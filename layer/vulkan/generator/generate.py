@@ -28,12 +28,9 @@ def known_commands(vulkan: Registry) -> dict[str, Command]:
     for name, alias in table.RECENT_ALIASES.items():
         if alias[2:] not in by_any_name:
             by_any_name[name].aliases.append(alias)
-    for name, aliases in table.RECENT.items():
-        # The same signature with any headers, so that one hook serves.
-        by_any_name[name] = Command(
-            f"vk{name}", "void",
-            [("VkCommandBuffer commandBuffer", "commandBuffer"), ("const void* pInfo", "pInfo")],
-            aliases=[f"vk{alias}" for alias in aliases])
+    for name, (result, parameters, aliases) in table.RECENT.items():
+        declared = [(one, one.split()[-1]) for one in parameters.split(", ")]
+        by_any_name[name] = Command(f"vk{name}", result, declared, [f"vk{a}" for a in aliases])
     wanted = sorted(HOOKED | table.CALLED)
     return {name: by_any_name[name] for name in wanted if name in by_any_name}
 
@@ -48,7 +45,7 @@ def surface_creators(vulkan: Registry) -> dict[str, Command]:
 
 def unclassified(vulkan: Registry) -> list[Command]:
     handled = {f"vk{name}" for name in HOOKED | table.NOT_EVENTS}
-    handled |= {f"vk{alias}" for aliases in table.RECENT.values() for alias in aliases}
+    handled |= {f"vk{alias}" for _, _, aliases in table.RECENT.values() for alias in aliases}
     return [
         command for command in vulkan.commands.values()
         if command.tasks - {"state"} and handled.isdisjoint([command.name, *command.aliases])
@@ -79,6 +76,8 @@ def dispatch_header(commands: dict[str, Command]) -> str:
     return f"""{BANNER}#pragma once
 
 #include <vulkan/vulkan_core.h>
+
+#include "layer/vulkan/shader_object.h"
 
 namespace drawmeter::vulkan {{
 
@@ -181,7 +180,8 @@ def facts_source(vulkan: Registry) -> str:
     formats = "".join(f'    case {name}: return "{short_format_name(name)}";\n'
                       for name in vulkan.formats if "_BLOCK" not in name)
     unseen = {extension for command in unclassified(vulkan) for extension in command.extensions}
-    extensions = "".join(f'    "{name}",\n' for name in sorted(vulkan.extensions - unseen))
+    known = sorted(vulkan.extensions - unseen | table.RECENT_EXTENSIONS)
+    extensions = "".join(f'    "{name}",\n' for name in known)
     return f"""{BANNER}#include "layer/vulkan/registry.h"
 
 #include <algorithm>

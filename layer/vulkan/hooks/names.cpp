@@ -14,10 +14,8 @@ void name_object(Device& device, VkObjectType type, uint64_t object, const char*
     if (type == VK_OBJECT_TYPE_PIPELINE) name_shaders(device.shaders.pipelines, object, name);
     if (type == VK_OBJECT_TYPE_IMAGE) device.targets.name_image(object, name);
     if (type == VK_OBJECT_TYPE_IMAGE_VIEW) device.targets.name_view(object, name);
-#ifdef VK_EXT_shader_object
     if (type == VK_OBJECT_TYPE_SHADER_EXT)
       name_shaders(device.shaders.shader_objects, object, name);
-#endif
   });
 }
 

@@ -116,7 +116,6 @@ void destroy_pipeline(VkDevice handle, VkPipeline pipeline,
   device.next.DestroyPipeline(handle, pipeline, allocator);
 }
 
-#ifdef VK_EXT_shader_object
 VkResult create_shaders_ext(VkDevice handle, uint32_t count, const VkShaderCreateInfoEXT* infos,
                             const VkAllocationCallbacks* allocator, VkShaderEXT* shaders) {
   Device& device = Device::of(handle);
@@ -135,6 +134,5 @@ void destroy_shader_ext(VkDevice handle, VkShaderEXT shader,
   device.guarded([&] { device.shaders.shader_objects.erase(key_of(shader)); });
   device.next.DestroyShaderEXT(handle, shader, allocator);
 }
-#endif
 
 }  // namespace drawmeter::vulkan::hooks
