@@ -8,7 +8,7 @@ constexpr VkRenderingFlags inline_contents_too = 0x10;
 
 }  // namespace
 
-constinit LastingHandleMap<CommandBuffer> CommandBuffer::all_;
+constinit LastingHandleMap<CommandBuffer> CommandBuffer::all_buffers;
 
 CommandBuffer::CommandBuffer(Device& device, VkCommandBuffer handle, const CommandPool& pool,
                              bool secondary)
@@ -20,10 +20,10 @@ CommandBuffer::CommandBuffer(Device& device, VkCommandBuffer handle, const Comma
       stamper_(device, handle),
       brackets_(device, handle, pool.family.index, secondary) {
   if (secondary) device.counters.rule_out_whole_buffers();
-  all_.map.set(key_of(handle), this);
+  all_buffers.map.set(key_of(handle), this);
 }
 
-CommandBuffer::~CommandBuffer() { all_.map.erase(key_of(handle_)); }
+CommandBuffer::~CommandBuffer() { all_buffers.map.erase(key_of(handle_)); }
 
 void CommandBuffer::begin(const VkCommandBufferBeginInfo& info) noexcept {
   const uint64_t expected_queries = recorded_.queries ? recorded_.queries->taken() : 0;

@@ -27,7 +27,9 @@ struct Recorded {
 class CommandBuffer {
  public:
   // Null for a buffer of a device that is not measured.
-  static CommandBuffer* find(VkCommandBuffer handle) { return all_.map.find(key_of(handle)); }
+  static CommandBuffer* find(VkCommandBuffer handle) {
+    return all_buffers.map.find(key_of(handle));
+  }
 
   CommandBuffer(Device& device, VkCommandBuffer handle, const CommandPool& pool, bool secondary);
   CommandBuffer(const CommandBuffer&) = delete;
@@ -76,7 +78,7 @@ class CommandBuffer {
   void forbid_stamps(bool forbidden);
 
  private:
-  static constinit LastingHandleMap<CommandBuffer> all_;
+  static constinit LastingHandleMap<CommandBuffer> all_buffers;
 
   void give_up() noexcept;
   bool wants_stamps(VkCommandBufferUsageFlags usage);
