@@ -21,9 +21,11 @@ Sample Differencer::since(const Moment& previous, const Moment& moment,
   const uint64_t start = previous.ticks + ahead_;
   const bool clock_restarted = moment.ticks <= previous.ticks;
   if (clock_restarted) {
-    // Only the CPU's clock knows how long the gap was.
+    // Only the CPU's clock knows how long the gap was. But it must hold all that the new clock has
+    // counted, or a row that began in it would have no place, and its work would go to others.
     const double seconds = static_cast<double>(moment.cpu_ns - previous.cpu_ns) / 1e9;
-    ahead_ = start + 1 + static_cast<uint64_t>(seconds * ticks_per_second) - moment.ticks;
+    const uint64_t gap = std::max(static_cast<uint64_t>(seconds * ticks_per_second), moment.ticks);
+    ahead_ = start + 1 + gap - moment.ticks;
   }
   Sample sample{.start = start, .end = moment.ticks + ahead_, .ahead = ahead_};
   // A 64-bit total never wraps, so one that fell was cleared.
