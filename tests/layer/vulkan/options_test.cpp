@@ -1,3 +1,5 @@
+#include <thread>
+
 #include "tests/layer/vulkan/common.h"
 #include "tests/support/csv.h"
 
@@ -120,6 +122,18 @@ TEST(ChoiceOfProcess, OnlyTheNamedProgramIsMeasured) {
   const VulkanRun other = run_vulkan("process=vulkan,file=capture.csv", scene("basic"));
   EXPECT_FALSE(exists(other.path("capture.csv")));
   EXPECT_EQ(other.err, "");
+}
+
+TEST(Hitch, AFrameThatTheProgramHoldsUpIsWrittenWithTheOneBefore) {
+  VulkanProgram program("rt,hitch=500ms,history=1,file=capture.csv",
+                        scene("basic --step --frames 30"));
+  program.run_to_frame(20);
+  std::this_thread::sleep_for(std::chrono::milliseconds(600));
+  const VulkanRun run = program.finish();
+  // A loaded machine may add hitches of its own.
+  const std::vector<uint64_t> frames = read_capture(run.path("capture.csv")).frames();
+  EXPECT_THAT(frames, testing::IsSupersetOf({19, 20}));
+  EXPECT_LT(frames.size(), 20);
 }
 
 }  // namespace
