@@ -58,7 +58,7 @@ std::string ControlFifo::open(const std::string& path) {
     return std::string("control=") + path + ": cannot " + action +
            " the FIFO: " + error_text(errno) + "; choose a path in a folder that you can write to";
   };
-  const std::string refusal =
+  std::string refusal =
       "control=" + path + ": this is not a FIFO of yours; remove it or choose another path";
 
   if (mkfifo(path.c_str(), S_IRUSR | S_IWUSR) != 0 && errno != EEXIST) return failure("make");

@@ -10,11 +10,12 @@ namespace drawmeter::test {
 namespace {
 
 TEST(Ring, KeepsItsOrderAsItWrapsAndGrows) {
-  check_property([](const std::vector<int8_t>& moves) {
+  check_property([](const std::vector<int16_t>& moves) {
     Ring<int> ring;
     std::deque<int> model;
     int next = 0;
-    for (int move : moves) {
+    for (const int16_t drawn : moves) {
+      int move = drawn % 128;
       for (; move > 0; --move, ++next) {
         ring.push(next);
         model.push_back(next);

@@ -105,7 +105,8 @@ def routes_source(index: int, name: str, command: Command, function: str) -> str
 
     text = (f'extern "C" [[gnu::visibility("default")]] {command.result} {name}({signature}) {{\n'
             f"  const Proc next = entries[{index}].linked(__builtin_return_address(0));\n"
-            f"  if (!next) return static_cast<{command.result}>(0);\n  {call('next')}\n}}\n")
+            f"  if (!next) return{'' if command.result == 'void' else ' {}'};\n"
+            f"  {call('next')}\n}}\n")
     for route in range(1, ROUTES):
         text += (f"static {command.result} {name}_{route}({signature}) "
                  f"{{ {call(f'entries[{index}].found({route})')} }}\n")
@@ -138,7 +139,7 @@ extern Entry entries[{len(names)}];
 
 {bodies}
 {routes}
-#define HOOK(function) reinterpret_cast<Proc>(&function)
+#define HOOK(function) reinterpret_cast<Proc>(&(function))
 Entry entries[{len(names)}] = {{
 {table}}};
 

@@ -69,9 +69,9 @@ TEST(GlStatistics, GoUnnoticed) {
 }
 
 TEST(GlOnIris, RowsHaveTheModelsThreads) {
+  const std::string counters = ",counters=stats:input_vertices+" + vs_threads;
   for (const std::string& mode : all_modes) {
-    const VulkanRun run =
-        measure_on_iris(mode + ",counters=stats:input_vertices+" + vs_threads, "basic");
+    const VulkanRun run = measure_on_iris(mode + counters, "basic");
     expect_gl_vertices(run, vs_threads);
     expect_gl_vertices(run, "stats:input_vertices");
   }

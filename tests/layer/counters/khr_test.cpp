@@ -43,7 +43,7 @@ TEST(KhrOnAnv, AllIsOneSetAndTheRestIsNamed) {
 TEST(KhrInEveryMode, RowsHaveTheItemsThatRanInThem) {
   for (const std::string& mode : all_modes) {
     for (const std::string& name : Words{"mixed", "secondaries --usage reused", "subpasses"}) {
-      SCOPED_TRACE(mode + " " + name);
+      SCOPED_TRACE(testing::Message() << mode << " " << name);
       expect_items(measure_on(on_mock(), mode + ",counters=khr:Items", scene(name)), "khr:Items");
     }
   }
