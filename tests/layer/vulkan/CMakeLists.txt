@@ -8,11 +8,12 @@ target_compile_definitions(vulkan_test PRIVATE
   CMAKE_COMMAND="${CMAKE_COMMAND}"
   LAYER_LIBRARY="$<TARGET_FILE:drawmeter_vulkan>"
   SHADER_DIR="${VULKAN_SCENE_SHADER_DIR}")
-add_dependencies(vulkan_test drawmeter)
 
 drawmeter_test(programs programs_test.cpp)
 
 foreach(test vulkan_test programs_test)
   target_link_libraries(${test} PRIVATE test_support)
   add_dependencies(${test} drawmeter_vulkan)
+  # They only start the programs that are checked, and build twice as fast without.
+  target_compile_options(${test} PRIVATE -fno-sanitize=all)
 endforeach()
