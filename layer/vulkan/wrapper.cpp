@@ -57,7 +57,8 @@ std::shared_ptr<Wrapper> Wrapper::take(Device& device, const QuerySets& sets, co
   Wrapper& wrapper = *wrappers.back();
   if (shape.stamps > 0) {
     wrapper.taken_ = true;
-    std::fill_n(wrapper.words() + shape.stamps, mark_words, 0);
+    // The counters too: lavapipe 22.3 copies nothing for a multiview query's later views.
+    std::fill_n(wrapper.words() + shape.stamps, mark_words + wrapper.counter_word_count_, 0);
   }
   return wrappers.back();
 }
