@@ -9,6 +9,7 @@ set(DRAWMETER_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize 
 include(cmake/settings.cmake)
 include(cmake/rooms.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/generators.cmake)
 
 add_subdirectory(config)
 add_subdirectory(perf)

@@ -1,13 +1,5 @@
 find_file(GL_REGISTRY gl.xml PATH_SUFFIXES share/khronos-api REQUIRED)
-
-set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
-add_custom_command(
-  OUTPUT "${generated}/gl_api.h" "${generated}/gl_api.cpp" "${generated}/hooks.cpp"
-  COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/generator/generate.py"
-          "${GL_REGISTRY}" --output "${generated}"
-  DEPENDS generator/commands.py generator/generate.py generator/registry.py "${GL_REGISTRY}"
-  COMMENT "Generating the GL hooks from gl.xml")
-add_custom_target(drawmeter_gl_generated DEPENDS "${generated}/gl_api.h")
+drawmeter_generate(gl "${GL_REGISTRY}" gl_api.h gl_api.cpp hooks.cpp)
 
 # What the command needs too, to list a context's counters.
 drawmeter_room(drawmeter_gl_catalogues abilities.cpp counters/catalogues.cpp "${generated}/gl_api.cpp")

@@ -1,13 +1,5 @@
 find_path(SPIRV_INCLUDE_DIR spirv/unified1/spirv.h REQUIRED)
-
-set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
-add_custom_command(
-  OUTPUT "${generated}/tables.h" "${generated}/dispatch.cpp" "${generated}/registry.cpp"
-  COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/generator/generate.py"
-          "${VULKAN_REGISTRY}" --output "${generated}"
-  DEPENDS generator/commands.py generator/generate.py generator/registry.py "${VULKAN_REGISTRY}"
-  COMMENT "Generating the Vulkan dispatch from vk.xml")
-add_custom_target(drawmeter_vulkan_generated DEPENDS "${generated}/tables.h")
+drawmeter_generate(vulkan "${VULKAN_REGISTRY}" tables.h dispatch.cpp registry.cpp)
 
 # What the command needs too, to list a device's counters.
 drawmeter_room(drawmeter_vulkan_catalogues counters/khr_catalogue.cpp)

@@ -1,12 +1,11 @@
 """Writes the GL interposer's declarations, hooks and entry points from gl.xml and commands.py."""
 
-import argparse
 import re
 import sys
 from dataclasses import replace
-from pathlib import Path
 
 import commands
+import driver
 import registry
 from commands import Hook
 from registry import Command, Registry
@@ -188,27 +187,6 @@ std::string_view format_name(GLenum internal_format) {{
 """
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("registry", type=Path, help="gl.xml")
-    action = parser.add_mutually_exclusive_group(required=True)
-    action.add_argument("--output", type=Path, help="the folder to write to")
-    action.add_argument("--check", action="store_true",
-                        help="fail if commands.py lacks a command that looks like work")
-    arguments = parser.parse_args()
-
-    gl = registry.read(arguments.registry)
-    if arguments.check:
-        missing = unclassified(gl)
-        for name in missing:
-            print(f"{name} is in no table of commands.py", file=sys.stderr)
-        return 1 if missing else 0
-    arguments.output.mkdir(parents=True, exist_ok=True)
-    for name, source in (("gl_api.h", api_header), ("gl_api.cpp", api_source),
-                         ("hooks.cpp", hooks_source)):
-        (arguments.output / name).write_text(source(gl))
-    return 0
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(driver.run(registry.read, unclassified, {
+        "gl_api.h": api_header, "gl_api.cpp": api_source, "hooks.cpp": hooks_source}))

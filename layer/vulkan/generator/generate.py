@@ -1,12 +1,10 @@
-#!/usr/bin/env python3
 """Writes the layer's dispatch tables, repetitive hooks and registry facts from vk.xml."""
 
-import argparse
 import re
 import sys
-from pathlib import Path
 
 import commands as table
+import driver
 import registry
 from registry import Command, Registry
 
@@ -64,7 +62,9 @@ def in_instance_table(command: Command) -> bool:
     return command.on_instance or command.of_instance_extension
 
 
-def dispatch_header(commands: dict[str, Command]) -> str:
+def dispatch_header(vulkan: Registry) -> str:
+    commands = known_commands(vulkan) | surface_creators(vulkan)
+
     def members(wanted: dict[str, Command]) -> str:
         return "".join(f"  {c.result} (VKAPI_PTR* {name})({declarations(c)});\n"
                        for name, c in wanted.items())
@@ -118,7 +118,8 @@ def generated_hook(name: str, command: Command) -> str:
     return f"static {prototype(name, command)} {{\n  {body}\n}}\n\n"
 
 
-def dispatch_source(commands: dict[str, Command]) -> str:
+def dispatch_source(vulkan: Registry) -> str:
+    commands = known_commands(vulkan) | surface_creators(vulkan)
     hooked = {name: c for name, c in commands.items() if name not in table.CALLED}
     hooks = "".join(generated_hook(name, c)
                     for name, c in hooked.items() if name not in table.HAND_WRITTEN)
@@ -210,29 +211,7 @@ bool is_registered_extension(std::string_view name) {{
 """
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("registry", type=Path, help="vk.xml")
-    action = parser.add_mutually_exclusive_group(required=True)
-    action.add_argument("--output", type=Path, help="the folder to write to")
-    action.add_argument("--check", action="store_true",
-                        help="fail if commands.py lacks a command that does work on the GPU")
-    arguments = parser.parse_args()
-
-    vulkan = registry.read(arguments.registry)
-    missing = [command.name for command in unclassified(vulkan)]
-    if missing:
-        print(f"not classified in commands.py, so not measured: {' '.join(missing)}")
-    if arguments.check:
-        return 1 if missing else 0
-
-    commands = known_commands(vulkan) | surface_creators(vulkan)
-    arguments.output.mkdir(parents=True, exist_ok=True)
-    (arguments.output / "tables.h").write_text(dispatch_header(commands))
-    (arguments.output / "dispatch.cpp").write_text(dispatch_source(commands))
-    (arguments.output / "registry.cpp").write_text(facts_source(vulkan))
-    return 0
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(driver.run(registry.read, lambda vulkan: [c.name for c in unclassified(vulkan)], {
+        "tables.h": dispatch_header, "dispatch.cpp": dispatch_source,
+        "registry.cpp": facts_source}))

@@ -1,9 +1,14 @@
-set(generate "${PROJECT_SOURCE_DIR}/layer/vulkan/generator/generate.py")
+drawmeter_generator_command(generate vulkan)
 add_test(NAME Generator.EveryActionCommandIsClassified
-         COMMAND Python3::Interpreter -B "${generate}" "${VULKAN_REGISTRY}" --check)
+         COMMAND ${generate} "${VULKAN_REGISTRY}" --check)
 add_test(NAME Generator.AnUnclassifiedCommandIsNamed
-         COMMAND Python3::Interpreter -B "${generate}" "${CMAKE_CURRENT_SOURCE_DIR}/future.xml" --check)
+         COMMAND ${generate} "${CMAKE_CURRENT_SOURCE_DIR}/future.xml" --check)
 set_tests_properties(Generator.AnUnclassifiedCommandIsNamed PROPERTIES
   PASS_REGULAR_EXPRESSION "not classified.*: vkCmdDrawFromTheFuture\n")
 set_tests_properties(Generator.EveryActionCommandIsClassified
   Generator.AnUnclassifiedCommandIsNamed PROPERTIES LABELS vulkan)
+
+drawmeter_generator_command(generate gl)
+add_test(NAME GlGenerator.AllThatLooksLikeWorkIsClassified
+         COMMAND ${generate} "${GL_REGISTRY}" --check)
+set_tests_properties(GlGenerator.AllThatLooksLikeWorkIsClassified PROPERTIES LABELS gl)

@@ -19,8 +19,3 @@ target_link_libraries(gl_test PRIVATE gl_run)
 target_link_libraries(iris_test PRIVATE gl_run i915_sim_run)
 target_sources(programs_test PRIVATE programs_test.cpp)
 target_link_libraries(programs_test PRIVATE gl_run)
-
-add_test(NAME GlGenerator.AllThatLooksLikeWorkIsClassified
-         COMMAND Python3::Interpreter -B "${PROJECT_SOURCE_DIR}/layer/gl/generator/generate.py"
-                 "${GL_REGISTRY}" --check)
-set_tests_properties(GlGenerator.AllThatLooksLikeWorkIsClassified PROPERTIES LABELS gl)
