@@ -1,11 +1,10 @@
-// The captures that a run may write: which they were, and what becomes of the former ones.
+// The captures that a run may write: where they go, and which they were.
 #pragma once
 
-#include <cstdint>
-#include <map>
+#include <optional>
 #include <string>
-#include <tuple>
-#include <vector>
+
+#include "measure/run_list.h"
 
 namespace drawmeter::cli {
 
@@ -15,43 +14,17 @@ std::string absolute_path(const std::string& path, bool as_pattern = false);
 // Refuses a `file=` pattern, from the root, that no process could write to.
 void check_writable(const std::string& pattern);
 
-// Whether a process still has the capture open to write it.
-bool is_being_written(const std::string& path);
-
-// Notices the captures that are written to a `file=` pattern while it lives.
-class CaptureWatch {
+// While it lives, the programs that we start list their captures in it.
+class OpenRunList : public RunList {
  public:
-  explicit CaptureWatch(std::string pattern) : pattern_(std::move(pattern)), before_(look()) {}
-
-  // Oldest first.
-  std::vector<std::string> written() const;
-
- private:
-  using Version = std::tuple<int64_t, int64_t, uint64_t>;  // Time of change, size and inode.
-  std::map<std::string, Version> look() const;
-
-  std::string pattern_;
-  std::map<std::string, Version> before_;
+  // With `keep_former`, a capture that is in the way of a new one becomes NAME.prev.csv.
+  OpenRunList(const std::string& pattern, bool keep_former);
+  OpenRunList(const OpenRunList&) = delete;
+  OpenRunList& operator=(const OpenRunList&) = delete;
+  ~OpenRunList();
 };
 
-// Keeps NAME.csv in the current folder as NAME.prev.csv, if and only if the run writes a new one.
-//
-// A capture that a word of the command names is moved beforehand, so that the new one has its name
-// from the start. A script may start any program, though, so the other captures are locked. The
-// layer then takes them to be in use and writes NAME.PID.csv, which is renamed afterwards.
-class FormerCaptures {
- public:
-  explicit FormerCaptures(const std::vector<std::string>& command);
-  FormerCaptures(const FormerCaptures&) = delete;
-  FormerCaptures& operator=(const FormerCaptures&) = delete;
-  ~FormerCaptures();
-
-  // Puts every file in its place, and updates the paths of those that the run has `written`.
-  void settle(std::vector<std::string>& written);
-
- private:
-  std::vector<std::string> moved_;     // Paths without ".csv", as are the keys below.
-  std::map<std::string, int> locked_;  // With the descriptor that holds the lock.
-};
+// Where the capture is now, if it can be found: another run may have kept it as the former one.
+std::optional<std::string> present_path(const ListedCapture& capture);
 
 }  // namespace drawmeter::cli

@@ -24,7 +24,10 @@ std::string short_path(const std::string& path) {
   return path.starts_with(here) ? path.substr(here.size()) : path;
 }
 
-void summarise(const std::string& path, const Options& options) {
+void summarise(const ListedCapture& capture, const Options& options) {
+  const std::optional<std::string> found = present_path(capture);
+  const std::string path = short_path(found.value_or(capture.path));
+  if (!found) return say(fmt::format("{} was written, but has been moved or removed", path));
   if (options.cpu) return say(fmt::format("the log is in {}", path));
   try {
     const report::Analysis analysis = analyse_file(path, {report::overview_dimensions});
@@ -91,12 +94,10 @@ class RunCommand final : public Command {
     check_writable(options.file);
     switch_layers_on(to_string(options));
 
-    std::optional<FormerCaptures> former;
-    if (has_default_name) former.emplace(command_);
-    const CaptureWatch watch(options.file);
+    std::optional<OpenRunList> list(std::in_place, options.file, has_default_name);
     const Ending ending = run_child(command_);
-    std::vector<std::string> captures = watch.written();
-    if (former) former->settle(captures);
+    const std::vector<ListedCapture> captures = list->captures();
+    list.reset();  // We may die of the program's signal, which runs no destructor.
     tell_outcome(options, ending, captures);
     return end_likewise(ending);
   }
@@ -126,7 +127,7 @@ class RunCommand final : public Command {
   }
 
   void tell_outcome(const Options& options, const Ending& ending,
-                    const std::vector<std::string>& captures) const {
+                    const std::vector<ListedCapture>& captures) const {
     if (ending.start_error != 0) {
       return say(fmt::format("cannot run '{}': {}; check its path and permissions",
                              command_.front(), std::strerror(ending.start_error)));
@@ -135,7 +136,7 @@ class RunCommand final : public Command {
       return say("nothing was measured: " + why_nothing(options, ending));
     }
     if (options.quiet) return;
-    for (const std::string& path : captures) summarise(short_path(path), options);
+    for (const ListedCapture& capture : captures) summarise(capture, options);
   }
 
   std::optional<std::string> output_;

@@ -19,6 +19,7 @@ drawmeter_room(drawmeter_measure
   recorder.cpp
   row_builder.cpp
   row_merger.cpp
+  run_list.cpp
   sample_history.cpp
   samplers.cpp
   sampling.cpp

@@ -9,6 +9,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 
 #include "config/message.h"
 
@@ -55,9 +56,25 @@ std::string_view remedy(int error) {
   }
 }
 
+std::string variable(const char* name) {
+  const char* value = secure_getenv(name);
+  return value ? value : "";
+}
+
+// Moves the capture, with its .json, over the one that was kept before.
+bool keep_as_former(const std::string& path) {
+  const std::string former = former_path(path), sidecar = former + ".json";
+  if (rename(path.c_str(), former.c_str()) != 0) return false;
+  if (rename((path + ".json").c_str(), sidecar.c_str()) != 0) unlink(sidecar.c_str());
+  return true;
+}
+
 }  // namespace
 
-OutputFile::OutputFile(std::string path) : path_(std::move(path)) {}
+OutputFile::OutputFile(std::string path)
+    : path_(std::move(path)),
+      run_list_(variable(run_list_variable)),
+      keeps_former_(!variable(keep_former_variable).empty()) {}
 
 bool OutputFile::exists() const { return access(path_.c_str(), F_OK) == 0; }
 
@@ -82,21 +99,47 @@ std::string OutputFile::open() {
 
 std::string OutputFile::open_path() {
   constexpr int flags = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY;
-  for (const bool last_try : {false, true}) {
+  constexpr int most_tries = 8;
+  for (int i = 0; i < most_tries; ++i) {
     descriptor_ = ::open(path_.c_str(), flags, 0666);
     struct stat status {};
     if (descriptor_ < 0 || fstat(descriptor_, &status) != 0) return failure("open", errno);
     regular_ = S_ISREG(status.st_mode) && !names_a_descriptor(path_);
     if (!regular_) return {};
-    // A file system without locks gives another error, and is written all the same.
-    if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) break;
+    if (claim()) return ftruncate(descriptor_, 0) == 0 ? "" : failure("open", errno);
     close();
-    if (last_try) return failure("open", EBUSY);
-    const std::string busy = path_;
-    path_ = path_with_pid(busy, getpid());
-    say("another process is writing " + busy + "; writing " + path_);
   }
-  return ftruncate(descriptor_, 0) == 0 ? "" : failure("open", errno);
+  return failure("open", EBUSY);
+}
+
+// Whether the open file is ours to truncate. If not, `path_` is worth another try.
+bool OutputFile::claim() {
+  // A file system without locks gives another error, and is written all the same.
+  if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    step_aside("another process is writing " + path_);
+    return false;
+  }
+  // Whoever held the lock before us may have moved the file.
+  struct stat opened {
+  }, named{};
+  if (fstat(descriptor_, &opened) != 0 || stat(path_.c_str(), &named) != 0) return false;
+  if (opened.st_ino != named.st_ino) return false;
+  const ListedCapture capture{opened.st_ino, path_};
+  if (opened.st_size > 0 && run_list_.holds(capture)) {
+    step_aside("an earlier process of this run wrote " + path_);
+    return false;
+  }
+  if (opened.st_size > 0 && keeps_former_) {
+    if (!keep_as_former(path_)) step_aside("cannot keep " + path_ + " as " + former_path(path_));
+    return false;
+  }
+  run_list_.add(capture);
+  return true;
+}
+
+void OutputFile::step_aside(const std::string& why) {
+  path_ = tagged_path(path_, std::to_string(getpid()));
+  say(why + "; writing " + path_);
 }
 
 void OutputFile::close() noexcept {
@@ -127,12 +170,12 @@ std::string OutputFile::failure(std::string_view action, int error) const {
          error_text(error) + "; " + std::string(remedy(error));
 }
 
-std::string path_with_pid(const std::string& path, int pid) {
+std::string tagged_path(const std::string& path, const std::string& tag) {
   std::string_view stem = path;
   if (stem.ends_with(zstd_extension)) stem.remove_suffix(zstd_extension.size());
   const size_t dot = stem.rfind('.');
   const bool has_extension = dot != std::string_view::npos && dot > stem.rfind('/') + 1;
-  return std::string(path).insert(has_extension ? dot : stem.size(), "." + std::to_string(pid));
+  return std::string(path).insert(has_extension ? dot : stem.size(), "." + tag);
 }
 
 int replace_file(const std::string& path, std::string_view content) {

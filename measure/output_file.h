@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "measure/run_list.h"
+
 namespace drawmeter {
 
 // Errors are returned as what went wrong and what to do; an empty string is success.
@@ -18,8 +20,8 @@ class OutputFile {
 
   // Whether open() is likely to work. It changes nothing on the disk.
   std::string check() const;
-  // Truncates the file, unless a live process is writing it: then the pid goes into our file's
-  // name. Waits for the reader of a named pipe.
+  // Truncates the file, unless a live process is writing it or an earlier one of the same run
+  // wrote it: then the pid goes into our file's name. Waits for the reader of a named pipe.
   std::string open();
   void close() noexcept;
 
@@ -35,17 +37,21 @@ class OutputFile {
 
  private:
   std::string open_path();
+  bool claim();
+  void step_aside(const std::string& why);
   std::string failure(std::string_view action, int error) const;
 
   std::string path_;
+  RunList run_list_;
+  bool keeps_former_;
   std::atomic<int> descriptor_{-1};
   bool regular_ = false;
   uint64_t size_ = 0;
   std::string compressed_;
 };
 
-// "a/b.csv.zst" with pid 7 is "a/b.7.csv.zst".
-std::string path_with_pid(const std::string& path, int pid);
+// "a/b.csv.zst" with the tag 7 is "a/b.7.csv.zst".
+std::string tagged_path(const std::string& path, const std::string& tag);
 
 // Puts a file in place whole or not at all. Returns errno, or 0.
 int replace_file(const std::string& path, std::string_view content);

@@ -91,6 +91,28 @@ TEST_F(RunCommand, KeepsTheFormerCapture) {
   EXPECT_EQ(frames_in("vulkan_scene.prev.csv"), 3);
   EXPECT_THAT(read_file(path("vulkan_scene.prev.csv.json")), HasSubstr("\"frames\": 3"));
   EXPECT_THAT(run.err, HasSubstr("\nvulkan_scene.csv: vulkan_scene on llvmpipe"));
+  EXPECT_THAT(run.err, Not(HasSubstr("; writing")));
+}
+
+TEST_F(RunCommand, KeepsEachCaptureOfAProgramThatRunsTwice) {
+  write_file(path("vulkan_scene.csv"), "former");
+  const VulkanRun run =
+      with_lavapipe("drawmeter run -- sh -c '$scene basic --frames 2; $scene basic --frames 3'");
+  ASSERT_EQ(files().size(), 5);
+  EXPECT_EQ(read_file(path("vulkan_scene.prev.csv")), "former");
+  EXPECT_EQ(frames_in("vulkan_scene.csv"), 2);
+  EXPECT_EQ(frames_in(files().front()), 3);
+  EXPECT_THAT(run.err, HasSubstr("an earlier process of this run wrote"));
+  EXPECT_EQ(lines_with(run.err, "for more").size(), 2);
+}
+
+TEST_F(RunCommand, ReportsOnItsOwnCaptureThoughAnotherRunTookTheName) {
+  const VulkanRun run = with_lavapipe(
+      "drawmeter run -- sh -c '$scene basic --frames 2; drawmeter run -s quiet -- $scene basic "
+      "--frames 3'");
+  EXPECT_THAT(lines_with(run.err, "for more"), ElementsAre(HasSubstr("vulkan_scene.prev.csv")));
+  EXPECT_EQ(frames_in("vulkan_scene.prev.csv"), 2);
+  EXPECT_EQ(frames_in("vulkan_scene.csv"), 3);
 }
 
 TEST_F(RunCommand, ReportsOnEachCaptureOfTheRunUnlessQuiet) {

@@ -46,10 +46,10 @@ TEST(Csv, AnyBytesMakeOneCell) {
 }
 
 TEST(OutputFile, ThePidGoesBeforeTheExtension) {
-  EXPECT_EQ(path_with_pid("/a/b.csv", 7), "/a/b.7.csv");
-  EXPECT_EQ(path_with_pid("/a/b.csv.zst", 7), "/a/b.7.csv.zst");
-  EXPECT_EQ(path_with_pid("/a.d/b", 7), "/a.d/b.7");
-  EXPECT_EQ(path_with_pid("/a/.b", 7), "/a/.b.7");
+  EXPECT_EQ(tagged_path("/a/b.csv", "7"), "/a/b.7.csv");
+  EXPECT_EQ(tagged_path("/a/b.csv.zst", "7"), "/a/b.7.csv.zst");
+  EXPECT_EQ(tagged_path("/a.d/b", "7"), "/a.d/b.7");
+  EXPECT_EQ(tagged_path("/a/.b", "7"), "/a/.b.7");
 }
 
 }  // namespace
