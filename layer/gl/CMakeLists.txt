@@ -24,6 +24,7 @@ add_library(drawmeter_gl SHARED
   programs.cpp
   query_names.cpp
   stamper.cpp
+  stopwatch.cpp
   targets.cpp
   "${generated}/hooks.cpp")
 add_dependencies(drawmeter_gl drawmeter_gl_generated)

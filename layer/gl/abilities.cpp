@@ -44,9 +44,9 @@ uint32_t vendor_of(const std::string& renderer) {
   return holds("Adreno") || renderer.starts_with("FD") ? perf::qualcomm_vendor : another_vendor;
 }
 
-uint32_t counter_bits(const Functions& gl) {
+uint32_t counter_bits(const Functions& gl, GLenum target) {
   GLint bits = 0;
-  gl.GetQueryiv(GL_TIMESTAMP, GL_QUERY_COUNTER_BITS, &bits);
+  gl.GetQueryiv(target, GL_QUERY_COUNTER_BITS, &bits);
   return static_cast<uint32_t>(bits);
 }
 
@@ -65,15 +65,20 @@ Abilities::Abilities(const Lookup& lookup) {
   extensions = extensions_of(gl, version);
   compatibility = is_compatibility(gl, *this);
   reports_disjoint = es && has("GL_EXT_disjoint_timer_query");
-  // GL_EXT_timer_query will not do: its one kind of query cannot run inside the program's own.
   if (es ? reports_disjoint : version >= 33 || has("GL_ARB_timer_query")) {
-    stamp_bits = std::min(counter_bits(gl), traits.gl_stamp_bits);
+    stamp_bits = std::min(counter_bits(gl, GL_TIMESTAMP), traits.gl_stamp_bits);
   }
   reads_clock = stamp_bits > 0 && (es ? version >= 30 : version >= 32 || has("GL_ARB_sync"));
+  // GL_EXT_disjoint_timer_query lets a driver have spans and no stamps, too.
+  only_times_spans = stamp_bits == 0 && (es ? reports_disjoint : has("GL_EXT_timer_query")) &&
+                     counter_bits(gl, GL_TIME_ELAPSED) > 0;
+  if (only_times_spans) stamp_bits = 64;
   query_buffers = !es && (version >= 44 || has("GL_ARB_query_buffer_object") ||
                           has("GL_AMD_query_buffer_object"));
   pixel_buffers = version >= (es ? 30 : 21);
   times_multiview = has("GL_EXT_multiview_timer_query");
+  flushes_at_release = !has("GL_KHR_context_flush_control") ||
+                       get_integer(gl, GL_CONTEXT_RELEASE_BEHAVIOR) != GL_NONE;
 }
 
 GLint get_integer(const Functions& gl, GLenum name) {

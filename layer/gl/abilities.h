@@ -27,11 +27,13 @@ struct Abilities {
   // It has glBegin and display lists, and the program may choose the names of its queries.
   bool compatibility = false;
   uint32_t stamp_bits = 0;  // 0 if it has no timer queries.
+  bool only_times_spans = false;
   bool reads_clock = false;
   bool reports_disjoint = false;
   bool query_buffers = false;
   bool pixel_buffers = false;
   bool times_multiview = false;
+  bool flushes_at_release = true;
 };
 
 GLint get_integer(const Functions& gl, GLenum name);

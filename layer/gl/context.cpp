@@ -24,7 +24,12 @@ QueueInfo queue_info(const Abilities& abilities, const Counters& counters) {
 }
 
 std::string no_timer_message(const Abilities& abilities) {
-  return "a GL context on " + abilities.renderer + " has no timer queries (" +
+  const std::string context = "a GL context on " + abilities.renderer;
+  if (abilities.only_times_spans) {
+    return context + " has no timestamps, and cannot run our timer beside the program's own or " +
+           "with multiview, so its events are counted as unmeasured; switch those off";
+  }
+  return context + " has no timer queries (" +
          (abilities.es ? "GL_EXT_disjoint_timer_query" : "GL_ARB_timer_query") +
          "), so its events are counted as unmeasured; use a driver that has them";
 }
@@ -129,7 +134,7 @@ void Context::follow_pass(std::optional<GLuint> framebuffer) {
 
 void Context::open_batch() {
   if (session.options().boundary == Boundary::time) batch_opened_ns_ = monotonic_ns();
-  if (abilities.stamp_bits == 0) return;
+  if (!stamper.has_timer()) return;
   const bool stamped = session.wants_stamps(/*reusable=*/false);
   isolating_ = stamped && session.options().isolate;
   stamper.begin_batch(isolating_);
@@ -141,12 +146,13 @@ void Context::open_batch() {
   }
 }
 
-void Context::end_batch() {
-  if (recorder_.size() > 0 && lists.allows_stamp()) submit();
+void Context::end_batch(Place place) {
+  if (recorder_.size() == 0 || !lists.allows_stamp()) return;
+  stamper.set_place(place);
+  submit();
 }
 
 void Context::submit() {
-  stamper.set_place(Place::outside_pass);
   const std::shared_ptr<const Recording> recording = recorder_.finish();
   recorder_.begin({.cpu_sink = session.cpu_sink()});
   isolating_ = false;
@@ -157,7 +163,7 @@ void Context::submit() {
   if (execution && execution->stamp_after && stamper.stamps_in_batch() > 0) stamper.write_stamp();
   const size_t stamps = stamper.stamps_in_batch();
   std::unique_ptr<StampSource> source = stamper.end_batch(counters.end_batch());
-  if (execution && abilities.stamp_bits == 0) {
+  if (execution && !stamper.has_timer()) {
     session.say_once(no_timer_message(abilities));
     submission.drop(Unmeasured::no_timestamps);
   } else if (execution && stamps != execution->stamps.size()) {
@@ -206,6 +212,13 @@ void Context::bind(const Binding& binding) {
   }
 }
 
+// Asking for a result flushes too.
+void Context::unbind() {
+  if (!abilities.flushes_at_release) return end_batch(Place::before_unflushed_release);
+  end_batch();
+  poll();
+}
+
 void Context::drain() {
   if (!needs_drain() || lists.in_primitive()) return;
   end_batch();
@@ -237,6 +250,8 @@ void Context::new_list(GLuint list, GLenum mode) {
   if (!abilities.compatibility || !is_valid) return;
   counters.before_display_list();
   if (executes) call_lists(1);
+  // The list may begin a timer, and by then we could not end ours.
+  if (executes && stopwatch.stop()) stamper.distrust_batch();
   lists.begin_list(list, executes);
 }
 
@@ -246,7 +261,10 @@ void Context::end_list() {
   end_event();
 }
 
-void Context::call_lists(uint64_t count) { draw(EventType::call_list, count); }
+void Context::call_lists(uint64_t count) {
+  draw(EventType::call_list, count);
+  stopwatch.give_way();
+}
 
 void Context::called_list(GLuint list) {
   lists.call(list);
@@ -287,6 +305,11 @@ void Context::name_object(GLenum kind, GLuint name, std::string_view label) {
     default:
       return;
   }
+}
+
+void Context::before_program_query(GLenum target) {
+  counters.before_program_query(target);
+  if (target == GL_TIME_ELAPSED) stopwatch.claim_for_program();
 }
 
 void Context::barrier() {

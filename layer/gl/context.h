@@ -22,6 +22,7 @@ struct ShareGroup {
   Programs programs;
   Targets::Shared images;
   DisplayLists::Shared lists;
+  std::atomic<bool> program_times_spans{false};
 };
 
 // Only the thread on which it is current may call it, unless a function says otherwise.
@@ -58,12 +59,14 @@ class Context {
   void use_program(GLuint program);
   void bind_framebuffer(GLenum target, GLuint framebuffer);
   void name_object(GLenum kind, GLuint name, std::string_view label);
+  // Before the program begins or ends a query.
+  void before_program_query(GLenum target);
   void barrier();
   void push_label(std::string_view text);
   void pop_label();
 
   // Before a call that flushes or waits; and before a swap.
-  void end_batch();
+  void end_batch(Stamper::Place place = Stamper::Place::outside_pass);
   void end_frame(uint64_t surface);
   // After it.
   void flushed(FrameClock::Signal signal);
@@ -71,6 +74,8 @@ class Context {
 
   // It has been made current.
   void bind(const Binding& binding);
+  // It is about to be released, or bound anew.
+  void unbind();
   // Ends the batch and waits for all that is pending.
   void drain();
   bool needs_drain() const { return recorder_.has_work() || stamper.has_pending(); }
@@ -88,7 +93,8 @@ class Context {
   DisplayLists lists{group->lists};
   QueryNames query_names{gl, abilities.compatibility};
   Counters counters{session, gl, abilities, query_names, lists};
-  Stamper stamper{gl, abilities, query_names, lists};
+  Stopwatch stopwatch{gl, query_names, lists, group->program_times_spans};
+  Stamper stamper{gl, abilities, query_names, lists, stopwatch};
 
  private:
   bool is_recording() const { return lists.allows_stamp() && !session.is_over(); }

@@ -27,8 +27,7 @@ struct Life {
   Handle handle;
   std::shared_ptr<ShareGroup> group;
   std::unique_ptr<Context> context;  // From when it is first current.
-  bool can_be_borrowed = false;
-  int users = 0;  // Threads on which it is current, or about to be.
+  int users = 0;                     // Threads on which it is current, or about to be.
   bool borrowed = false;
   // It lasts as long as it is current, but its handle may be given to another.
   bool destroyed = false;
@@ -66,16 +65,13 @@ class Lives {
   }
 
   void adopt(Life& life, std::unique_ptr<Context> context) {
-    const bool can_be_borrowed = life.system->can_borrow(life.display, context->abilities);
     const std::lock_guard lock(mutex_);
-    life.can_be_borrowed = can_be_borrowed;
     life.context = std::move(context);
   }
 
-  // Whether its stamps can still be fetched after it has been released.
-  bool can_come_back_to(const Life& life) {
+  bool is_destroyed(const Life& life) {
     const std::lock_guard lock(mutex_);
-    return life.can_be_borrowed && !life.destroyed;
+    return life.destroyed;
   }
 
   void release(Life* life) {
@@ -117,7 +113,7 @@ class Lives {
     if (!life.context || (life.users > 0 && !is_current) || !life.context->needs_drain()) return;
     // The thread's own context has to make way, and a destroyed one would not come back.
     const bool makes_way = !current_life || !current_life->destroyed;
-    if (!is_current && !(life.can_be_borrowed && makes_way)) return;
+    if (!is_current && !makes_way) return;
     ++life.users;
     life.borrowed = true;
     lock.unlock();
@@ -201,12 +197,11 @@ void meet(Session& session, Life& life) {
       life, std::make_unique<Context>(session, *life.system, std::move(abilities), life.group));
 }
 
-// Switching flushes the context that is left.
 void leave(Life& life, bool stays_current) {
   if (!life.context) return;
-  life.context->end_batch();
-  if (stays_current || Lives::all().can_come_back_to(life)) return life.context->poll();
-  life.context->drain();
+  // No other chance will come to fetch its stamps.
+  if (!stays_current && Lives::all().is_destroyed(life)) return life.context->drain();
+  life.context->unbind();
 }
 
 void enter(Session& session, Life& life, const Binding& binding) {

@@ -14,7 +14,8 @@ namespace drawmeter::gl::egl {
 namespace {
 
 constexpr int egl_extensions = 0x3055, egl_height = 0x3056, egl_width = 0x3057, egl_draw = 0x3059,
-              egl_read = 0x305a, egl_device = 0x322c, egl_drm_device_file = 0x3233;
+              egl_read = 0x305a, egl_device = 0x322c, egl_drm_device_file = 0x3233,
+              egl_config_id = 0x3028, egl_none = 0x3038;
 
 uintptr_t number_of(Handle surface) { return reinterpret_cast<uintptr_t>(surface); }
 Handle surface_of(uintptr_t number) { return reinterpret_cast<Handle>(number); }
@@ -43,38 +44,31 @@ class Egl final : public WindowSystem {
     struct stat node {};
     const char* file = device_file();
     if (file && stat(file, &node) == 0) gpu.node = {major(node.st_rdev), minor(node.st_rdev)};
-    // This one cannot fail, and so leaves no error of ours behind.
-    current_context_();
+    clear_error();
   }
 
   Size size_of(const Binding& binding) const override {
     Size size;
     query_surface_(binding.display, surface_of(binding.draw), egl_width, &size.width);
     query_surface_(binding.display, surface_of(binding.draw), egl_height, &size.height);
-    // This one cannot fail, and so leaves no error of ours behind.
-    current_context_();
+    clear_error();
     return size;
   }
 
   bool is_unannounced_window(const Binding&, const Functions&) const override { return false; }
 
-  bool can_borrow(Handle display, const Abilities& abilities) const override {
-    const char* extensions = query_string_(display, egl_extensions);
-    return extensions && std::strstr(extensions, "EGL_KHR_surfaceless_context") &&
-           (abilities.version >= 30 || abilities.has("GL_OES_surfaceless_context"));
-  }
-
   void borrow(Handle display, Handle context, const std::function<void()>& job) const override {
     const Binding former = current();
-    if (!make_current_(display, nullptr, nullptr, context)) return;
-    job();
-    if (!former.context) {
-      make_current_(display, nullptr, nullptr, nullptr);
-    } else if (!make_current_(former.display, surface_of(former.draw), surface_of(former.read),
-                              former.context)) {
-      // The program had destroyed the surface already.
-      make_current_(former.display, nullptr, nullptr, former.context);
+    Handle pbuffer = nullptr;
+    // Being current without a surface takes EGL_KHR_surfaceless_context, and GL 3.0 or the like.
+    if (make_current_(display, nullptr, nullptr, context) ||
+        ((pbuffer = make_pbuffer(display, context)) &&
+         make_current_(display, pbuffer, pbuffer, context))) {
+      job();
+      restore(former, display);
     }
+    if (pbuffer) destroy_surface_(display, pbuffer);
+    clear_error();
   }
 
   void add_window(Session& session, Handle display, Handle surface) {
@@ -97,6 +91,32 @@ class Egl final : public WindowSystem {
     return egl;
   }
 
+  // This call cannot fail, and so leaves no error of ours behind.
+  void clear_error() const { current_context_(); }
+
+  // Null if the context's configuration has none.
+  Handle make_pbuffer(Handle display, Handle context) const {
+    int wanted[] = {egl_config_id, 0, egl_none};
+    Handle config = nullptr;
+    int count = 0;
+    if (!query_context_(display, context, egl_config_id, &wanted[1]) ||
+        !choose_config_(display, wanted, &config, 1, &count) || count == 0) {
+      return nullptr;
+    }
+    const int size[] = {egl_width, 1, egl_height, 1, egl_none};
+    return create_pbuffer_(display, config, size);
+  }
+
+  void restore(const Binding& former, Handle borrowed_from) const {
+    if (!former.context) {
+      make_current_(borrowed_from, nullptr, nullptr, nullptr);
+    } else if (!make_current_(former.display, surface_of(former.draw), surface_of(former.read),
+                              former.context)) {
+      // The program had destroyed the surface already.
+      make_current_(former.display, nullptr, nullptr, former.context);
+    }
+  }
+
   const char* device_file() const {
     const auto has = [](const char* list, const char* name) {
       return list && std::strstr(list, name);
@@ -116,19 +136,27 @@ class Egl final : public WindowSystem {
 
   explicit Egl(Proc sibling) {
     find_beside(sibling, "eglGetProcAddress", get_proc_address_);
+    find_beside(sibling, "eglChooseConfig", choose_config_);
+    find_beside(sibling, "eglCreatePbufferSurface", create_pbuffer_);
+    find_beside(sibling, "eglDestroySurface", destroy_surface_);
     find_beside(sibling, "eglGetCurrentContext", current_context_);
     find_beside(sibling, "eglGetCurrentDisplay", current_display_);
     find_beside(sibling, "eglGetCurrentSurface", current_surface_);
     find_beside(sibling, "eglMakeCurrent", make_current_);
+    find_beside(sibling, "eglQueryContext", query_context_);
     find_beside(sibling, "eglQueryString", query_string_);
     find_beside(sibling, "eglQuerySurface", query_surface_);
   }
 
   Function<Proc(const char*)> get_proc_address_;
+  Function<unsigned(Handle, const int*, Handle*, int, int*)> choose_config_;
+  Function<Handle(Handle, Handle, const int*)> create_pbuffer_;
+  Function<unsigned(Handle, Handle)> destroy_surface_;
   Function<Handle()> current_context_;
   Function<Handle()> current_display_;
   Function<Handle(int)> current_surface_;
   Function<unsigned(Handle, Handle, Handle, Handle)> make_current_;
+  Function<unsigned(Handle, Handle, int, int*)> query_context_;
   Function<const char*(Handle, int)> query_string_;
   Function<unsigned(Handle, Handle, int, int*)> query_surface_;
 

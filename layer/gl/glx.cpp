@@ -8,7 +8,9 @@
 namespace drawmeter::gl::glx {
 namespace {
 
-constexpr int glx_width = 0x801d, glx_height = 0x801e, glx_renderer_device_id = 0x8184;
+constexpr int glx_width = 0x801d, glx_height = 0x801e, glx_renderer_device_id = 0x8184,
+              glx_screen = 0x800c, glx_fbconfig_id = 0x8013, glx_pbuffer_height = 0x8040,
+              glx_pbuffer_width = 0x8041;
 
 class Glx final : public WindowSystem {
  public:
@@ -48,21 +50,17 @@ class Glx final : public WindowSystem {
            get_integer(gl, GL_DOUBLEBUFFER);
   }
 
-  // From GL 3.0 a context can be current with no drawable (GLX_ARB_create_context).
-  bool can_borrow(Handle, const Abilities& abilities) const override {
-    return abilities.version >= 30;
-  }
-
   void borrow(Handle display, Handle context, const std::function<void()>& job) const override {
     const Binding former = current();
-    if (!try_make_current({display, context})) return;
-    job();
-    if (!former.context) {
-      try_make_current({display});
-    } else if (!try_make_current(former)) {
-      // The program had destroyed the window already.
-      try_make_current({former.display, former.context});
+    Xid pbuffer = 0;
+    // Only from GL 3.0 can a context be current with no drawable (GLX_ARB_create_context).
+    if (try_make_current({display, context}) ||
+        ((pbuffer = make_pbuffer(display, context)) &&
+         try_make_current({display, context, pbuffer, pbuffer}))) {
+      job();
+      restore(former, display);
     }
+    if (pbuffer) without_errors(display, [&] { destroy_pbuffer_(display, pbuffer); });
   }
 
   // Closing a display destroys its contexts. Xlib tells the latest extension first, so we hear of
@@ -93,14 +91,19 @@ class Glx final : public WindowSystem {
 
   explicit Glx(Proc sibling) {
     find_beside(sibling, "glXGetProcAddressARB", get_proc_address_);
+    find_beside(sibling, "glXChooseFBConfig", choose_config_);
+    find_beside(sibling, "glXCreatePbuffer", create_pbuffer_);
+    find_beside(sibling, "glXDestroyPbuffer", destroy_pbuffer_);
     find_beside(sibling, "glXGetCurrentContext", current_context_);
     find_beside(sibling, "glXGetCurrentDisplay", current_display_);
     find_beside(sibling, "glXGetCurrentDrawable", current_draw_);
     find_beside(sibling, "glXGetCurrentReadDrawable", current_read_);
     find_beside(sibling, "glXMakeContextCurrent", make_current_);
+    find_beside(sibling, "glXQueryContext", query_context_);
     find_beside(sibling, "glXQueryDrawable", query_drawable_);
     find_beside(sibling, "XAddExtension", add_extension_);
     find_beside(sibling, "XESetCloseDisplay", set_close_display_);
+    find_beside(sibling, "XFree", free_);
     find_beside(sibling, "XSetErrorHandler", set_error_handler_);
     find_beside(sibling, "XSync", sync_);
   }
@@ -140,15 +143,46 @@ class Glx final : public WindowSystem {
     return done;
   }
 
+  // 0 if the context's configuration has none.
+  Xid make_pbuffer(Handle display, Handle context) const {
+    Xid pbuffer = 0;
+    without_errors(display, [&] {
+      int wanted[] = {glx_fbconfig_id, 0, 0};
+      int screen = 0;
+      int count = 0;
+      query_context_(display, context, glx_fbconfig_id, &wanted[1]);
+      query_context_(display, context, glx_screen, &screen);
+      Handle* configs = choose_config_(display, screen, wanted, &count);
+      const int size[] = {glx_pbuffer_width, 1, glx_pbuffer_height, 1, 0};
+      if (configs && count > 0) pbuffer = create_pbuffer_(display, configs[0], size);
+      if (configs) free_(configs);
+    });
+    return pbuffer;
+  }
+
+  void restore(const Binding& former, Handle borrowed_from) const {
+    if (!former.context) {
+      try_make_current({borrowed_from});
+    } else if (!try_make_current(former)) {
+      // The program had destroyed the window already.
+      try_make_current({former.display, former.context});
+    }
+  }
+
   Function<Proc(const char*)> get_proc_address_;
+  Function<Handle*(Handle, int, const int*, int*)> choose_config_;
+  Function<Xid(Handle, Handle, const int*)> create_pbuffer_;
+  Function<void(Handle, Xid)> destroy_pbuffer_;
   Function<Handle()> current_context_;
   Function<Handle()> current_display_;
   Function<Xid()> current_draw_;
   Function<Xid()> current_read_;
   Function<int(Handle, Xid, Xid, Handle)> make_current_;
+  Function<int(Handle, Handle, int, int*)> query_context_;
   Function<void(Handle, Xid, int, unsigned*)> query_drawable_;
   Function<const int*(Handle)> add_extension_;  // The extension's number comes first in its codes.
   Function<CloseHandler(Handle, int, CloseHandler)> set_close_display_;
+  Function<int(void*)> free_;
   Function<ErrorHandler(ErrorHandler)> set_error_handler_;
   Function<int(Handle, int)> sync_;
 

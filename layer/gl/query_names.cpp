@@ -55,7 +55,7 @@ GLint QueryNames::as_chosen(GLint name) const {
   for (const auto& [chosen, actual] : moved_) {
     if (actual == static_cast<GLuint>(name)) return static_cast<GLint>(chosen);
   }
-  return name;
+  return ours_.contains(name) ? 0 : name;
 }
 
 }  // namespace drawmeter::gl

@@ -48,10 +48,9 @@ class Stamper::Source final : public StampSource {
 };
 
 Stamp Stamper::write_stamp() {
-  const GLuint query = lists_.allows_stamp() ? take_query() : 0;
+  const GLuint query = lists_.allows_stamp() ? stamp_with(take_query()) : 0;
   if (query == 0) return Stamp::none;
   open_.queries.push_back(query);
-  gl_.QueryCounter(query, GL_TIMESTAMP);
 
   const DriverTraits& traits = abilities_.traits;
   const bool ends_row = std::exchange(after_work_, false);
@@ -61,11 +60,21 @@ Stamp Stamper::write_stamp() {
     return Stamp::exact;
   }
   if (!traits.tiler) return Stamp::exact;
-  if (traits.late_stamps && place_ != Place::inside_pass) {
-    gl_.Flush();
-    return Stamp::exact;
+  if (place_ == Place::inside_pass) return Stamp::tiled;
+  if (!traits.late_stamps) return place_ == Place::pass_start ? Stamp::tiled : Stamp::exact;
+  if (place_ == Place::before_unflushed_release) return Stamp::tiled;
+  gl_.Flush();
+  return Stamp::exact;
+}
+
+// Returns the query that will hold the stamp, or 0.
+GLuint Stamper::stamp_with(GLuint query) {
+  if (query == 0) return 0;
+  if (abilities_.only_times_spans) [[unlikely]] {
+    return stopwatch_.lap(query);
   }
-  return place_ == Place::outside_pass ? Stamp::exact : Stamp::tiled;
+  gl_.QueryCounter(query, GL_TIMESTAMP);
+  return query;
 }
 
 GLuint Stamper::take_query() {
@@ -113,16 +122,25 @@ void Stamper::deliver(Batch& batch) {
   using State = StampSource::State;
   const std::shared_ptr<Results> results = batch.results.lock();
   if (!results) return;
-  // A lost context calls every result available, and writes none (KHR_robustness).
-  constexpr uint64_t unwritten = ~uint64_t{0};
-  results->stamps.assign(batch.queries.size(), unwritten);
+  results->stamps.resize(batch.queries.size());
   State state = batch.disjoint ? State::disjoint : State::ready;
   for (size_t i = 0; i < batch.queries.size() && state != State::lost; ++i) {
-    gl_.GetQueryObjectui64v(batch.queries[i], GL_QUERY_RESULT, &results->stamps[i]);
-    if (results->stamps[i] == unwritten) state = State::lost;
+    const std::optional<uint64_t> stamp = read(batch.queries[i]);
+    results->stamps[i] = stamp.value_or(0);
+    if (!stamp) state = State::lost;
   }
   results->readings = std::move(batch.counters.readings);
   results->state = state;
+}
+
+// A lost context calls every result available, and writes none (KHR_robustness).
+std::optional<uint64_t> Stamper::read(GLuint query) {
+  constexpr uint64_t unwritten = ~uint64_t{0};
+  const bool is_lap = abilities_.only_times_spans;
+  uint64_t result = unwritten;
+  (is_lap ? gl_.GetQueryObjectui64vEXT : gl_.GetQueryObjectui64v)(query, GL_QUERY_RESULT, &result);
+  if (result == unwritten) return std::nullopt;
+  return is_lap ? stopwatch_.advance(result) : result;
 }
 
 void Stamper::drain() {
@@ -139,7 +157,7 @@ void Stamper::drain() {
 }
 
 bool Stamper::share_disjoint(bool seen_by_program) {
-  if (seen_by_program && abilities_.reports_disjoint) note_disjoint();
+  if (seen_by_program) note_disjoint();
   return std::exchange(owes_disjoint_, false) || seen_by_program;
 }
 

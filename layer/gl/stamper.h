@@ -3,12 +3,14 @@
 
 #include <deque>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "layer/gl/abilities.h"
 #include "layer/gl/counters/counters.h"
 #include "layer/gl/display_lists.h"
 #include "layer/gl/query_names.h"
+#include "layer/gl/stopwatch.h"
 #include "measure/execution.h"
 #include "measure/recorder.h"
 
@@ -18,11 +20,20 @@ namespace drawmeter::gl {
 class Stamper final : public StampWriter {
  public:
   // Where the next stamp stands, which matters on a tiler.
-  enum class Place : uint8_t { outside_pass, pass_start, inside_pass };
+  enum class Place : uint8_t {
+    outside_pass,
+    pass_start,
+    inside_pass,
+    before_unflushed_release,  // Outside a pass, where the program has asked for no flush.
+  };
 
   Stamper(const Functions& gl, const Abilities& abilities, QueryNames& names,
-          const DisplayLists& lists)
-      : gl_(gl), abilities_(abilities), names_(names), lists_(lists) {}
+          const DisplayLists& lists, Stopwatch& stopwatch)
+      : gl_(gl), abilities_(abilities), names_(names), lists_(lists), stopwatch_(stopwatch) {}
+
+  bool has_timer() const {
+    return abilities_.only_times_spans ? !stopwatch_.is_claimed() : abilities_.stamp_bits > 0;
+  }
 
   void begin_batch(bool isolate) { isolate_ = isolate; }
   void set_place(Place place) { place_ = place; }
@@ -56,6 +67,8 @@ class Stamper final : public StampWriter {
   };
 
   GLuint take_query();
+  GLuint stamp_with(GLuint query);
+  std::optional<uint64_t> read(GLuint query);
   bool is_done(const Batch& batch) const;
   void deliver(Batch& batch);
   void note_disjoint();
@@ -64,6 +77,7 @@ class Stamper final : public StampWriter {
   const Abilities& abilities_;
   QueryNames& names_;
   const DisplayLists& lists_;
+  Stopwatch& stopwatch_;
   std::vector<GLuint> free_;
   Batch open_;
   std::deque<Batch> pending_;

@@ -28,9 +28,8 @@ class WindowSystem {
   // Whether the current drawable is a window that no hook has announced to the session.
   virtual bool is_unannounced_window(const Binding& binding, const Functions& gl) const = 0;
 
-  // A query can be read only while its context is current. Whether borrow() can do that:
-  virtual bool can_borrow(Handle display, const Abilities& abilities) const = 0;
-  // Runs `job` with a context that is current nowhere made current, and then restores the thread's.
+  // A query can be read only while its context is current. This runs `job` with a context that is
+  // current nowhere made current, if that can be done, and then restores the thread's.
   virtual void borrow(Handle display, Handle context, const std::function<void()>& job) const = 0;
 
  protected:

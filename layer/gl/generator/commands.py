@@ -41,6 +41,11 @@ def _attach(framebuffer: str, image: str, extra: str = "") -> Hook:
     return _after(f"targets.attach({framebuffer}, attachment, {image}{extra})")
 
 
+def _attach_multiview(samples: str) -> Hook:
+    return Hook("context.stopwatch.claim_for_program()",
+                _attach(_BOUND, _TEXTURE, f", {{level, {samples}, true}}").after)
+
+
 def _store(image: str, samples: str = "0", condition: str = "true") -> Hook:
     return Hook(after=f"if ({condition}) context.targets.store({image}, "
                       f"{{width, height, static_cast<GLenum>(internalformat), {samples}}})")
@@ -54,7 +59,7 @@ _GROUPS = "uint64_t{num_groups_x} * num_groups_y * num_groups_z"
 _INSTANCED = "amount(count) * amount(instancecount)"
 _BOUND = "context.targets.bound_to(target)"
 _TEXTURE, _RENDERBUFFER = "{GL_TEXTURE, texture}", "{GL_RENDERBUFFER, renderbuffer}"
-_YIELD = "context.counters.before_program_query(target)"
+_YIELD = "context.before_program_query(target)"
 _BOUND_IMAGE = "context.targets.bound_image(target)"
 
 # Commands that give the GPU work.
@@ -147,8 +152,8 @@ STATE: dict[str, Hook] = {
     "BindFramebuffer": Hook("context.bind_framebuffer(target, framebuffer)"),
     "DeleteFramebuffers": _after("targets.remove_framebuffers(array_of(framebuffers, n))"),
     "FramebufferTexture2DMultisample": _attach(_BOUND, _TEXTURE, ", {level, samples}"),
-    "FramebufferTextureMultiview": _attach(_BOUND, _TEXTURE, ", {level, 0, true}"),
-    "FramebufferTextureMultisampleMultiview": _attach(_BOUND, _TEXTURE, ", {level, samples, true}"),
+    "FramebufferTextureMultiview": _attach_multiview("0"),
+    "FramebufferTextureMultisampleMultiview": _attach_multiview("samples"),
     "FramebufferTexture([123]D|Layer|Face)?": _attach(_BOUND, _TEXTURE, ", {level}"),
     "NamedFramebufferTexture([123]D|Layer|Face)?": _attach("framebuffer", _TEXTURE, ", {level}"),
     "FramebufferRenderbuffer": _attach(_BOUND, _RENDERBUFFER),
@@ -183,10 +188,12 @@ QUERIES: dict[str, Hook] = {
         Hook("if (identifier == GL_QUERY) name = context.query_names.existing(name)"),
     "DeleteQueries": Hook("if (ids) ids = context.query_names.to_delete(array_of(ids, n))"),
     "GetQuery(Indexed)?iv":
-        Hook(_YIELD, "if (pname == GL_CURRENT_QUERY && params) "
-                     "*params = context.query_names.as_chosen(*params)"),
+        Hook("context.counters.before_program_query(target)",
+             "if (pname == GL_CURRENT_QUERY && params) "
+             "*params = context.query_names.as_chosen(*params)"),
     "Get(Boolean|Integer|Integer64|Float)v":
-        Hook(after="if (pname == GL_GPU_DISJOINT_EXT && data) "
+        Hook(after="if (pname == GL_GPU_DISJOINT_EXT && data "
+                   "&& context.abilities.reports_disjoint) "
                    "*data = context.stamper.share_disjoint(*data != 0)"),
 }
 
@@ -260,7 +267,7 @@ BY_HAND: dict[str, str] = {
 
 # What we call ourselves. GLES has the timer queries under the suffix EXT.
 CALLED = """BindBuffer Finish Flush GetFramebufferAttachmentParameteriv GetInteger64v GetIntegerv
-    GetProgramiv GetString GetStringi IsProgram GetError BeginQuery EndQuery
+    GetProgramiv GetString GetStringi IsProgram GetError GetQueryObjectui64vEXT
     GetFirstPerfQueryIdINTEL GetNextPerfQueryIdINTEL GetPerfQueryInfoINTEL GetPerfCounterInfoINTEL
     GetPerfQueryIdByNameINTEL
     CreatePerfQueryINTEL DeletePerfQueryINTEL BeginPerfQueryINTEL EndPerfQueryINTEL
@@ -268,4 +275,5 @@ CALLED = """BindBuffer Finish Flush GetFramebufferAttachmentParameteriv GetInteg
     GetPerfMonitorCountersAMD GetPerfMonitorCounterStringAMD GetPerfMonitorCounterInfoAMD
     GenPerfMonitorsAMD DeletePerfMonitorsAMD SelectPerfMonitorCountersAMD BeginPerfMonitorAMD
     EndPerfMonitorAMD GetPerfMonitorCounterDataAMD""".split()
-CALLED_WITH_EXT = "GenQueries GetQueryObjectui64v GetQueryObjectuiv GetQueryiv QueryCounter".split()
+CALLED_WITH_EXT = """BeginQuery EndQuery GenQueries GetQueryObjectui64v GetQueryObjectuiv GetQueryiv
+    QueryCounter""".split()

@@ -1,5 +1,8 @@
 #include "tests/apps/gl/kit.h"
 
+#include <dlfcn.h>
+#include <fcntl.h>
+
 #include <cinttypes>
 #include <cstdio>
 #include <cstdlib>
@@ -20,6 +23,7 @@ std::map<std::string, void (*)()>& all_scenes() {
 std::set<std::string> words;
 Display* x_display = nullptr;
 EGLDisplay egl_display = nullptr;
+void* gbm_device = nullptr;
 
 struct Numbers {
   uint64_t frame = 0, batch = 0, pass = 0;
@@ -62,11 +66,23 @@ GLXContext make_glx_context(void* share, Window& window) {
   return glXCreateContext(x_display, visual, static_cast<GLXContext>(share), True);
 }
 
-EGLContext make_egl_context(void* share, EGLSurface& surface) {
-  if (!egl_display) {
-    egl_display = eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
-    require(eglInitialize(egl_display, nullptr, nullptr), "initialize EGL");
+template <class Signature>
+Signature* gbm_function(const char* name) {
+  return reinterpret_cast<Signature*>(dlsym(dlopen("libgbm.so.1", RTLD_NOW), name));
+}
+
+void open_egl_display() {
+  if (asked("gbm")) {
+    gbm_device = gbm_function<void*(int)>("gbm_create_device")(open("/dev/dri/renderD128", O_RDWR));
   }
+  const EGLenum platform = gbm_device ? EGL_PLATFORM_GBM_KHR : EGL_PLATFORM_SURFACELESS_MESA;
+  require(asked("gbm") == (gbm_device != nullptr), "open the GBM device");
+  egl_display = eglGetPlatformDisplayEXT(platform, gbm_device, nullptr);
+  require(eglInitialize(egl_display, nullptr, nullptr), "initialize EGL");
+}
+
+EGLContext make_egl_context(void* share, EGLSurface& surface) {
+  if (!egl_display) open_egl_display();
   const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT,
                            EGL_RED_SIZE,     8,
                            EGL_ALPHA_SIZE,   8,
@@ -81,11 +97,14 @@ EGLContext make_egl_context(void* share, EGLSurface& surface) {
   eglBindAPI(asked("es") ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
   const EGLint es[] = {EGL_CONTEXT_MAJOR_VERSION, 2, EGL_NONE};
   const EGLint core[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
+  const EGLint no_flush[] = {EGL_CONTEXT_RELEASE_BEHAVIOR_KHR, 0, EGL_NONE};
+  const EGLint* plain = asked("no-flush") ? no_flush : nullptr;
   return eglCreateContext(egl_display, config, share,
-                          asked("es") ? es : (asked("core") ? core : nullptr));
+                          asked("es") ? es : (asked("core") ? core : plain));
 }
 
 void prepare_context() {
+  if (gbm_device) make_framebuffer(GL_RGBA8, surface_width, surface_height);
   glEnable(GL_DEBUG_OUTPUT);
   glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
   glDebugMessageCallback(on_message, nullptr);
@@ -140,6 +159,13 @@ void Context::release() const {
 void Context::swap() const {
   if (window_) {
     glXSwapBuffers(x_display, window_);
+  } else if (asked("damage")) {
+    const char* name =
+        numbers.frame % 2 ? "eglSwapBuffersWithDamageKHR" : "eglSwapBuffersWithDamageEXT";
+    const EGLint box[] = {0, 0, 8, 8};
+    using Swap = EGLBoolean (*)(EGLDisplay, EGLSurface, const EGLint*, EGLint);
+    std::printf("swapped %u\n",
+                reinterpret_cast<Swap>(eglGetProcAddress(name))(egl_display, surface_, box, 1));
   } else {
     eglSwapBuffers(egl_display, surface_);
   }
@@ -159,6 +185,8 @@ void Context::destroy() const {
 void Context::close_display() {
   if (x_display) {
     XCloseDisplay(x_display);
+  } else if (gbm_device) {
+    gbm_function<void(void*)>("gbm_device_destroy")(gbm_device);
   } else {
     eglTerminate(egl_display);
   }

@@ -1,6 +1,6 @@
 // What the GL scenes share. They call GL through libepoxy, which finds it with dlopen and dlsym.
 //
-//   gl_scene SCENE [es] [core] [glx] [OTHER WORDS]
+//   gl_scene SCENE [es] [core] [glx] [gbm] [damage] [no-flush] [OTHER WORDS]
 //
 // A scene prints what it ran, as tests/support/statement.h describes, and every error and debug
 // message that it meets.
@@ -21,7 +21,8 @@ struct Scene {
 // Whether the command line has this word.
 bool asked(const std::string& word);
 
-// A context with a 64x48 surface: a window with `glx`, else an EGL pbuffer.
+// A context with a 64x48 surface: a window with `glx`, else an EGL pbuffer. With `gbm` it has a
+// framebuffer in its place. With `no-flush`, releasing it does not flush.
 class Context {
  public:
   explicit Context(const Context* share = nullptr);

@@ -55,6 +55,18 @@ void ending() {
 }
 const Scene ending_scene("ending", ending);
 
+// Releases a context with work in it, between two marks on stderr.
+void release() {
+  Context context;
+  context.make_current();
+  glUseProgram(make_program());
+  draw();
+  std::fputs("releasing\n", stderr);
+  context.release();
+  std::fputs("released\n", stderr);
+}
+const Scene release_scene("release", release);
+
 // The process ends while another thread has a context with two draws that it never flushed.
 void stranded() {
   static Context context;

@@ -1,4 +1,5 @@
-// A program with no GL of its own. It prints what dlsym tells it, or runs the plug-in named.
+// A program with no GL of its own. It prints what dlsym tells it, or loads, runs and unloads
+// each plug-in named.
 #include <dlfcn.h>
 
 #include <cstdio>
@@ -17,10 +18,12 @@ void look_up(const char* scope, void* handle, const char* name) {
 }  // namespace
 
 int main(int count, char** arguments) {
-  if (count > 1) {
-    void* plugin = dlopen(arguments[1], RTLD_NOW | RTLD_LOCAL);
-    return reinterpret_cast<bool (*)()>(dlsym(plugin, "clear_by_each_route"))() ? 0 : 1;
+  for (int i = 1; i < count; ++i) {
+    void* plugin = dlopen(arguments[i], RTLD_NOW | RTLD_LOCAL);
+    if (!reinterpret_cast<bool (*)()>(dlsym(plugin, "clear_by_each_route"))()) return 1;
+    dlclose(plugin);
   }
+  if (count > 1) return 0;
   for (const char* name : {"glob", "missing", "glClear", "glMissing", "eglGetProcAddress"}) {
     look_up("default", RTLD_DEFAULT, name);
     look_up("next", RTLD_NEXT, name);

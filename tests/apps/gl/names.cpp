@@ -21,6 +21,16 @@ GLuint compile_in_pieces(GLenum type, const std::string& source) {
   return shader;
 }
 
+GLuint through_binary(GLuint program) {
+  std::vector<char> binary(1 << 20);
+  GLsizei length = 0;
+  GLenum format = 0;
+  glGetProgramBinary(program, binary.size(), &length, &format, binary.data());
+  const GLuint loaded = glCreateProgram();
+  glProgramBinary(loaded, format, binary.data(), length);
+  return loaded;
+}
+
 // Draws with the fragment shaders 1 2 1 1 2 2 1, each time reached in another way.
 void shaders() {
   Context context;
@@ -76,6 +86,42 @@ void spirv() {
   print_errors();
 }
 const Scene spirv_scene("spirv", spirv);
+
+// Draws with the fragment shaders 1 2 1, each loaded as a binary, and then dispatches one.
+void binaries() {
+  Context context;
+  context.make_current();
+  for (const int iterations : {1, 2, 1}) {
+    glUseProgram(through_binary(make_program(iterations)));
+    draw();
+  }
+  const char* source = "#version 430\nlayout(local_size_x = 5) in; void main() {}";
+  glUseProgram(through_binary(link({compile(GL_COMPUTE_SHADER, source)})));
+  glDispatchCompute(2, 1, 1);
+  ledger::event_outside_pass("compute", 10);
+  print_errors();
+}
+const Scene binaries_scene("binaries", binaries);
+
+// The second of three frames draws to a framebuffer that it has declared multiview. No driver here
+// has the extension, so the call goes to libglvnd's empty stub.
+void multiview() {
+  using Attach = void (*)(GLenum, GLenum, GLuint, GLint, GLint, GLsizei);
+  Context context;
+  context.make_current();
+  glUseProgram(make_program());
+  for (int frame = 0; frame < 3; ++frame) {
+    GLuint texture = 0;
+    make_framebuffer(GL_RGBA8, 32, 16, &texture);
+    if (frame == 1) {
+      reinterpret_cast<Attach>(eglGetProcAddress("glFramebufferTextureMultiviewOVR"))(
+          GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, 0, 0, 2);
+    }
+    draw();
+    finish();
+  }
+}
+const Scene multiview_scene("multiview", multiview);
 
 void attach_renderbuffer(GLenum point, GLenum format, int samples) {
   GLuint buffer = 0;

@@ -19,5 +19,6 @@ extern "C" [[gnu::visibility("default")]] bool clear_by_each_route() {
   reinterpret_cast<Clear>(glXGetProcAddress(reinterpret_cast<const GLubyte*>(name)))(0);
   // It is in this library's scope, though not in the program's.
   reinterpret_cast<Clear>(dlsym(RTLD_DEFAULT, name))(0);
-  return true;
+  eglMakeCurrent(display, nullptr, nullptr, nullptr);
+  return eglTerminate(display);
 }

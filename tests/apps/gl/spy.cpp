@@ -1,10 +1,13 @@
 // Preloaded after the interposer, this gets the interposer's own GL calls and none of a scene's.
-// It reports those that wait, and stands in for drivers that we lack:
+// It reports those that flush or wait, and stands in for drivers that we lack:
 //
 //   SPY_LATE=1       a result is available only at the third time of asking
 //   SPY_DISJOINT=N   the Nth look at GL_GPU_DISJOINT_EXT finds it set
 //   SPY_LOST=1       results are available but never written, as in a lost context
 //   SPY_RENDERER=S   GL_RENDERER
+//   SPY_NO_BITS=1    timer queries have 0 bits
+//   SPY_NO_STAMPS=1  only GL_TIMESTAMP has 0 bits
+//   SPY_SURFACES=1   no context can be current without a surface
 #include <GL/gl.h>
 #include <GL/glext.h>
 #include <dlfcn.h>
@@ -22,7 +25,9 @@ using Lookup = Proc (*)(const char*);
 constexpr GLenum gpu_disjoint = 0x8fbb;
 
 decltype(&glFinish) real_finish;
+decltype(&glFlush) real_flush;
 decltype(&glGetString) real_get_string;
+PFNGLGETQUERYIVPROC real_get_query;
 decltype(&glGetIntegerv) real_get_integer;
 PFNGLGETQUERYOBJECTUIVPROC real_get_availability;
 PFNGLGETQUERYOBJECTUI64VPROC real_get_result;
@@ -30,6 +35,18 @@ PFNGLGETQUERYOBJECTUI64VPROC real_get_result;
 void finish() {
   std::fputs("spy: waits in glFinish\n", stderr);
   real_finish();
+}
+
+void flush() {
+  std::fputs("spy: flushes\n", stderr);
+  real_flush();
+}
+
+void get_query(GLenum target, GLenum name, GLint* value) {
+  real_get_query(target, name, value);
+  if (std::getenv("SPY_NO_BITS") || (target == GL_TIMESTAMP && std::getenv("SPY_NO_STAMPS"))) {
+    *value = 0;
+  }
 }
 
 const GLubyte* get_string(GLenum name) {
@@ -46,6 +63,7 @@ void get_integer(GLenum name, GLint* value) {
 
 void get_availability(GLuint query, GLenum name, GLuint* value) {
   static auto& times_asked = *new std::map<GLuint, int>;
+  std::fputs("spy: asks, which flushes\n", stderr);
   real_get_availability(query, name, value);
   if (std::getenv("SPY_LATE") && ++times_asked[query] % 3 != 0) *value = 0;
 }
@@ -63,9 +81,21 @@ Proc wrap(Proc found, Function& real, Function wrapper) {
   return reinterpret_cast<Proc>(wrapper);
 }
 
+template <class Function>
+Function real(const char* library, const char* name) {
+  return reinterpret_cast<Function>(dlsym(dlopen(library, RTLD_NOW), name));
+}
+
+int make_current(const char* library, const char* name, void* display, void* draw, void* read,
+                 void* context) {
+  if (context && !draw && std::getenv("SPY_SURFACES")) return 0;
+  return real<int (*)(void*, void*, void*, void*)>(library, name)(display, draw, read, context);
+}
+
 Proc look_up(const char* library, const char* lookup, std::string_view name) {
-  const Proc found =
-      reinterpret_cast<Lookup>(dlsym(dlopen(library, RTLD_NOW), lookup))(name.data());
+  const Proc found = real<Lookup>(library, lookup)(name.data());
+  if (name == "glFlush") return wrap(found, real_flush, flush);
+  if (name.starts_with("glGetQueryiv")) return wrap(found, real_get_query, get_query);
   if (name == "glFinish") return wrap(found, real_finish, finish);
   if (name == "glGetString") return wrap(found, real_get_string, get_string);
   if (name == "glGetIntegerv") return wrap(found, real_get_integer, get_integer);
@@ -83,5 +113,11 @@ extern "C" {
 void spy_marker() {}
 Proc eglGetProcAddress(const char* name) { return look_up("libEGL.so.1", __func__, name); }
 Proc glXGetProcAddressARB(const char* name) { return look_up("libGLX.so.0", __func__, name); }
+int eglMakeCurrent(void* display, void* draw, void* read, void* context) {
+  return make_current("libEGL.so.1", __func__, display, draw, read, context);
+}
+int glXMakeContextCurrent(void* display, void* draw, void* read, void* context) {
+  return make_current("libGLX.so.0", __func__, display, draw, read, context);
+}
 }
 #pragma GCC visibility pop

@@ -86,6 +86,30 @@ void queries() {
 }
 const Scene queries_scene("queries", queries);
 
+// Times the second of three frames itself: directly, or in a list that it `calls` or `executes`.
+void own_timer() {
+  Context context;
+  context.make_current();
+  glUseProgram(make_program());
+  draw();
+  GLint current = 0;
+  glGetQueryiv(GL_TIME_ELAPSED, GL_CURRENT_QUERY, &current);
+  std::printf("current %d\n", current);
+  finish();
+  const bool in_list = asked("calls") || asked("executes");
+  if (in_list) glNewList(1, asked("calls") ? GL_COMPILE : GL_COMPILE_AND_EXECUTE);
+  glBeginQuery(GL_TIME_ELAPSED, 1000);
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+  glEndQuery(GL_TIME_ELAPSED);
+  if (in_list) glEndList();
+  if (asked("calls")) glCallList(1);
+  std::printf("timed %d\n", result_of(1000) > 0);
+  finish();
+  draw();
+  print_errors();
+}
+const Scene own_timer_scene("own-timer", own_timer);
+
 void disjoint() {
   Context context;
   context.make_current();

@@ -21,9 +21,9 @@ TEST_P(GlScene, RunsAsWithoutUsAndHasARowPerEvent) {
 }
 
 INSTANTIATE_TEST_SUITE_P(All, GlScene,
-                         Values("basic", "basic core", "basic es", "basic glx", "events core",
-                                "lists", "windowless", "errors", "errors es", "queries", "shaders",
-                                "labels"));
+                         Values("basic", "basic core", "basic es", "basic glx", "basic damage",
+                                "events core", "lists", "windowless", "errors", "errors es",
+                                "queries", "shaders", "labels"));
 
 TEST(GlHarmless, IsolateChangesNothingEither) {
   for (const char* words : {"events", "lists"}) {
@@ -36,13 +36,46 @@ TEST(GlHarmless, IsolateChangesNothingEither) {
 TEST(GlHarmless, TheOldestVersionsWork) {
   const Conditions old{.environment = {{"MESA_GL_VERSION_OVERRIDE", "2.1"},
                                        {"MESA_GLES_VERSION_OVERRIDE", "2.0"},
-                                       {"SPY_LATE", "1"}},
+                                       {"SPY_LATE", "1"},
+                                       {"SPY_SURFACES", "1"}},
                        .below = {GL_SPY}};
-  for (const char* words : {"ending es release destroy", "ending glx release destroy", "lists"}) {
+  for (const char* words : {"ending es release destroy", "ending es switch destroy",
+                            "ending glx release destroy", "ending glx switch destroy", "lists"}) {
     const VulkanRun measured = measure("draw", scene(words), old);
     EXPECT_THAT(measured.out, Not(HasSubstr("debug")));
     EXPECT_THAT(measured.capture.metadata->queues.at(0).driver, ContainsRegex("^(2.1|.*ES 2.0)"));
     expect_a_row_per_event(measured);
+  }
+}
+
+// What we ask of the driver while the program releases a context.
+Words calls_at_release(const std::string& words, Environment environment) {
+  environment["SPY_LATE"] = "1";
+  const VulkanRun run =
+      measure("draw", scene(words), {.environment = environment, .below = {GL_SPY}});
+  expect_a_row_per_event(run);
+  const size_t start = run.err.find("releasing");
+  return lines_with(run.err.substr(start, run.err.find("released") - start), "spy");
+}
+
+TEST(GlHarmless, ReleasingAContextNeitherWaitsNorFlushesAgainstItsWish) {
+  EXPECT_THAT(calls_at_release("release", {{"MESA_GL_VERSION_OVERRIDE", "2.1"}}),
+              ElementsAre("spy: flushes", "spy: asks, which flushes"));
+  EXPECT_THAT(calls_at_release("release no-flush", {}), IsEmpty());
+}
+
+TEST(GlHarmless, WithoutTimestampsListsAreTimedAndTheProgramKeepsItsTimer) {
+  const Conditions old{.environment = without_timestamps};
+  const VulkanRun lists = measure("draw", scene("lists"), old);
+  EXPECT_EQ(lists.out, run(std::nullopt, scene("lists"), old).out);
+  expect_a_row_per_event(lists);
+  for (const char* words : {"own-timer", "own-timer calls", "own-timer executes"}) {
+    SCOPED_TRACE(words);
+    const VulkanRun measured = measure("quiet", scene(words), old);
+    EXPECT_EQ(measured.out, run(std::nullopt, scene(words), old).out);
+    EXPECT_THAT(measured.capture.rows, SizeIs(1));
+    EXPECT_THAT(measured.capture.metadata->unmeasured, ElementsAre(Pair("no_timestamps", 2)));
+    EXPECT_THAT(measured.messages, ElementsAre(HasSubstr("beside the program's own")));
   }
 }
 
@@ -73,8 +106,10 @@ TEST(GlLookups, RtldNextStartsFromTheCaller) {
   EXPECT_THAT(run("draw", {GL_LOOKUPS}, spy_first).out, HasSubstr("spy_marker: " GL_SPY));
 }
 
-TEST(GlLookups, EveryRouteOfAPluginIsHooked) {
-  EXPECT_THAT(measure("draw", {GL_LOOKUPS, GL_PLUGIN}).capture.rows_of_type("clear"), SizeIs(4));
+TEST(GlLookups, EveryRouteOfAPluginIsHookedEachTimeItIsLoaded) {
+  const Capture capture = measure("draw", {GL_LOOKUPS, GL_PLUGIN, GL_PLUGIN}).capture;
+  EXPECT_THAT(column(capture.rows_of_type("clear"), &Row::queue),
+              ElementsAre(0, 0, 0, 0, 1, 1, 1, 1));
 }
 
 TEST(GlLookups, TheLibraryNeedsOnlyGlibcAndExportsOnlyItsHooks) {

@@ -15,9 +15,11 @@ struct IrisRun {
   std::vector<double> draw_us;
 };
 
-IrisRun on_iris(const std::string& options, const std::string& words, Environment knobs = {}) {
+IrisRun on_iris(const std::string& options, const std::string& words, Environment knobs = {},
+                const Words& below = {}) {
   knobs["I915_SIM_TRACE"] = "trace.csv";
-  IrisRun iris{measure(options, scene(words), {.environment = knobs, .prefix = {I915_SIM_RUN}})};
+  IrisRun iris{measure(options, scene(words),
+                       {.environment = knobs, .prefix = {I915_SIM_RUN}, .below = below})};
   EXPECT_THAT(iris.run.err, Not(HasSubstr("i915-sim:")));
   EXPECT_THAT(iris.run.capture.metadata->queues.at(0).device, HasSubstr("Intel"));
   for (const std::string& line : lines_with(read_file(iris.run.path("trace.csv")), ",draw,")) {
@@ -46,6 +48,16 @@ TEST(Iris, SoItDoesWithIsolate) { expect_times_of_trace(on_iris("isolate", "basi
 TEST(Iris, SoItDoesWhenTheGpuLagsBehind) {
   expect_times_of_trace(
       on_iris("draw", "ending release destroy", {{"I915_SIM_LATENCY_US", "30000"}}));
+}
+
+TEST(Iris, SoItDoesWhenTheGbmDeviceGoesFirst) {
+  expect_times_of_trace(
+      on_iris("draw", "ending gbm release close", {{"I915_SIM_LATENCY_US", "30000"}}));
+}
+
+TEST(Iris, SoItDoesWithoutTimestamps) {
+  expect_times_of_trace(on_iris("draw", "basic", without_timestamps));
+  expect_times_of_trace(on_iris("draw", "basic es", {{"SPY_NO_STAMPS", "1"}}, {GL_SPY}));
 }
 
 // It gives nanoseconds in 36 bits, and claims 64.

@@ -33,6 +33,19 @@ TEST(GlShaders, SpirvIsHashedAndSaved) {
   EXPECT_EQ(read_file(run.path("saved/" + run.capture.rows.at(0).cs + ".spv")), code);
 }
 
+// Mesa offers binaries only while its cache is on.
+TEST(GlShaders, AProgramBinaryHasAHashOfItsOwn) {
+  const VulkanRun run = measure("draw", scene("binaries core"),
+                                {.environment = {{"MESA_SHADER_CACHE_DISABLE", "false"}}});
+  EXPECT_THAT(run.out, Not(HasSubstr("error")));
+  expect_a_row_per_event(run);
+  const Rows& rows = run.capture.rows;
+  const std::string first = rows.at(0).fs;
+  EXPECT_THAT(column(rows, &Row::fs),
+              ElementsAre(Ne("0x0"), AllOf(Ne("0x0"), Ne(first)), first, "0x0"));
+  EXPECT_THAT(column(rows, &Row::cs), ElementsAre("0x0", "0x0", "0x0", Ne("0x0")));
+}
+
 TEST(GlLabels, GroupsNamesAndTargetsReachTheRows) {
   for (const char* words : {"labels", "labels core", "labels es"}) {
     SCOPED_TRACE(words);

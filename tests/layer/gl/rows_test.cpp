@@ -90,12 +90,15 @@ TEST(GlRows, TheCpuLogHasALinePerEvent) {
 }
 
 TEST(GlRows, AContextWithoutTimersSaysSoOnceAndCountsItsEvents) {
-  const VulkanRun run =
-      measure("quiet", scene("basic es"),
-              {.environment = {{"MESA_EXTENSION_OVERRIDE", "-GL_EXT_disjoint_timer_query"}}});
-  EXPECT_THAT(run.messages, ElementsAre(HasSubstr("has no timer queries")));
-  EXPECT_THAT(run.capture.metadata->unmeasured, ElementsAre(Pair("no_timestamps", 25)));
-  EXPECT_THAT(run.out, Not(HasSubstr("error")));
+  for (const Environment& lack :
+       {Environment{{"MESA_EXTENSION_OVERRIDE", "-GL_EXT_disjoint_timer_query"}},
+        Environment{{"SPY_NO_BITS", "1"}}}) {
+    const VulkanRun run =
+        measure("quiet", scene("basic es"), {.environment = lack, .below = {GL_SPY}});
+    EXPECT_THAT(run.messages, ElementsAre(HasSubstr("has no timer queries")));
+    EXPECT_THAT(run.capture.metadata->unmeasured, ElementsAre(Pair("no_timestamps", 25)));
+    EXPECT_THAT(run.out, Not(HasSubstr("error")));
+  }
 }
 
 TEST(GlTimes, IsolateGivesAHeavyDrawItsTime) {
@@ -126,6 +129,18 @@ TEST(GlTimes, AnInterruptedClockIsFlaggedAndPassedOn) {
               ElementsAre(IsEmpty(), ElementsAre("disjoint"), IsEmpty(), IsEmpty()));
   EXPECT_THAT(lines_with(run.out, "disjoint"),
               ElementsAre("disjoint 0", "disjoint 1", "disjoint 0", "disjoint 0"));
+}
+
+TEST(GlTimes, ABatchThatDrawsToMultiviewIsFlagged) {
+  const Rows rows = measure("batch", scene("multiview")).capture.rows;
+  EXPECT_THAT(column(rows, &Row::flags),
+              ElementsAre(IsEmpty(), ElementsAre("disjoint"), IsEmpty()));
+}
+
+// Drawing there while a timer runs is an error.
+TEST(GlTimes, WithoutTimestampsMultiviewEndsMeasuring) {
+  const VulkanRun run = measure("batch", scene("multiview"), {.environment = without_timestamps});
+  EXPECT_THAT(run.capture.metadata->unmeasured, ElementsAre(Pair("no_timestamps", 2)));
 }
 
 TEST(GlTimes, ALostContextGivesNoRows) {

@@ -16,6 +16,10 @@ struct Conditions {
   std::string input;
 };
 
+// Makes Mesa a GL 2.1 driver whose only timer is GL_EXT_timer_query.
+inline const Environment without_timestamps = {{"MESA_GL_VERSION_OVERRIDE", "2.1"},
+                                               {"MESA_EXTENSION_OVERRIDE", "-GL_ARB_timer_query"}};
+
 // The command for a scene, as in scene("basic es").
 Words scene(const std::string& words);
 
