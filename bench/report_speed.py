@@ -16,18 +16,18 @@ from pathlib import Path
 GAME = Path(__file__).with_name("report_game.py")
 AWK_SUM = ('NR > 1 { s[$11 " " $15 " " $16] += $20 } '
            'END { for (k in s) printf "%.3f %s\\n", s[k], k }')
-# Repeats a capture, with frames and ticks that go on counting. Python would take minutes.
-AWK_REPEAT = ('FNR == 1 { if (copy++ == 0) print; next } '
-              '{ $1 = (100 + copy) sprintf("%12s", $1); gsub(/ /, "0", $1);'
-              '  $2 = (100 + copy) sprintf("%12s", $2); gsub(/ /, "0", $2);'
-              '  $3 += (copy - 1) * frames; print }')
-FRAMES = 300
 
 
-def write_capture(path: Path, seed: Path, copies: int) -> None:
-    with path.open("wb") as out:
-        subprocess.run(["mawk", "-F,", "-vOFS=,", f"-vframes={FRAMES}", AWK_REPEAT,
-                        *[str(seed)] * copies], stdout=out, check=True)
+def write_captures(copies_by_path: dict[Path, int]) -> None:
+    """Repeats a million rows, with the copy's number in front of its ticks and frames."""
+    header, *lines = subprocess.check_output([sys.executable, GAME, "1000"]).splitlines(True)
+    cells = (line.split(b",", 3) for line in lines)
+    pieces = b"".join(b"@%s,@%s,@%s,%s" % (start.zfill(11), end.zfill(11), frame.zfill(3), rest)
+                      for start, end, frame, rest in cells).split(b"@")
+    for path, copies in copies_by_path.items():
+        with path.open("wb") as out:
+            out.write(header)
+            out.writelines(str(10 + copy).encode().join(pieces) for copy in range(copies))
 
 
 class Job:
@@ -52,15 +52,15 @@ def main() -> int:
     parser.add_argument("drawmeter", nargs="?", default="build/release/bin/drawmeter")
     report = [parser.parse_args().drawmeter, "report"]
     with tempfile.TemporaryDirectory() as folder:
-        seed, small, large, page = (Path(folder, name) for name in ("seed", "3", "30", "page"))
-        seed.write_bytes(subprocess.check_output([sys.executable, GAME, str(FRAMES)]))
-        write_capture(small, seed, 10)
-        write_capture(large, seed, 100)
+        small, large, page = (Path(folder, name) for name in ("3", "30", "page"))
+        write_captures({small: 3, large: 30})
         os.sync()
         awk = Job("mawk, 3 M rows", "mawk", "-F,", AWK_SUM, small)
         ours = Job("--by shader, 3 M rows", *report, small, "--by", "shader", "--json")
         tenfold = Job("--by shader, 30 M rows", *report, large, "--by", "shader", "--json")
-        jobs = [awk, ours, tenfold, Job("overview, 3 M rows", *report, small),
+        one_core = Job("the same on one core", "taskset", "-c", min(os.sched_getaffinity(0)),
+                       *ours.command)
+        jobs = [awk, ours, one_core, tenfold, Job("overview, 3 M rows", *report, small),
                 Job("--html, 3 M rows", *report, small, "--html", page)]
         for job in jobs * 3:
             job.run()

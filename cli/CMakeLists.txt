@@ -32,6 +32,8 @@ target_compile_definitions(drawmeter PRIVATE
 
 # Nothing here is hot, and CLI11 takes three times as long to compile when optimised.
 target_compile_options(drawmeter PRIVATE -O0)
+# Of each inline function the linker keeps the first copy, so the reader's optimised ones go first.
+target_link_options(drawmeter PRIVATE $<TARGET_OBJECTS:drawmeter_report>)
 set_target_properties(drawmeter PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${DRAWMETER_BIN_DIR}" UNITY_BUILD ON)
 install(TARGETS drawmeter RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")

@@ -1,7 +1,6 @@
 // Splits a line into cells.
 #pragma once
 
-#include <cstdint>
 #include <deque>
 #include <span>
 #include <string>
@@ -28,7 +27,6 @@ class CellSplitter {
   bool take_quoted(std::string_view& text, std::string_view& cell);
 
   char separator_;
-  std::vector<uint32_t> ends_;
   std::vector<std::string_view> cells_;
   std::deque<std::string> kept_;
 };

@@ -89,7 +89,9 @@ std::optional<uint64_t> read_hex(std::string_view cell) {
   if (cell.empty()) return 0;
   if (cell.starts_with("0x") || cell.starts_with("0X")) cell.remove_prefix(2);
   uint64_t number = 0;
-  return read_digits(cell, number, 16) ? std::optional(number) : std::nullopt;
+  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), number, 16);
+  const bool good = error == std::errc{} && end == cell.data() + cell.size();
+  return good ? std::optional(number) : std::nullopt;
 }
 
 }  // namespace drawmeter::report

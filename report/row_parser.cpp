@@ -156,7 +156,7 @@ void RowParser::skip(Skip why) {
 }
 
 // A line whose frame and ticks are numbers is a row, and a bad cell in it is refused.
-bool RowParser::read_row(Row& row) {
+[[gnu::flatten]] bool RowParser::read_row(Row& row) {
   if (!read_digits(cell(Column::frame), row.frame)) {
     const std::optional<uint64_t> frame = read_whole(cell(Column::frame), layout_.decimal_mark);
     if (!frame) return false;
@@ -170,20 +170,24 @@ bool RowParser::read_row(Row& row) {
   const uint64_t queue = whole(Column::queue, 0);
   if (queue > UINT32_MAX) refuse_cell(Column::queue, "the number of a queue");
   row.queue = queue;
-  for (size_t i = 0; i < row.shaders.size(); ++i) {
-    row.shaders[i] = hex(static_cast<Column>(static_cast<size_t>(Column::vs) + i));
-  }
   row.idle_ns = layout_.has(Column::idle_us) ? std::max(0.0, nanoseconds(Column::idle_us)) : 0;
   row.time_ns = nanoseconds(Column::time_us);
   if (row.time_ns < 0) refuse_cell(Column::time_us, "a time of 0 or more");
+  read_site(row);
+  read_counters();
+  return true;
+}
+
+void RowParser::read_site(Row& row) const {
+  for (size_t i = 0; i < row.shaders.size(); ++i) {
+    row.shaders[i] = hex(static_cast<Column>(static_cast<size_t>(Column::vs) + i));
+  }
   row.flags = flags_in(text(Column::flags));
   row.type = text(Column::type);
   row.label = text(Column::label);
   row.name = text(Column::name);
   row.target = text(Column::target);
   row.identity = identity_of(row);
-  read_counters();
-  return true;
 }
 
 bool RowParser::read_ticks(Row& row) const {

@@ -50,6 +50,7 @@ class RowParser {
 
   bool read_row(Row& row);
   bool read_ticks(Row& row) const;
+  void read_site(Row& row) const;
   void read_counters();
   std::string_view cell(Column column) const;
   std::string_view text(Column column) const;

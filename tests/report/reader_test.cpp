@@ -2,7 +2,9 @@
 #include <zstd.h>
 
 #include <algorithm>
+#include <random>
 
+#include "report/numbers.h"
 #include "tests/report/fixture.h"
 #include "tests/support/requirements.h"
 
@@ -63,6 +65,34 @@ std::string mesa_row(const std::string& ticks, int frame, const std::string& tim
 const std::string mesa_header =
     "draw_start,draw_end,frame,batch,batch_size,renderpass,event_index,event_count,type,count,vs,"
     "tcs,tes,gs,fs,cs,ms,ts,idle_us,time_us\n";
+
+TEST(Cells, AreSplitAtAnyPlaceInALineOfAnyLength) {
+  std::mt19937 random(1);
+  CellSplitter splitter(',');
+  for (size_t size = 0; size < 2000; ++size) {
+    std::string line;
+    Words cells = {""};
+    while (line.size() < size % 200) {
+      line += ",,a\xac-"[random() % 5];
+      line.back() == ',' ? cells.emplace_back() : cells.back() += line.back();
+    }
+    const auto found = splitter.split(line);
+    ASSERT_EQ(Words(found.begin(), found.end()), cells) << line;
+  }
+}
+
+TEST(Numbers, DigitsAreReadAsTheStandardLibraryReadsThem) {
+  std::mt19937 random(1);
+  for (size_t size = 0; size < 20'000; ++size) {
+    std::string cell;
+    while (cell.size() < size % 22) cell += random() % 16 ? '0' + random() % 10 : random() % 256;
+    uint64_t ours = 0, theirs = 0;
+    const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), theirs);
+    const bool is_number = error == std::errc{} && end == cell.data() + cell.size();
+    ASSERT_EQ(read_digits(cell, ours), is_number) << cell;
+    ASSERT_TRUE(!is_number || ours == theirs) << cell;
+  }
+}
 
 TEST(Reader, ASpreadsheetsCopyGivesTheSameResult) {
   const std::string plain = plain_capture();
