@@ -50,7 +50,7 @@ DrawGrouper::Family& DrawGrouper::family_of(const Site& site) {
   const std::string key = site_key(site);
   if (families_.size() >= most_draws && !families_.contains(key)) return crowd_;
   Family& family = families_[key];
-  family.site_ = site;
+  if (!family.site_) family.site_ = share(site);
   return family;
 }
 
@@ -154,8 +154,8 @@ GroupId DrawGrouper::add_group(Family& family, const WaitingRow& row) {
   const uint32_t ordinal = family.draws_.size();
   const std::string suffix = ordinal == 0 ? "" : fmt::format(" #{}", ordinal + 1);
   if (ordinal == 1) table_[family.draws_[0].group].title += " #1";
-  return table_.find_or_add({.key = site_key(family.site_) + suffix,
-                             .title = draw_title(family.site_, row.count) + suffix,
+  return table_.find_or_add({.key = site_key(*family.site_) + suffix,
+                             .title = draw_title(*family.site_, row.count) + suffix,
                              .site = family.site_,
                              .count = row.count,
                              .ordinal = ordinal,

@@ -23,7 +23,7 @@ class DrawGrouper {
       std::optional<uint64_t> last_frame;
       bool count_repeated = false;
     };
-    Site site_;
+    SharedSite site_;
     std::vector<Draw> draws_;
     std::vector<uint32_t> waiting_;  // Indices of `DrawGrouper::waiting_`.
   };

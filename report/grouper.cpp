@@ -58,7 +58,7 @@ Group Grouper::new_group(Dimension dimension, const Row& row, uint64_t position)
   }
   std::string title = site.name;
   append_part(title, " ", site.shaders);
-  return {.key = site.shaders, .title = title, .site = site, .position = position};
+  return {.key = site.shaders, .title = title, .site = share(site), .position = position};
 }
 
 Grouper::KnownSite& Grouper::known_site(const Row& row) {

@@ -1,11 +1,14 @@
 #include "report/groups.h"
 
+#include <xxhash.h>
+
 #include <algorithm>
 
 namespace drawmeter::report {
 
 GroupId GroupTable::find_or_add(Group group) {
-  const auto [found, is_new] = ids_.try_emplace(group.key, groups_.size());
+  const auto [found, is_new] =
+      ids_.try_emplace(XXH3_64bits(group.key.data(), group.key.size()), groups_.size());
   if (is_new) {
     group.arrival = found->second;
     groups_.push_back(std::move(group));

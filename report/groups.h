@@ -28,14 +28,14 @@ inline std::string_view title_of(Dimension dimension) {
 }
 
 struct Group {
-  std::string key;            // Unique in its dimension, and the same from run to run.
-  std::string title;          // What people would call it.
-  Site site;                  // Of its first row.
-  uint64_t count = 0;         // Of its first row.
-  uint32_t ordinal = 0;       // Among passes or draws that are alike, from 0.
-  uint64_t position = 0;      // Of its first row in that row's frame.
-  uint32_t arrival = 0;       // How many groups were seen before it.
-  bool is_remainder = false;  // Holds the passes or draws that were too many to tell apart.
+  std::string key;              // Unique in its dimension, and the same from run to run.
+  std::string title;            // What people would call it.
+  SharedSite site = no_site();  // Of its first row.
+  uint64_t count = 0;           // Of its first row.
+  uint32_t ordinal = 0;         // Among passes or draws that are alike, from 0.
+  uint64_t position = 0;        // Of its first row in that row's frame.
+  uint32_t arrival = 0;         // How many groups were seen before it.
+  bool is_remainder = false;    // Holds the passes or draws that were too many to tell apart.
   Tally total;
 
   // In a typical frame; 0 for what runs only in the warm-up.
@@ -82,7 +82,7 @@ class GroupTable {
   void find_typical_figures(uint64_t first_steady_frame);
 
   std::vector<Group> groups_;
-  std::unordered_map<std::string, GroupId> ids_;
+  std::unordered_map<uint64_t, GroupId> ids_;  // By the hash of the key.
 
   std::map<uint64_t, SampledFrame> sample_;  // By sampling_rank.
   uint64_t highest_rank_ = UINT64_MAX;       // That may still be sampled.

@@ -112,11 +112,11 @@ void write_group(JsonWriter& json, const Analysis& analysis, const Group& group)
     json.set("percent", to_percent(group.share));
     json.set("title", group.title);
     set_text("flags", flag_words(group.total.flags));
-    set_text("type", group.site.type);
-    set_text("shaders", group.site.shaders);
-    set_text("label", group.site.label);
-    set_text("name", group.site.name);
-    set_text("target", group.site.target);
+    set_text("type", group.site->type);
+    set_text("shaders", group.site->shaders);
+    set_text("label", group.site->label);
+    set_text("name", group.site->name);
+    set_text("target", group.site->target);
     if (group.count > 0) json.set("count", group.count);
   });
 }

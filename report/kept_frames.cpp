@@ -16,8 +16,8 @@ void join_rows(KeptRow& row, const KeptRow& next) {
   constexpr std::string_view joined = "short rows";
   const std::string_view label = common_labels(row.site->label, next.site->label);
   if (row.site->type != joined || label.size() != row.site->label.size()) {
-    row.site = std::make_shared<const Site>(
-        Site{.type = std::string(joined), .label = std::string(label), .target = row.site->target});
+    row.site = share(
+        {.type = std::string(joined), .label = std::string(label), .target = row.site->target});
   }
   if (row.pass != next.pass) row.pass = 0;
   row.count = 0;

@@ -14,17 +14,17 @@ struct MatchRule {
   std::string (*signature)(const Group& group);
 };
 
-std::string by_name(const Group& group) { return group.site.name; }
+std::string by_name(const Group& group) { return group.site->name; }
 
 std::string by_label(const Group& group) {
-  const Site& site = group.site;
+  const Site& site = *group.site;
   if (site.label.empty()) return {};
   return fmt::format("{}\n{}\n{}", site.label, site.type, group.ordinal);
 }
 
 // A position means little where the label or the name has changed too.
 std::string at_position(const Group& group, uint64_t position) {
-  const Site& site = group.site;
+  const Site& site = *group.site;
   if (site.shaders.empty() && site.target.empty()) return {};
   return fmt::format("{}\n{}\n{}\n{}", site.label, site.name, site.type, position);
 }

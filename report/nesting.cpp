@@ -20,8 +20,8 @@ std::string row_slice_name(const KeptRow& row) {
 KeptRow RowKeeper::keep(const Row& row) {
   constexpr size_t most_sites = 50'000;
   if (sites_.size() > most_sites) sites_.clear();
-  std::shared_ptr<const Site>& site = sites_[row.identity.site];
-  if (!site) site = std::make_shared<const Site>(site_of(row));
+  SharedSite& site = sites_[row.identity.site];
+  if (!site) site = share(site_of(row));
   return {row.frame, row.pass,     row.events, row.count,   row.queue,
           row.flags, row.start_ns, row.end_ns, row.time_ns, site};
 }

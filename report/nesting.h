@@ -23,7 +23,7 @@ struct KeptRow {
   double start_ns;
   double end_ns;
   double time_ns;
-  std::shared_ptr<const Site> site;
+  SharedSite site;
 };
 
 // Makes rows that are alike share their texts.
@@ -32,7 +32,7 @@ class RowKeeper {
   KeptRow keep(const Row& row);
 
  private:
-  std::unordered_map<uint64_t, std::shared_ptr<const Site>> sites_;
+  std::unordered_map<uint64_t, SharedSite> sites_;
 };
 
 enum class SliceKind : uint8_t { frame, label, pass, row };

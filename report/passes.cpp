@@ -36,7 +36,7 @@ GroupId PassGrouper::outside_group(const Site& site, uint64_t position) {
   append_part(key, " ", fmt::format("[{}, no pass]", site.type.empty() ? "work" : site.type));
   return table_.find_or_add({.key = key,
                              .title = key,
-                             .site = {.type = site.type, .label = site.label},
+                             .site = share({.type = site.type, .label = site.label}),
                              .position = position});
 }
 
@@ -82,7 +82,7 @@ GroupId PassGrouper::add_group(const OpenPass& pass, const std::string& name, ui
   if (is_remainder) key += " and later";
   return table_.find_or_add({.key = key,
                              .title = key,
-                             .site = {.label = pass.label.get(), .target = pass.target},
+                             .site = share({.label = pass.label.get(), .target = pass.target}),
                              .ordinal = ordinal,
                              .position = pass.position,
                              .is_remainder = is_remainder});

@@ -20,6 +20,11 @@ Site site_of(const Row& row) {
   return site;
 }
 
+SharedSite no_site() {
+  static const SharedSite none = share({});
+  return none;
+}
+
 std::string without_frame_number(std::string_view label) {
   constexpr std::string_view word = "frame";
   const std::string lower = ascii_lower(label);

@@ -1,6 +1,7 @@
 // What a row did, in words.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -18,6 +19,11 @@ struct Site {
 };
 
 Site site_of(const Row& row);
+
+// Rows and groups are many, and most have the site of another, or none.
+using SharedSite = std::shared_ptr<const Site>;
+inline SharedSite share(Site site) { return std::make_shared<const Site>(std::move(site)); }
+SharedSite no_site();
 
 // Engines label each frame with its number. This turns "Frame 123 > sky" into "Frame N > sky".
 std::string without_frame_number(std::string_view label);

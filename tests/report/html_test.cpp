@@ -39,7 +39,7 @@ TEST(Html, StaysSmallWhenEveryLabelIsLongAndNew) {
 }
 
 TEST(Html, ThinningAFrameKeepsItsTimeAndItsLongRows) {
-  const auto site = std::make_shared<const Site>(Site{.type = "draw"});
+  const auto site = share({.type = "draw"});
   KeptFrame frame;
   for (uint64_t i = 0; i < 5000; ++i) {
     const double ns = i == 2500 ? 1000 : 1;
