@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Counts how often `drawmeter diff --fail-above` is wrong, on lavapipe, with three captures a side.
 
-Each trial compares a scene with itself, and with the same scene with 25% more draws.
+Each trial compares a scene with itself, and with the same scene with 25% more draws. The
+recipes are those of docs/ci.md; `fifo` needs the right to use chrt.
 """
 
 import argparse
@@ -15,20 +16,31 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-DRAWS = {"base": 4000, "equal": 4000, "slower": 5000}
+SIDES = {"equal": 1.0, "slower": 1.25}
+RECIPES = ["fifo", "together", "turns"]
 
 
-def capture_sides(build: Path, folder: Path, frames: int) -> None:
+def start_capture(args: argparse.Namespace, path: Path, draws: int) -> subprocess.Popen[bytes]:
     lavapipe = ":".join(glob.glob("/usr/share/vulkan/icd.d/lvp_icd.*.json"))
-    # The sides take turns, so that a slow change in the machine reaches them alike.
+    priority = ["chrt", "--fifo", "1"] if args.recipe == "fifo" else []
+    path.parent.mkdir(exist_ok=True)
+    return subprocess.Popen(
+        [*priority, "taskset", "-c", str(max(os.sched_getaffinity(0))),
+         f"{args.build}/bin/drawmeter", "run", "-s", "rt,quiet", "-o", str(path), "--",
+         f"{args.build}/tests/apps/vulkan/vulkan_scene", "many", "--draws", str(draws),
+         "--frames", str(args.frames)],
+        env={**os.environ, "VK_ICD_FILENAMES": lavapipe, "LP_NUM_THREADS": "0"},
+        stdout=subprocess.DEVNULL)
+
+
+def capture_sides(args: argparse.Namespace, base: Path, new: Path, factor: float) -> None:
     for run in range(3):
-        for side, draws in DRAWS.items():
-            (folder / side).mkdir(exist_ok=True)
-            subprocess.run(
-                [f"{build}/bin/drawmeter", "run", "-s", "rt", "-o", f"{folder}/{side}/{run}.csv",
-                 "--", f"{build}/tests/apps/vulkan/vulkan_scene", "many", "--draws", str(draws),
-                 "--frames", str(frames)],
-                env={**os.environ, "VK_ICD_FILENAMES": lavapipe}, capture_output=True, check=True)
+        first = start_capture(args, base / f"{run}.csv", args.draws)
+        if args.recipe == "turns":
+            first.wait()
+        second = start_capture(args, new / f"{run}.csv", round(args.draws * factor))
+        if any([first.wait(), second.wait()]):
+            sys.exit("the scene failed")
 
 
 def diff(build: Path, base: Path, new: Path, limit: str) -> Any:
@@ -41,22 +53,26 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", nargs="?", type=Path, default="build/release")
     parser.add_argument("--trials", type=int, default=20)
-    parser.add_argument("--frames", type=int, default=60)
+    parser.add_argument("--recipe", choices=RECIPES, default=RECIPES[0])
+    parser.add_argument("--draws", type=int, default=4000)
+    parser.add_argument("--frames", type=int, default=30)
     parser.add_argument("--limit", default="5", help="for --fail-above")
     args = parser.parse_args()
-    results: dict[str, list[Any]] = {"equal": [], "slower": []}
+    results: dict[str, list[Any]] = {side: [] for side in SIDES}
     for _ in range(args.trials):
-        with tempfile.TemporaryDirectory() as folder:
-            capture_sides(args.build, Path(folder), args.frames)
-            for side, found in results.items():
-                found.append(diff(args.build, Path(folder, "base"), Path(folder, side), args.limit))
+        for side, factor in SIDES.items():
+            with tempfile.TemporaryDirectory() as folder:
+                base, new = Path(folder, "base"), Path(folder, "new")
+                capture_sides(args, base, new, factor)
+                results[side].append(diff(args.build, base, new, args.limit))
     failed = {side: sum(each["failed"] for each in found) for side, found in results.items()}
     for side, found in results.items():
         changes = [each["percent"] for each in found]
         margin = statistics.median(100 * each["margin_us"] / each["base_us"] for each in found)
+        frame = statistics.median(each["base_us"] for each in found)
         print(f"{side}: {failed[side]} of {args.trials} failed; changes from {min(changes):+.1f}% "
               f"to {max(changes):+.1f}%, median {statistics.median(changes):+.1f}%; median margin "
-              f"{margin:.1f}%")
+              f"{margin:.1f}% of {frame:.0f} us")
     print(f"{len(os.sched_getaffinity(0))} cores, load average {os.getloadavg()[0]:.1f}")
     allowed = args.trials // 20
     return 0 if failed["equal"] <= allowed and failed["slower"] >= args.trials - allowed else 1

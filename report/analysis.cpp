@@ -23,6 +23,13 @@ uint64_t frame_step_of(const std::optional<Sidecar>& sidecar) {
   return merges_frames ? std::max<uint64_t>(step, 1) : 1;
 }
 
+std::optional<TimeSpan> span_of(const std::vector<Frame>& frames, const Timeline& timeline) {
+  if (frames.empty() || !timeline.has_cpu_clock()) return std::nullopt;
+  const Frame::OnQueue &first = frames.front().queues[0], &last = frames.back().queues[0];
+  return TimeSpan{timeline.monotonic_ns(first.queue, first.start_ns),
+                  timeline.monotonic_ns(last.queue, last.end_ns)};
+}
+
 std::vector<Group> frame_groups(const Analysis& analysis) {
   std::vector<Group> groups;
   groups.reserve(analysis.frames.size());
@@ -66,6 +73,7 @@ Analysis analyse(Reader& reader, const Request& request) {
   analysis.warnings = reader.warnings();
   analysis.frames = std::move(log).finish(analysis.frame_step);
   for (const Frame& frame : analysis.frames) analysis.total.add(frame.total);
+  analysis.when = span_of(analysis.frames, reader.timeline());
   analysis.pace = pace_of(analysis.frames);
   const size_t warm_up = analysis.pace.warm_up_frames;
   analysis.groups = std::move(grouper).finish(warm_up == 0 ? 0 : analysis.frames[warm_up].number);

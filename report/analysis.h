@@ -20,6 +20,12 @@ struct Request {
   RowSink observer;  // Also gets the selected rows.
 };
 
+// In CLOCK_MONOTONIC.
+struct TimeSpan {
+  double start_ns = 0;
+  double end_ns = 0;
+};
+
 struct Analysis {
   std::string file;
   std::optional<Sidecar> sidecar;
@@ -34,6 +40,7 @@ struct Analysis {
   std::array<uint64_t, flag_specs.size()> flagged_rows{};
   uint64_t frame_step = 1;  // The program's frames in each of `frames`.
   std::vector<Frame> frames;
+  std::optional<TimeSpan> when;  // The frames ran, if the .json gives the CPU's clock.
   Pace pace;
   std::array<std::vector<Group>, dimension_names.size()> groups;
 

@@ -32,13 +32,44 @@ void borrow_noise(Estimate& single, const Estimate& other, size_t other_runs) {
   single.freedom = other.freedom;
 }
 
+using Captures = std::vector<const Analysis*>;
+
+// In the order that they were made, as far as that is known.
+Captures in_order(const Side& side) {
+  Captures captures;
+  for (const Analysis& capture : side.captures) captures.push_back(&capture);
+  std::stable_sort(captures.begin(), captures.end(), [](const Analysis* a, const Analysis* b) {
+    return a->when.value_or(TimeSpan{}).start_ns < b->when.value_or(TimeSpan{}).start_ns;
+  });
+  return captures;
+}
+
+// Whether to compare the runs in pairs. Only when they ran decides it: to take whichever way gives
+// the narrower interval would overstate its confidence.
+bool are_pairs(const Captures& base, const Captures& changed) {
+  // Pairing halves the degrees of freedom. With few runs that pays only if they ran together.
+  constexpr size_t least_together = 3, least_in_turns = 5;
+  if (base.size() != changed.size()) return false;
+  bool together = false;
+  double latest_start_ns = -INFINITY;
+  for (size_t i = 0; i < base.size(); ++i) {
+    const std::optional<TimeSpan>&one = base[i]->when, &other = changed[i]->when;
+    if (!one || !other || std::min(one->start_ns, other->start_ns) <= latest_start_ns) return false;
+    latest_start_ns = std::max(one->start_ns, other->start_ns);
+    together |= latest_start_ns < std::min(one->end_ns, other->end_ns);
+  }
+  return base.size() >= (together ? least_together : least_in_turns);
+}
+
+using Method = Change (*)(std::span<const Estimate> base, std::span<const Estimate> changed);
+
 template <class Measure>
-std::vector<Estimate> estimates_of(const Side& side, const Measure& measure) {
+std::vector<Estimate> estimates_of(const Captures& captures, const Measure& measure) {
   std::vector<Estimate> estimates;
-  for (const Analysis& capture : side.captures) {
-    if (const std::optional<Estimate> estimate = measure(capture.pace)) {
+  for (const Analysis* capture : captures) {
+    if (const std::optional<Estimate> estimate = measure(capture->pace)) {
       // With `interval`, a frame of the capture is several of the program's.
-      const double step = capture.frame_step;
+      const double step = capture->frame_step;
       estimates.push_back(
           {estimate->value / step, estimate->variance / step / step, estimate->freedom});
     }
@@ -46,7 +77,7 @@ std::vector<Estimate> estimates_of(const Side& side, const Measure& measure) {
   return estimates;
 }
 
-GroupChange change_of(const Match& match, size_t base_runs) {
+GroupChange change_of(const Match& match, size_t base_runs, Method method) {
   GroupChange result{.matched_by = match.rule};
   std::vector<Estimate> runs;
   for (size_t i = 0; i < match.groups.size(); ++i) {
@@ -54,21 +85,20 @@ GroupChange change_of(const Match& match, size_t base_runs) {
     runs.push_back(group ? group->frame_ns : Estimate{.freedom = UINT16_MAX});
     if (group) (i < base_runs ? result.base : result.changed) = group;
   }
-  result.change =
-      change_between(std::span(runs).first(base_runs), std::span(runs).subspan(base_runs));
+  result.change = method(std::span(runs).first(base_runs), std::span(runs).subspan(base_runs));
   if (!result.has_new_key()) result.matched_by = "key";
   return result;
 }
 
 std::vector<GroupChange> group_changes(std::span<const Analysis* const> captures, size_t base_runs,
-                                       Dimension dimension) {
+                                       Dimension dimension, Method method) {
   std::vector<GroupChange> changes;
   const auto is_fine_enough = [&](const Analysis* capture) {
     return resolves(*capture, dimension);
   };
   if (!std::all_of(captures.begin(), captures.end(), is_fine_enough)) return changes;
   for (const Match& match : match_groups(captures, dimension)) {
-    const GroupChange group = change_of(match, base_runs);
+    const GroupChange group = change_of(match, base_runs, method);
     if (group.change.base_ns > 0 || group.change.new_ns > 0) changes.push_back(group);
   }
   std::stable_sort(changes.begin(), changes.end(), [](const auto& a, const auto& b) {
@@ -129,6 +159,18 @@ Change change_between(std::span<const Estimate> base, std::span<const Estimate> 
   return change;
 }
 
+Change change_in_pairs(std::span<const Estimate> base, std::span<const Estimate> changed) {
+  Change change{combine_runs(base).value, combine_runs(changed).value};
+  // A slow spell stretches both runs of a pair alike, so the noise is how far each pair is from the
+  // ratio of the sides.
+  const double ratio = change.base_ns > 0 ? change.new_ns / change.base_ns : 1;
+  std::vector<double> misses(base.size());
+  for (size_t i = 0; i < base.size(); ++i) misses[i] = changed[i].value - ratio * base[i].value;
+  const Estimate miss = estimate_mean(misses);
+  change.margin_ns = student_95(miss.freedom) * std::sqrt(miss.variance);
+  return change;
+}
+
 bool Comparison::exceeds(double percent) const {
   constexpr double rounding = 1e-9;
   return gpu.is_beyond_noise() && gpu.percent() > percent + rounding;
@@ -139,19 +181,22 @@ Comparison compare(const Side& base, const Side& changed) {
   const auto period = [](const Pace& pace) {
     return pace.period ? std::optional(pace.typical_period_ns) : std::nullopt;
   };
-  Comparison comparison{base, changed,
-                        change_between(estimates_of(base, gpu), estimates_of(changed, gpu))};
-  const std::vector<Estimate> base_periods = estimates_of(base, period);
-  const std::vector<Estimate> new_periods = estimates_of(changed, period);
-  if (!base_periods.empty() && !new_periods.empty()) {
+  const Captures before = in_order(base), after = in_order(changed);
+  const bool is_paired = are_pairs(before, after);
+  const Method method = is_paired ? change_in_pairs : change_between;
+  Comparison comparison{base, changed, is_paired,
+                        method(estimates_of(before, gpu), estimates_of(after, gpu))};
+  const std::vector<Estimate> base_periods = estimates_of(before, period);
+  const std::vector<Estimate> new_periods = estimates_of(after, period);
+  if (base_periods.size() == before.size() && new_periods.size() == after.size()) {
+    comparison.period = method(base_periods, new_periods);
+  } else if (!base_periods.empty() && !new_periods.empty()) {
     comparison.period = change_between(base_periods, new_periods);
   }
-  std::vector<const Analysis*> captures;
-  for (const Side* side : {&base, &changed}) {
-    for (const Analysis& capture : side->captures) captures.push_back(&capture);
-  }
+  Captures captures = before;
+  captures.insert(captures.end(), after.begin(), after.end());
   for (const Dimension dimension : compared_dimensions) {
-    comparison.groups.push_back(group_changes(captures, base.captures.size(), dimension));
+    comparison.groups.push_back(group_changes(captures, before.size(), dimension, method));
   }
   comparison.warnings = warnings_on(captures);
   return comparison;

@@ -28,6 +28,9 @@ struct Change {
 // Each side has an estimate from each of its runs.
 Change change_between(std::span<const Estimate> base, std::span<const Estimate> changed);
 
+// The same for runs of which the Nth of each side met the same machine, whose speed then cancels.
+Change change_in_pairs(std::span<const Estimate> base, std::span<const Estimate> changed);
+
 struct GroupChange {
   const Group* base = nullptr;     // Null if it appeared.
   const Group* changed = nullptr;  // Null if it vanished.
@@ -50,6 +53,7 @@ struct Side {
 struct Comparison {
   const Side& base;
   const Side& changed;
+  bool is_paired = false;
   Change gpu;
   std::optional<Change> period;
   // For each of `compared_dimensions`, the largest difference first.

@@ -92,9 +92,13 @@ std::string describe_outcome(const Comparison& comparison, std::optional<double>
   if (comparison.exceeds(*limit)) {
     return fmt::format("Regression: {} and above the limit of {}%.", text, *limit);
   }
-  if (gpu.percent() <= *limit) return fmt::format("Passed: {}; the limit is {}%.", text, *limit);
-  return fmt::format("Passed: {}, though above the limit of {}%. More captures would tell.", text,
-                     *limit);
+  if (gpu.is_beyond_noise() || high_percent(gpu) <= *limit) {
+    return fmt::format("Passed: {}; the limit is {}%.", text, *limit);
+  }
+  return fmt::format(
+      "Passed: {}{} the limit of {}%. The noise could hide a rise of {:.1f}%: more captures, or a "
+      "steadier machine, would tell.",
+      text, gpu.percent() > *limit ? ", though above" : " and below", *limit, high_percent(gpu));
 }
 
 void write_change(JsonWriter& json, const Change& change, std::string_view status) {
@@ -133,6 +137,7 @@ std::string diff_text(const Comparison& comparison, std::optional<double> limit,
 
   std::string text =
       describe_side("Base:", comparison.base) + describe_side("New: ", comparison.changed);
+  if (comparison.is_paired) text += "They were made in pairs, and are compared pair by pair.\n";
   append_part(text, "\n", table.render(screen));
   std::string warnings;
   for (const std::string& warning : comparison.warnings) {
@@ -147,6 +152,7 @@ std::string diff_json(const Comparison& comparison, std::optional<double> limit)
   JsonWriter json(2);
   json.object([&] {
     json.set("regression", limit && comparison.exceeds(*limit));
+    json.set("paired", comparison.is_paired);
     json.key("gpu").object([&] { write_change(json, comparison.gpu, status_of(comparison.gpu)); });
     if (const std::optional<Change>& period = comparison.period) {
       json.key("period").object([&] { write_change(json, *period, status_of(*period)); });

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <random>
 
 #include "report/diff_report.h"
@@ -13,6 +15,25 @@ Side side_of(const std::vector<MadeRow>& rows) {
     for (const MadeRow& row : rows) capture.add(frame, row);
   }
   return {"side", {analyse_text(capture.text())}};
+}
+
+struct MadeRun {
+  uint64_t start_ms;
+  double frame_us;
+};
+
+// Runs of six equal frames.
+Side side_of_runs(const std::vector<MadeRun>& runs) {
+  Side side;
+  for (const MadeRun& run : runs) {
+    MadeCapture capture;
+    for (uint64_t frame = 0; frame < 6; ++frame) capture.add(frame, {.us = run.frame_us});
+    side.captures.push_back(analyse_text(
+        capture.text(),
+        fmt::format(R"({{"format": 1, "queues": [{{"tick_ns": 10, "clock_pairs": [[{}, {}]]}}]}})",
+                    MadeCapture::first_tick, run.start_ms * 1'000'000)));
+  }
+  return side;
 }
 
 // As "BASE_KEY -> KEY by RULE", with "-" for a side that has none.
@@ -59,6 +80,54 @@ TEST(Comparison, NoiseBetweenRunsRaisesFewAlarmsAndHidesNoLargeRegression) {
   }
   EXPECT_LE(false_alarms, 10);
   EXPECT_GE(caught, 190);
+}
+
+TEST(Comparison, TheIntervalOfPairsIsStudentsOfTheirMisses) {
+  // The ratio is 2, which the pairs miss by -1, 0 and 1: t(2) / sqrt(3) = 2.4843.
+  const Estimate base[] = {{10}, {20}, {30}}, changed[] = {{19}, {40}, {61}};
+  const Change change = change_in_pairs(base, changed);
+  EXPECT_EQ(change.difference_ns(), 20);
+  EXPECT_NEAR(change.margin_ns, 2.4843, 0.001);
+}
+
+TEST(Comparison, PairsSeeThroughAMachineWhoseSpeedWanders) {
+  std::mt19937 random(1);
+  std::uniform_real_distribution<double> machine(1, 2);
+  std::normal_distribution<double> noise(1, 0.02);
+  const auto is_slower = [&](double ratio) {
+    std::vector<Estimate> base, changed;
+    while (base.size() < 3) {
+      const double ns = 1e6 * machine(random);
+      base.push_back({ns * noise(random)});
+      changed.push_back({ns * ratio * noise(random)});
+    }
+    const Change change = change_in_pairs(base, changed);
+    return change.is_beyond_noise() && change.percent() > 0;
+  };
+  int false_alarms = 0, caught = 0;
+  for (int trial = 0; trial < 1000; ++trial) {
+    false_alarms += is_slower(1);
+    caught += is_slower(1.25);
+  }
+  EXPECT_LE(false_alarms, 50);
+  EXPECT_GE(caught, 950);
+}
+
+TEST(Comparison, RunsArePairedByWhenTheyRan) {
+  // Each lasts at least 6 ms.
+  const Side base = side_of_runs({{100, 1000}, {200, 2000}, {300, 1500}});
+  const Side together = side_of_runs({{301, 1875}, {99, 1250}, {202, 2500}});
+  EXPECT_TRUE(compare(base, together).exceeds(24));
+  EXPECT_THAT(diff_text(compare(base, together), 5, {}), HasSubstr("pair by pair"));
+  const Side in_turns = side_of_runs({{150, 1250}, {250, 2500}, {350, 1875}});
+  EXPECT_FALSE(compare(base, in_turns).is_paired);
+  EXPECT_FALSE(compare(base, in_turns).exceeds(5));
+
+  const Side five = side_of_runs({{10, 1}, {20, 1}, {30, 1}, {40, 1}, {50, 1}});
+  const Side five_in_turns = side_of_runs({{15, 1}, {19, 1}, {35, 1}, {45, 1}, {55, 1}});
+  const Side five_later = side_of_runs({{15, 1}, {60, 1}, {70, 1}, {80, 1}, {90, 1}});
+  EXPECT_TRUE(compare(five, five_in_turns).is_paired);
+  EXPECT_FALSE(compare(five, five_later).is_paired);
 }
 
 TEST(Comparison, ARegressionMustBeAboveTheLimitAndBeyondNoise) {
