@@ -166,15 +166,18 @@ def scaling(bench: Bench) -> None:
         "tiny": DRAW.with_load(submits=1000, frames=tiny),
         "tiny floor": FLOOR.with_load(submits=1000, frames=tiny)})
     # Threads can only get in each other's way if they run at once, so these are not pinned.
+    one, two = {"draws": 4000, "submits": 2}, {"draws": 4000, "threads": 2}
     threads = bench.in_turn({
-        "one": DRAW.with_load(draws=4000, submits=2, frames=bench.frames // 2),
-        "two": DRAW.with_load(draws=4000, threads=2, frames=bench.frames // 2)})
+        f"{name} {count}": variant.with_load(frames=bench.frames // 2, **load)
+        for name, variant in {"draw": DRAW, "floor": FLOOR}.items()
+        for count, load in {"one": one, "two": two}.items()})
     heading("Cost per draw in `draw` mode", "Median (range)", "Target")
     row("10 x the draws a frame / as above", ratio(rounds, "draws", "draw"), "1")
     row("10 x the command buffers and submits / as above", ratio(rounds, "buffers", "draw"), "1")
     row("1,000 submits of 2 draws a frame / their floor", ratio(rounds, "tiny", "tiny floor"), "")
     row("two recording threads / one, recording alone",
-        ratio(threads, "two", "one", "recording_ns"), "1.10")
+        ratio(threads, "draw two", "draw one", "recording_ns"), "1.10")
+    row("the same for the floor", ratio(threads, "floor two", "floor one", "recording_ns"), "")
 
 
 def memory(bench: Bench) -> None:

@@ -18,6 +18,7 @@ drawmeter_room(drawmeter_measure
   queue.cpp
   recorder.cpp
   row_builder.cpp
+  row_formatter.cpp
   row_merger.cpp
   run_list.cpp
   sample_history.cpp

@@ -15,30 +15,32 @@ void CaptureWriter::add(const Row& row) {
   std::optional<uint64_t>& last_end = last_end_[row.queue];
   const uint64_t idle = row.start - last_end.value_or(row.start);
   last_end = row.end;
-  std::string_view line = formatter_.format(row, idle);
-  if (!counters_.columns().empty()) {
-    counted_line_ = line.substr(0, line.size() - 1);
-    counters_.append_cells(row, counted_line_);
-    line = counted_line_ += '\n';
-  }
-  add_line(line, row.events, row.frame, row.last_frame);
+  const size_t start = lines_.size();
+  formatter_.format(row, idle, lines_);
+  if (!counters_.columns().empty()) counters_.append_cells(row, lines_);
+  end_line(start, row.events, row.frame, row.last_frame);
   for (size_t i = 0; row.flags != 0 && i < flag_specs.size(); ++i) {
     chunk_.flagged_rows[i] += (row.flags & flag_specs[i].bit) != 0;
   }
 }
 
 void CaptureWriter::add(const CpuRow& row) {
-  add_line(format_cpu_row(row), row.events, row.frame, row.frame);
+  const size_t start = lines_.size();
+  format_cpu_row(row, lines_);
+  end_line(start, row.events, row.frame, row.frame);
 }
 
-void CaptureWriter::add_line(std::string_view line, uint64_t events, uint64_t frame,
-                             uint64_t last_frame) {
-  constexpr size_t frames_remembered = 4096;
-  if (lines_.size() + line.size() > file_.chunk_size()) flush();
-  lines_ += line;
+inline void CaptureWriter::end_line(size_t start, uint64_t events, uint64_t frame,
+                                    uint64_t last_frame) {
+  lines_.append("\n");
+  if (lines_.size() > file_.chunk_size()) write_chunk(start);
   ++chunk_.rows;
   chunk_.events += events;
-  if (last_frame_ == frame && frame == last_frame) return;
+  if (last_frame_ != frame || frame != last_frame) count_frames(frame, last_frame);
+}
+
+void CaptureWriter::count_frames(uint64_t frame, uint64_t last_frame) {
+  constexpr size_t frames_remembered = 4096;
   for (; frame <= last_frame; ++frame) {
     chunk_.frames += recent_frames_.insert(frame).second;
     if (recent_frames_.size() > frames_remembered) recent_frames_.erase(recent_frames_.begin());
@@ -46,9 +48,9 @@ void CaptureWriter::add_line(std::string_view line, uint64_t events, uint64_t fr
   last_frame_ = last_frame;
 }
 
-void CaptureWriter::flush() {
-  if (lines_.empty()) return;
-  if (!failed_ && succeeded(file_.write(lines_))) {
+void CaptureWriter::write_chunk(size_t size) {
+  if (size == 0) return;
+  if (!failed_ && succeeded(file_.write(lines_.text().substr(0, size)))) {
     tally_.rows += chunk_.rows;
     tally_.events_written += chunk_.events;
     tally_.frames += chunk_.frames;
@@ -56,7 +58,7 @@ void CaptureWriter::flush() {
   } else {
     tally_.count_unmeasured(Unmeasured::output_failed, chunk_.events);
   }
-  lines_.clear();
+  lines_.remove_prefix(size);
   chunk_ = {};
 }
 

@@ -9,9 +9,8 @@
 #include <vector>
 
 #include "measure/counter_columns.h"
-#include "measure/csv.h"
 #include "measure/output_file.h"
-#include "measure/row.h"
+#include "measure/row_formatter.h"
 #include "measure/tally.h"
 
 namespace drawmeter {
@@ -27,7 +26,7 @@ class CaptureWriter final : public RowSink {
   void open(std::string_view header);
   void add(const Row& row) override;
   void add(const CpuRow& row);
-  void flush();
+  void flush() { write_chunk(lines_.size()); }
 
   // These two may be read by any thread.
   bool is_open() const { return open_; }
@@ -41,17 +40,18 @@ class CaptureWriter final : public RowSink {
     std::array<uint64_t, flag_specs.size()> flagged_rows{};
   };
 
-  void add_line(std::string_view line, uint64_t events, uint64_t frame, uint64_t last_frame);
+  void end_line(size_t start, uint64_t events, uint64_t frame, uint64_t last_frame);
+  void count_frames(uint64_t frame, uint64_t last_frame);
+  void write_chunk(size_t size);
   bool succeeded(const std::string& error);
 
   OutputFile& file_;
   Tally& tally_;
   RowFormatter formatter_;
   CounterColumns counters_;
-  std::string counted_line_;
   std::atomic<bool> open_{false};
   std::atomic<bool> failed_{false};
-  std::string lines_;
+  TextBuffer lines_;
   Chunk chunk_;
   std::vector<std::optional<uint64_t>> last_end_;  // By queue.
   // Queues finish in any order, so a frame may come up again.

@@ -14,7 +14,7 @@ Collector::Stages::Stages(const Options& options, const Queue& queue, uint32_t n
       sampled(queue.sampling() ? std::make_unique<SampledRows>(queue, merger) : nullptr),
       builder({options.mode, number, queue.info().valid_bits, queue.info().tick_ns,
                queue.info().counters},
-              sampled ? static_cast<RowSink&>(*sampled) : merger) {}
+              sampled ? *sampled : merger.entrance()) {}
 
 Collector::Collector(const Settings& settings, Tally& tally, RowBudget& budget)
     : options_(settings.options),

@@ -40,13 +40,12 @@ void CounterColumns::add_queue(const QueueCounters& counters) {
   }
 }
 
-void CounterColumns::append_cells(const Row& row, std::string& line) const {
+void CounterColumns::append_cells(const Row& row, TextBuffer& line) const {
   for (const Cell& cell : cells_[row.queue]) {
-    line += ',';
+    line.append(",");
     if (!cell.formula) continue;
-    char text[perf::Value::longest_text];
-    line.append(text,
-                cell.formula(std::span(row.raws).subspan(cell.first, cell.count)).write(text));
+    const perf::Value value = cell.formula(std::span(row.raws).subspan(cell.first, cell.count));
+    line.extend_to(value.write(line.room(perf::Value::longest_text)));
   }
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "measure/counters.h"
+#include "measure/text_buffer.h"
 
 namespace drawmeter {
 
@@ -28,7 +29,7 @@ class CounterColumns {
   // Queues come in the order of their numbers.
   void add_queue(const QueueCounters& counters);
   // Derives the row's cells, and appends them with a comma before each.
-  void append_cells(const Row& row, std::string& line) const;
+  void append_cells(const Row& row, TextBuffer& line) const;
 
  private:
   struct Cell {

@@ -11,7 +11,7 @@ void Labels::push(Owner owner, std::string_view text) {
     return;
   }
   const size_t level = owner == Owner::queue ? of_queue_ : open_.size();
-  open_.emplace(open_.begin() + static_cast<ptrdiff_t>(level), text.substr(0, longest_text));
+  open_.emplace(open_.begin() + static_cast<std::ptrdiff_t>(level), text.substr(0, longest_text));
   if (owner == Owner::queue) ++of_queue_;
 }
 
@@ -20,7 +20,7 @@ void Labels::pop(Owner owner) {
   if (too_deep > 0) {
     --too_deep;
   } else if (owner == Owner::queue && of_queue_ > 0) {
-    open_.erase(open_.begin() + static_cast<ptrdiff_t>(--of_queue_));
+    open_.erase(open_.begin() + static_cast<std::ptrdiff_t>(--of_queue_));
   } else if (owner == Owner::commands && open_.size() > of_queue_) {
     open_.pop_back();
   }

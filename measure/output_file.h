@@ -33,7 +33,7 @@ class OutputFile {
   // A regular file with a name of its own, beside which others can stand.
   bool is_regular() const { return regular_; }
   // How much to write at a time. Other writers cannot tear so small a write to a pipe.
-  size_t chunk_size() const { return regular_ ? 128 * 1024 : 4096; }
+  size_t chunk_size() const { return regular_ ? 256 * 1024 : 4096; }
 
  private:
   std::string open_path();

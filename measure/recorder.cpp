@@ -21,23 +21,24 @@ void Recorder::begin(const Setup& setup) {
   open_labels_.clear();
   cpu_log_.reset();
   if (setup.cpu_sink) cpu_log_.emplace(*setup.cpu_sink, mode_ == Mode::draw && interval_ == 1);
-  recording_ = std::make_shared<Recording>();
-  recording_->items.reserve(usual_items_);
+  recording_ = {};
+  recording_.items.reserve(usual_items_);
 }
 
 std::shared_ptr<const Recording> Recorder::finish() {
   // A secondary's last row ends at its primary's next stamp, but a primary may be unable to write
   // one before it ends the pass.
   const bool ends_row = !place_.secondary || (place_.in_pass && mode_ == Mode::draw);
-  if (recording_->has_work && ends_row) add_stamp(true);
+  if (recording_.has_work && ends_row) add_stamp(true);
   cut_brackets();
   if (cpu_log_) cpu_log_->end_row();
-  recording_->suspends = place_.suspended;
+  recording_.suspends = place_.suspended;
   for (const Item& label : open_labels_) {
-    recording_->labels_opened.emplace_back(recording_->text_of(label));
+    recording_.labels_opened.emplace_back(recording_.text_of(label));
   }
-  usual_items_ = recording_->items.size();
-  return std::move(recording_);
+  usual_items_ = recording_.items.size();
+  recording_.stamps += place_.own_stamps;
+  return std::make_shared<Recording>(std::move(recording_));
 }
 
 void Recorder::add_event(EventType type, uint64_t count, const ShaderSet* shaders) {
@@ -48,7 +49,7 @@ void Recorder::add_event(EventType type, uint64_t count, const ShaderSet* shader
 }
 
 Recorder::Run Recorder::run_after(const Item& event) const {
-  const Item& last = recording_->items.back();
+  const Item& last = recording_.items.back();
   if (cpu_log_ || brackets_ || place_.in_pairs || last.size == most_in_item) return Run::none;
   if (mode_ != Mode::draw && mode_ != Mode::shader) return Run::one_row;
   if (!writer_ && can_join_last_item({.kind = Kind::event, .start = Start::row}))
@@ -61,7 +62,7 @@ void Recorder::begin_pass(std::string_view target) {
   Item item = with_text(Kind::pass_begin, target);
   item.type = EventType::pass_begin;
   add_work(item);
-  ++recording_->passes;
+  ++recording_.passes;
   place_.in_pass = true;
 }
 
@@ -81,20 +82,20 @@ void Recorder::suspend_pass() {
 }
 
 void Recorder::resume_pass() {
-  if (!place_.suspended) recording_->resumes = true;
+  if (!place_.suspended) recording_.resumes = true;
   place_.suspended = false;
   place_.in_pass = true;
 }
 
 void Recorder::switch_pass(uint64_t serial, std::string_view target) {
-  if (recording_->first_pass_serial == 0 && !target.empty()) recording_->first_pass_serial = serial;
-  recording_->passes += !target.empty();
+  if (recording_.first_pass_serial == 0 && !target.empty()) recording_.first_pass_serial = serial;
+  recording_.passes += !target.empty();
   append(with_text(Kind::pass_switch, target));
-  if (place_.previous) place_.previous = recording_->items.back();
+  if (place_.previous) place_.previous = recording_.items.back();
 }
 
 void Recorder::barrier() {
-  const std::vector<Item>& items = recording_->items;
+  const std::vector<Item>& items = recording_.items;
   if (items.empty() || items.back().kind != Kind::barrier) append({Kind::barrier});
   place_.after_stamp = false;
 }
@@ -108,7 +109,7 @@ void Recorder::push_label(std::string_view text) {
 void Recorder::pop_label() {
   append({Kind::label_pop});
   if (open_labels_.empty()) {
-    ++recording_->labels_closed;
+    ++recording_.labels_closed;
   } else {
     open_labels_.pop_back();
   }
@@ -123,24 +124,23 @@ void Recorder::execute(std::shared_ptr<const Recording> child) {
   cut_brackets();
   place_.covered = 0;
   if (stamps_before(*child)) add_stamp(false);
-  Recording& recording = *recording_;
-  if (child->resumes && !place_.suspended) recording.resumes = true;
+  if (child->resumes && !place_.suspended) recording_.resumes = true;
   if (child->resumes || child->suspends) place_.in_pass = place_.suspended = child->suspends;
   if (child->has_work) {
-    note_work(child->starts_row, child->opens || recording.closes);
-    recording.closes = child->closes;
+    note_work(child->starts_row, child->opens || recording_.closes);
+    recording_.closes = child->closes;
     place_.after_stamp = child->closes;
     place_.previous.reset();
   }
-  recording.events += child->events;
-  recording.passes += child->passes;
-  recording.stamps += child->stamps;
+  recording_.events += child->events;
+  recording_.passes += child->passes;
+  recording_.stamps += child->stamps;
   // A secondary may not close its primary's labels, but it may leave its own open.
   for (const std::string& label : child->labels_opened) {
     open_labels_.push_back(with_text(Kind::label_push, label));
   }
-  append({.kind = Kind::execute, .value = recording.children.size()});
-  recording.children.push_back(std::move(child));
+  append({.kind = Kind::execute, .value = recording_.children.size()});
+  recording_.children.push_back(std::move(child));
 }
 
 void Recorder::stamp_early() {
@@ -148,7 +148,7 @@ void Recorder::stamp_early() {
 }
 
 void Recorder::stamp_before_switch() {
-  if (recording_->has_work && mode_ != Mode::batch && mode_ != Mode::frame) add_stamp(false);
+  if (recording_.has_work && mode_ != Mode::batch && mode_ != Mode::frame) add_stamp(false);
 }
 
 void Recorder::add_work(Item item) {
@@ -158,7 +158,7 @@ void Recorder::add_work(Item item) {
     if (starts_row) cpu_log_->end_row();
     if (item.kind == Kind::event) cpu_log_->event(item.type, item.value);
   }
-  if (place_.in_pairs && starts_row && recording_->has_work) [[unlikely]] {
+  if (place_.in_pairs && starts_row && recording_.has_work) [[unlikely]] {
     add_stamp(false);
     place_.after_stamp = false;
   }
@@ -166,10 +166,10 @@ void Recorder::add_work(Item item) {
   if (brackets_) [[unlikely]] {
     cover(item);
   }
-  note_work(starts_row, recording_->closes);
+  note_work(starts_row, recording_.closes);
   place_.previous = item;
   if (item.kind == Kind::event && can_join_last_item(item)) {
-    ++recording_->items.back().size;
+    ++recording_.items.back().size;
   } else {
     append(item);
   }
@@ -178,7 +178,7 @@ void Recorder::add_work(Item item) {
 // Events with no stamp between them are in one row whatever happens, so one item holds them. But
 // the first that lacks a stamp of its own is kept apart: it tells that the row is merged.
 bool Recorder::can_join_last_item(const Item& event) const {
-  const std::vector<Item>& items = recording_->items;
+  const std::vector<Item>& items = recording_.items;
   if (event.stamp != Stamp::none || items.empty()) return false;
   const Item& last = items.back();
   if (last.kind != Kind::event || last.size == most_in_item) return false;
@@ -188,7 +188,7 @@ bool Recorder::can_join_last_item(const Item& event) const {
 }
 
 void Recorder::append(const Item& item) {
-  recording_->items.push_back(item);
+  recording_.items.push_back(item);
   place_.run = Run::none;
 }
 
@@ -212,7 +212,7 @@ Start Recorder::start_of(const Item& item) {
 
 bool Recorder::needs_opening_stamp() const {
   // Inside a pass, a primary's first work goes on from the command buffer before.
-  return !recording_->has_work && !place_.secondary && (!place_.in_pass || mode_ == Mode::batch);
+  return !recording_.has_work && !place_.secondary && (!place_.in_pass || mode_ == Mode::batch);
 }
 
 Stamp Recorder::write_stamp(bool closing) {
@@ -223,9 +223,8 @@ Stamp Recorder::write_stamp(bool closing) {
   const Stamp stamp = writer_->write_stamp();
   if (stamp != Stamp::none) {
     ++place_.own_stamps;
-    ++recording_->stamps;
     place_.after_stamp = true;
-    recording_->closes = true;
+    recording_.closes = true;
   }
   return stamp;
 }
@@ -243,21 +242,20 @@ void Recorder::cover(const Item& work) {
 }
 
 void Recorder::note_work(bool starts_row, bool stamped) {
-  Recording& recording = *recording_;
-  if (!recording.has_work) {
-    recording.has_work = true;
-    recording.starts_row = starts_row;
-    recording.opens = stamped;
+  if (!recording_.has_work) {
+    recording_.has_work = true;
+    recording_.starts_row = starts_row;
+    recording_.opens = stamped;
   }
-  recording.closes = false;
+  recording_.closes = false;
   place_.after_stamp = false;
 }
 
 Item Recorder::with_text(Kind kind, std::string_view text) {
   text = text.substr(0, longest_text);
   const Item item{
-      .kind = kind, .size = static_cast<uint32_t>(text.size()), .value = recording_->text.size()};
-  recording_->text += text;
+      .kind = kind, .size = static_cast<uint32_t>(text.size()), .value = recording_.text.size()};
+  recording_.text += text;
   return item;
 }
 

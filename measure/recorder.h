@@ -52,23 +52,21 @@ class Recorder {
     brackets_ = nullptr;
     place_.run = Run::none;
   }
-  bool has_work() const { return recording_->has_work; }
-  size_t size() const { return recording_->items.size(); }
+  bool has_work() const { return recording_.has_work; }
+  size_t size() const { return recording_.items.size(); }
 
+  // A caller that names the type of its writer saves a virtual call.
+  template <class Writer = StampWriter>
   [[gnu::always_inline]] void event(EventType type, uint64_t count, const ShaderSet* shaders) {
-    Recording& recording = *recording_;
-    ++recording.events;
+    ++recording_.events;
     if (place_.run == Run::rows && place_.own_stamps + 1 < most_stamps_) {
-      if (const Stamp stamp = writer_->write_stamp(); stamp != Stamp::none) {
+      if (const Stamp stamp = static_cast<Writer*>(writer_)->write_stamp(); stamp != Stamp::none) {
         ++place_.own_stamps;
-        ++recording.stamps;
-        recording.items.emplace_back() = {
-            Item::Kind::event, stamp, Item::Start::row, type, 1, count, shaders};
-        return;
+        return append_row(stamp, type, count, shaders);
       }
     } else if (place_.run == Run::one_row ||
-               (place_.run == Run::same_shaders && shaders == recording.items.back().shaders)) {
-      if (++recording.items.back().size == most_in_item) place_.run = Run::none;
+               (place_.run == Run::same_shaders && shaders == recording_.items.back().shaders)) {
+      if (++recording_.items.back().size == most_in_item) place_.run = Run::none;
       return;
     }
     add_event(type, count, shaders);
@@ -127,6 +125,14 @@ class Recorder {
     std::optional<Item> previous;  // The last work, if it is known.
   };
 
+  // The item is made in place: a copy of one just written would wait for all of the driver's
+  // writes.
+  [[gnu::flatten]] void append_row(Stamp stamp, EventType type, uint64_t count,
+                                   const ShaderSet* shaders) {
+    Item& item = recording_.items.emplace_back();
+    item = {Item::Kind::event, stamp, Item::Start::row, type, 1, count, shaders};
+    __builtin_prefetch(&item + 8, 1);
+  }
   void add_event(EventType type, uint64_t count, const ShaderSet* shaders);
   Run run_after(const Item& event) const;
   void add_work(Item item);
@@ -151,7 +157,7 @@ class Recorder {
   StampWriter* writer_ = nullptr;
   BracketWriter* brackets_ = nullptr;
   std::optional<CpuLog> cpu_log_;
-  std::shared_ptr<Recording> recording_;
+  Recording recording_;
   size_t usual_items_ = 0;
   Place place_;
   // The labels that this recording has opened. Most are closed again and need no string.

@@ -35,12 +35,17 @@ void RowBuilder::add(const Execution& execution) {
   if (open_) close_row();
 }
 
-[[gnu::flatten]] void RowBuilder::walk(const Recording& recording) {
+void RowBuilder::walk(const Recording& recording) {
   brackets_.set_cover({});
-  for (const Item& item : recording.items) {
+  const Item* const end = recording.items.data() + recording.items.size();
+  for (const Item* next = recording.items.data(); next != end;) {
+    const Item& item = *next++;
     if (item.stamp != Stamp::none) take_stamp(item.stamp);
     switch (item.kind) {
       case Item::Kind::event:
+        take_work(item, recording);
+        next = take_plain_steps(next, end);
+        break;
       case Item::Kind::pass_begin:
       case Item::Kind::subpass:
       case Item::Kind::pass_end:
@@ -76,15 +81,36 @@ void RowBuilder::add(const Execution& execution) {
   }
 }
 
-void RowBuilder::take_stamp(Stamp stamp) {
-  const uint64_t raw = *next_stamp_++;
-  Edge edge;
-  if (stamp == Stamp::tiled) {
-    edge = {clock_.advance_if_later(raw), flag::tiled};
-  } else {
-    const GpuClock::Reading reading = clock_.advance(raw);
-    edge = {reading.ticks, reading.stepped_back ? flag::disjoint : Flags{0}};
+// Most rows are an event that directly follows another, with one stamp between. Such a row has the
+// place and label of the one before, so none of the rules for those need be gone through.
+[[gnu::flatten]] const Item* RowBuilder::take_plain_steps(const Item* item, const Item* end) {
+  if (labels_changed_ || row_.pass != pass_ || row_.batch != batch_ || brackets_.has_counters()) {
+    return item;
   }
+  for (; item != end && item->kind == Item::Kind::event && item->start == Item::Start::row &&
+         item->stamp != Stamp::none;
+       ++item) {
+    const Edge edge = read_stamp(item->stamp);
+    end_row(edge);
+    begin_row(edge);
+    describe_work(*item);
+    row_.events = item->size;
+    // The items were written a while ago, and mostly on another core.
+    __builtin_prefetch(item + 16);
+  }
+  previous_ = item[-1];
+  return item;
+}
+
+RowBuilder::Edge RowBuilder::read_stamp(Stamp stamp) {
+  const uint64_t raw = *next_stamp_++;
+  if (stamp == Stamp::tiled) return {clock_.advance_if_later(raw), flag::tiled};
+  const GpuClock::Reading reading = clock_.advance(raw);
+  return {reading.ticks, reading.stepped_back ? flag::disjoint : Flags{0}};
+}
+
+void RowBuilder::take_stamp(Stamp stamp) {
+  const Edge edge = read_stamp(stamp);
   if (!gap_start_) {
     gap_start_ = edge;
     gap_flags_ = 0;
@@ -140,12 +166,23 @@ bool RowBuilder::wants_row(const Item& item) const {
          (item.start == Item::Start::row_if_new_unit && starts_unit(mode_, previous_, item));
 }
 
+void RowBuilder::begin_row(Edge start) {
+  row_.start = start.ticks;
+  row_.flags = start.flags | execution_flags_;
+  row_.index = rows_in_batch_++;
+}
+
+void RowBuilder::end_row(Edge end) {
+  row_.end = end.ticks;
+  row_.busy = row_.end - row_.start;
+  row_.flags |= end.flags;
+  sink_.add(row_);
+}
+
 void RowBuilder::open_row() {
   open_ = true;
-  row_.start = gap_end_.ticks;
-  row_.flags = gap_end_.flags | execution_flags_;
+  begin_row(gap_end_);
   row_.batch = batch_;
-  row_.index = rows_in_batch_++;
   row_.events = 0;
   row_.shaders = nullptr;
   if (brackets_.has_counters()) brackets_.open_row(row_);
@@ -156,17 +193,18 @@ void RowBuilder::close_row() {
   // pass's work may fall there, and the rows must add up to the pass.
   Edge end = gap_start_.value_or(gap_end_);
   if (end.flags & flag::tiled) end = {gap_end_.ticks, static_cast<Flags>(end.flags | gap_flags_)};
-  row_.end = end.ticks;
-  row_.busy = row_.end - row_.start;
-  row_.flags |= end.flags;
   open_ = false;
-  sink_.add(row_);
+  end_row(end);
 }
 
-void RowBuilder::describe_row(const Item& item) {
+void RowBuilder::describe_work(const Item& item) {
   row_.type = item.type;
   row_.count = item.kind == Item::Kind::event ? item.value : 0;
   row_.shaders = item.shaders ? item.shaders : &ShaderSet::none();
+}
+
+void RowBuilder::describe_row(const Item& item) {
+  describe_work(item);
   if (row_.pass != pass_) row_.target = target_;
   row_.pass = pass_;
   if (!labels_changed_) return;

@@ -37,12 +37,17 @@ class RowBuilder {
   };
 
   void walk(const Recording& recording);
+  const Item* take_plain_steps(const Item* item, const Item* end);
+  Edge read_stamp(Stamp stamp);
   void take_stamp(Stamp stamp);
   void switch_pass(std::string_view target);
   void take_work(const Item& item, const Recording& recording);
   bool wants_row(const Item& item) const;
+  void begin_row(Edge start);
+  void end_row(Edge end);
   void open_row();
   void close_row();
+  void describe_work(const Item& item);
   void describe_row(const Item& item);
   void narrow_label();
 

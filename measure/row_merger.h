@@ -16,6 +16,8 @@ class RowMerger final : public RowSink {
   // The coming rows cannot be joined with any of frame `merge_until` or later.
   void expect(uint64_t merge_until);
   void add(const Row& row) override;
+  // Where rows go in: past the merger, if it has nothing to join.
+  RowSink& entrance() { return most_rows_ == 1 ? sink_ : *this; }
 
   // Passes on the open row if it cannot grow, now that no row of a frame before `frame` will come.
   void settle(uint64_t frame);

@@ -85,14 +85,15 @@ void Context::read_pixels() {
   }
 }
 
-void Context::record(EventType type, uint64_t count, const ShaderSet* shaders,
-                     std::optional<GLuint> framebuffer) {
+[[gnu::always_inline]] inline void Context::record(EventType type, uint64_t count,
+                                                   const ShaderSet* shaders,
+                                                   std::optional<GLuint> framebuffer) {
   if (is_batch_overdue()) [[unlikely]] {
     cut_batch();
   }
   follow_pass(framebuffer);
   if (!recorder_.has_work()) open_batch();
-  recorder_.event(type, count, shaders);
+  recorder_.event<Stamper>(type, count, shaders);
   stamper.note_work();
   open_events_.store(open_events_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
 }
@@ -112,7 +113,7 @@ void Context::cut_batch() {
 }
 
 // Each recording names its pass again, since the one before may never become rows.
-void Context::follow_pass(std::optional<GLuint> framebuffer) {
+[[gnu::always_inline]] inline void Context::follow_pass(std::optional<GLuint> framebuffer) {
   const bool same = framebuffer ? targets.continues_pass(*framebuffer) : !in_pass_;
   if (same && recorder_.has_work()) [[likely]] {
     return stamper.set_place(in_pass_ ? Place::inside_pass : Place::outside_pass);

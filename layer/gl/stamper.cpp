@@ -106,7 +106,8 @@ void Stamper::poll() {
     }
     Batch& batch = pending_.front();
     deliver(batch);
-    free_.insert(free_.end(), batch.queries.begin(), batch.queries.end());
+    // So that they are taken in the same order again, in which the driver has them in memory.
+    free_.insert(free_.end(), batch.queries.rbegin(), batch.queries.rend());
     pending_.pop_front();
   }
 }
@@ -134,7 +135,7 @@ void Stamper::deliver(Batch& batch) {
 }
 
 // A lost context calls every result available, and writes none (KHR_robustness).
-std::optional<uint64_t> Stamper::read(GLuint query) {
+inline std::optional<uint64_t> Stamper::read(GLuint query) {
   constexpr uint64_t unwritten = ~uint64_t{0};
   const bool is_lap = abilities_.only_times_spans;
   uint64_t result = unwritten;

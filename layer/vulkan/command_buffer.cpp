@@ -89,6 +89,7 @@ void CommandBuffer::continue_pass(const VkCommandBufferInheritanceInfo& inherite
 
 void CommandBuffer::end() noexcept {
   record([&] { recorded_.recording = recorder_.finish(); });
+  if (recorded_.queries) recorded_.queries->settle();
   brackets_.end_all();
   recording_ = false;
 }

@@ -55,13 +55,13 @@ class CommandBuffer {
   void execute(std::span<const VkCommandBuffer> secondaries) noexcept;
 
   [[gnu::always_inline]] void draw(EventType type, uint64_t count) {
-    recorder_.event(type, count, graphics_);
+    recorder_.event<Stamper>(type, count, graphics_);
   }
   void dispatch(EventType type, uint64_t groups) {
-    recorder_.event(type, groups * compute_->group_size, compute_);
+    recorder_.event<Stamper>(type, groups * compute_->group_size, compute_);
   }
-  void trace(EventType type, uint64_t rays) { recorder_.event(type, rays, rays_); }
-  void work(EventType type) { recorder_.event(type, 0, nullptr); }
+  void trace(EventType type, uint64_t rays) { recorder_.event<Stamper>(type, rays, rays_); }
+  void work(EventType type) { recorder_.event<Stamper>(type, 0, nullptr); }
   void barrier() { recorder_.barrier(); }
   void next_subpass(VkSubpassContents contents);
 

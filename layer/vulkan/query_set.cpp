@@ -7,21 +7,29 @@ namespace drawmeter::vulkan {
 
 void QuerySet::add_secondary(std::shared_ptr<QuerySet> secondary) {
   if (!secondary->has_queries()) return;
-  open_run_ = nullptr;
+  settle();
   secondaries_.push_back(std::move(secondary));
   for (const QueryRun& run : secondaries_.back()->stamps_) append(stamps_, run);
   counters.add_secondary(secondaries_.back()->counters);
 }
 
-std::optional<QueryRun> QuerySet::take_apart(uint32_t views, bool wanted) {
-  open_run_ = nullptr;
+std::optional<QueryRun> QuerySet::take(uint32_t views, bool wanted) {
+  settle();
   if (left_ < views && !lease_more(views)) return std::nullopt;
   const QueryRun query{next_.pool, next_.first, 1};
   if (wanted) append(stamps_, query);
-  if (wanted && views == 1) open_run_ = &stamps_.back();
+  if (wanted && views == 1) run_end_ = next_.first + left_;
   next_.first += views;
   left_ -= views;
   return query;
+}
+
+void QuerySet::settle() noexcept {
+  run_end_ = 0;
+  if (unsettled_ == 0) return;
+  stamps_.back().count += unsettled_;
+  next_.first += unsettled_;
+  left_ -= std::exchange(unsettled_, 0);
 }
 
 bool QuerySet::lease_more(uint32_t views) {

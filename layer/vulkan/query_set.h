@@ -24,12 +24,12 @@ class QuerySet {
 
   // The first of `views` queries in one pool (VUID-vkCmdWriteTimestamp-query-00831). Only the
   // first is read, and not even that unless `wanted`. Nothing if the driver has no more.
-  std::optional<QueryRun> take(uint32_t views, bool wanted) {
-    if (!(open_run_ && views == 1 && wanted && left_ > 0)) return take_apart(views, wanted);
-    ++open_run_->count;
-    --left_;
-    return QueryRun{next_.pool, next_.first++, 1};
-  }
+  std::optional<QueryRun> take(uint32_t views, bool wanted);
+  // The same for one query that is wanted, where it simply follows the last. These count only
+  // from the next take() or settle() on.
+  bool has_next() const { return next_.first + unsettled_ < run_end_; }
+  QueryRun take_next() { return {next_.pool, next_.first + unsettled_++, 1}; }
+  void settle() noexcept;
 
   void add_secondary(std::shared_ptr<QuerySet> secondary);
 
@@ -79,15 +79,15 @@ class QuerySet {
     }
   }
 
-  std::optional<QueryRun> take_apart(uint32_t views, bool wanted);
   bool lease_more(uint32_t views);
 
   Slabs<QueryPool>& pools_;
   const uint64_t expected_;
   uint64_t leased_ = 0;
   QueryRun next_{};
-  uint32_t left_ = 0;             // In the last lease, from `next_` on.
-  QueryRun* open_run_ = nullptr;  // The last of `stamps_`, if it ends at `next_`.
+  uint32_t left_ = 0;  // In the last lease, from `next_` on.
+  uint32_t unsettled_ = 0;
+  uint32_t run_end_ = 0;  // How far the last of `stamps_` can grow, if it ends at `next_`.
   bool exhausted_ = false;
   std::vector<Slabs<QueryPool>::Lease> leases_;
   std::vector<QueryRun> used_;  // Of each lease; the last counts in what is `left_`.

@@ -16,21 +16,22 @@ void Stamper::begin(QuerySet& queries) {
   place_ = {};
 }
 
-Stamp Stamper::write_stamp() {
+Stamp Stamper::stamp_with_care() {
   if (place_.forbidden || !place_.subpass.takes_commands) return Stamp::none;
   const bool between_pieces = place_.split && (can_split() || place_.next_piece == Piece::last);
   return place_.in_pass && !between_pieces ? stamp_in_pass() : stamp_outside_pass(between_pieces);
 }
 
-inline Stamp Stamper::stamp_in_pass() {
+Stamp Stamper::stamp_in_pass() {
   const std::optional<QueryRun> query = queries_->take(place_.views, true);
   if (!query) return Stamp::none;
   device_.stamp(commands_, *query);
   // No barrier is allowed here. But a second stamp is work that the first can be taken during,
   // in place of the next draw.
-  if (doubled_in_pass_) [[unlikely]] {
+  if (doubled_in_pass_) {
     if (const auto spare = queries_->take(place_.views, false)) device_.stamp(commands_, *spare);
   }
+  place_.plain = !doubled_in_pass_ && !place_.split && place_.views == 1;
   return in_pass_;
 }
 
@@ -46,6 +47,7 @@ Stamp Stamper::stamp_outside_pass(bool between_pieces) {
 }
 
 void Stamper::enter_subpass(const Subpass& subpass) {
+  place_.plain = false;
   place_.in_pass = true;
   place_.subpass = subpass;
   place_.views = static_cast<uint32_t>(std::max(1, std::popcount(subpass.view_mask)));

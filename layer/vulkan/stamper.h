@@ -21,7 +21,13 @@ class Stamper final : public StampWriter {
   Stamper(const Device& device, VkCommandBuffer commands);
 
   void begin(QuerySet& queries);
-  Stamp write_stamp() override;
+  [[gnu::always_inline]] Stamp write_stamp() override {
+    if (!place_.plain || !queries_->has_next()) [[unlikely]] {
+      return stamp_with_care();
+    }
+    device_.stamp(commands_, queries_->take_next());
+    return in_pass_;
+  }
 
   void enter_subpass(const Subpass& subpass);
   // Begins the first piece, in place of the program's command.
@@ -34,10 +40,14 @@ class Stamper final : public StampWriter {
   bool can_split() const { return place_.split && place_.scopes == 0; }
   void begin_scope() { place_.scopes += place_.in_pass; }
   void end_scope() { place_.scopes -= place_.scopes > 0; }
-  void forbid_stamps(bool forbidden) { place_.forbidden = forbidden; }
+  void forbid_stamps(bool forbidden) {
+    place_.forbidden = forbidden;
+    place_.plain = false;
+  }
 
  private:
   struct Place {
+    bool plain = false;  // The last stamp was a single command in a pass, and so will the next be.
     bool in_pass = false;
     bool forbidden = false;
     Subpass subpass;
@@ -47,6 +57,7 @@ class Stamper final : public StampWriter {
     uint32_t scopes = 0;  // Queries and the like that began in this pass and are still open.
   };
 
+  Stamp stamp_with_care();
   Stamp stamp_in_pass();
   Stamp stamp_outside_pass(bool between_pieces);
   void next_piece(const QueryRun* query);

@@ -1,6 +1,7 @@
 #include "measure/csv.h"
 
 #include "measure/output_file.h"
+#include "measure/row_formatter.h"
 #include "tests/support/csv.h"
 #include "tests/support/property.h"
 
@@ -23,9 +24,41 @@ TEST(Csv, ARowHasIntelMeasuresFormat) {
                            .flags = flag::tiled | flag::barrier,
                            .label = "a, b",
                            .target = "4x4 R8"};
-  EXPECT_EQ(RowFormatter().format(row, 8),
+  TextBuffer line;
+  RowFormatter().format(row, 8, line);
+  EXPECT_EQ(line.text(),
             "8123456,8124416,12,37,0,5,3,1,draw indexed,36,0x1a2b3c4d,0x0,0x0,0x0,0xc79091a,0x0,"
-            "0x0,0x0,0.417,50.000,0,tiled|barrier,\"a, b\",sky,4x4 R8\n");
+            "0x0,0x0,0.417,50.000,0,tiled|barrier,\"a, b\",sky,4x4 R8");
+}
+
+// The formatter keeps cells from row to row; a fresh one has none to keep.
+TEST(Csv, ARowIsSpelledAlikeWhateverCameBefore) {
+  check_property([] {
+    const auto pick = [](auto... values) { return *rc::gen::element(values...); };
+    const auto number = [&] {
+      return pick(0ULL, 7ULL, 10ULL, 9999ULL, 10'000ULL, 20'001ULL, ~0ULL);
+    };
+    RowFormatter formatter;
+    drawmeter::Row row;
+    for (const int part : *rc::gen::container<std::vector<int>>(rc::gen::inRange(0, 14))) {
+      uint64_t* const numbers[] = {&row.start, &row.end,   &row.frame,  &row.batch,
+                                   &row.pass,  &row.index, &row.events, &row.count};
+      if (part < 8) *numbers[part] = number();
+      if (part == 8) row.shaders = &ShaderSet::of({pick(0U, 1U)}, 0, pick(+"", +"sky"));
+      if (part == 9) row.queue = pick(0U, 1U);
+      if (part == 10) row.type = pick(EventType::draw, EventType::draw_indexed_indirect_count);
+      if (part == 11) row.flags = pick(Flags{0}, Flags{flag::tiled});
+      if (part == 12) row.label = pick(std::string(), std::string("a"), std::string(900, '"'));
+      if (part == 13) row.target = pick(+"", +"4x4 R8");
+      TextBuffer kept;
+      TextBuffer fresh;
+      formatter.format(row, 0, kept);
+      RowFormatter().format(row, 0, fresh);
+      RC_ASSERT(std::string(kept.text()) == std::string(fresh.text()));
+      const Words cells = parse_csv(std::string(kept.text()) + "\n").at(0);
+      RC_ASSERT(cells.at(1) == std::to_string(row.end) && cells.at(9) == std::to_string(row.count));
+    }
+  });
 }
 
 TEST(Csv, TextStaysText) {

@@ -25,7 +25,7 @@ struct Cells final : RowSink {
   void add(const Row& row) override { columns.append_cells(row, text); }
 
   CounterColumns columns;
-  std::string text;
+  TextBuffer text;
 };
 
 std::string frame_of(const std::vector<Row>& rows) {
@@ -35,7 +35,7 @@ std::string frame_of(const std::vector<Row>& rows) {
   RowMerger merger({.mode = Mode::frame}, cells, hit_rate());
   for (const Row& row : rows) merger.add(row);
   merger.flush();
-  return cells.text;
+  return std::string(cells.text.text());
 }
 
 Row row_of(uint64_t hits, uint64_t requests) {
@@ -72,7 +72,7 @@ TEST(CounterColumns, QueuesFillOnlyTheirOwnAndLateOnesAreReported) {
   cells.columns.add_queue(other);
   cells.add(row_of(1, 4));
   cells.add({.queue = 1, .raws = {Value::integer(7), Value::integer(8)}});
-  EXPECT_EQ(cells.text, ",,25,7,");
+  EXPECT_EQ(cells.text.text(), ",,25,7,");
 }
 
 }  // namespace
