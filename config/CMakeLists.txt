@@ -1,7 +1,9 @@
 drawmeter_room(drawmeter_config
   control.cpp
   environment.cpp
+  layer_settings.cpp
   message.cpp
   option_table.cpp
   options.cpp
+  settings_file.cpp
   text.cpp)

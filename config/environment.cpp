@@ -22,12 +22,12 @@ std::string absolute(const std::string& path) {
   return std::string(directory) + (directory[1] ? "/" : "") + path;
 }
 
+}  // namespace
+
 bool is_disabled() {
   const char* value = secure_getenv("DRAWMETER_DISABLE");
   return getauxval(AT_SECURE) || (value && *value && std::string_view(value) != "0");
 }
-
-}  // namespace
 
 std::string Program::name_from(std::string_view first_argument) {
   constexpr size_t longest = 128;
@@ -67,13 +67,15 @@ std::string expand_placeholders(std::string_view path, const Program& program) {
   return expanded;
 }
 
-std::optional<Settings> settings_from_environment() {
+std::optional<Settings> settings_from_environment(const LayerSettings& layer_settings) {
   if (is_disabled()) return std::nullopt;
   const char* own = secure_getenv("DRAWMETER");
   const char* text = own ? own : secure_getenv("INTEL_MEASURE");
-  const ParsedOptions parsed = parse_options(text ? text : "");
-  if (!parsed.error.empty()) {
-    say((own ? "" : "in INTEL_MEASURE: ") + parsed.error + " (measuring is off)");
+  const ParsedOptions below = parse_layer_settings(layer_settings);
+  const ParsedOptions parsed = parse_options(text ? text : "", below.options);
+  if (!below.error.empty() || !parsed.error.empty()) {
+    const char* where = text && !own ? "in INTEL_MEASURE: " : "";
+    say((below.error.empty() ? where + parsed.error : below.error) + " (measuring is off)");
     return std::nullopt;
   }
 
@@ -83,6 +85,11 @@ std::optional<Settings> settings_from_environment() {
     return std::nullopt;
   }
   for (const std::string& warning : parsed.warnings) say(warning);
+  settings.layer_settings = layer_settings;
+  // A file that was left behind long ago would be a puzzle otherwise.
+  if (below.options != Options{} && !options.quiet) {
+    say("with " + layer_settings.sources() + ", the options are " + to_string(options));
+  }
   if (options.help) {
     std::string table = options_help();
     table.pop_back();

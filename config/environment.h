@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "config/layer_settings.h"
 #include "config/options.h"
 
 namespace drawmeter {
@@ -24,10 +25,15 @@ struct Settings {
   Program program;
   bool from_intel_measure = false;
   bool file_has_placeholder = false;
+  LayerSettings layer_settings;
 };
 
-// Nothing if this process is not to be measured; a bad option has then been reported.
-std::optional<Settings> settings_from_environment();
+// By DRAWMETER_DISABLE, or because the program is set-uid or the like.
+bool is_disabled();
+
+// Nothing if this process is not to be measured; a bad option has then been reported. An option in
+// the environment overrides the same in `layer_settings`.
+std::optional<Settings> settings_from_environment(const LayerSettings& layer_settings = {});
 
 // Fills in %p, %n and %%.
 std::string expand_placeholders(std::string_view path, const Program& program);

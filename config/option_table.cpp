@@ -178,6 +178,13 @@ std::string usage(const OptionSpec& spec) {
 
 std::span<const OptionSpec> option_table() { return table; }
 
+const OptionSpec* option_named(std::string_view name) {
+  for (const OptionSpec& spec : table) {
+    if (spec.name == name) return &spec;
+  }
+  return nullptr;
+}
+
 std::optional<Mode> mode_named(std::string_view word) {
   const auto* found = std::find(mode_names.begin(), mode_names.end(), word);
   if (found == mode_names.end()) return std::nullopt;

@@ -23,6 +23,8 @@ struct OptionSpec {
 };
 
 std::span<const OptionSpec> option_table();
+// Null if `name`, in lower case, is no option's.
+const OptionSpec* option_named(std::string_view name);
 
 // The mode that `word`, in lower case, names.
 std::optional<Mode> mode_named(std::string_view word);

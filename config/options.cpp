@@ -74,10 +74,8 @@ std::string apply(Word word, Options& options, std::set<Mode>& modes) {
   // INTEL_MEASURE's word for every mode at once.
   if (word.name == "all") word.name = "draw";
 
-  const auto table = option_table();
-  const auto spec = std::find_if(table.begin(), table.end(),
-                                 [&](const OptionSpec& known) { return known.name == word.name; });
-  if (spec == table.end()) return unknown_option(word.name);
+  const OptionSpec* spec = option_named(word.name);
+  if (!spec) return unknown_option(word.name);
   const std::string written = word.name + (word.value ? "=" + excerpt(*word.value) : "");
   if (spec->value.empty() && word.value) {
     return "bad option '" + written + "'; " + word.name + " takes no value" +
@@ -107,8 +105,13 @@ std::string quoted_if_needed(const std::string& value) {
 
 }  // namespace
 
-ParsedOptions parse_options(std::string_view text) {
-  ParsedOptions parsed;
+std::string set_option(std::string name, std::optional<std::string> value, Options& options) {
+  std::set<Mode> modes;
+  return apply({std::move(name), std::move(value)}, options, modes);
+}
+
+ParsedOptions parse_options(std::string_view text, const Options& defaults) {
+  ParsedOptions parsed{defaults};
   std::set<Mode> modes;
   while (!text.empty() && parsed.error.empty()) {
     Word word = take_word(text);

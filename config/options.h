@@ -51,7 +51,10 @@ struct ParsedOptions {
   std::vector<std::string> warnings;
 };
 
-ParsedOptions parse_options(std::string_view text);
+ParsedOptions parse_options(std::string_view text, const Options& defaults = {});
+
+// Sets one option, whose name is in lower case. Returns what is wrong with it, if anything.
+std::string set_option(std::string name, std::optional<std::string> value, Options& options);
 
 // The option string that parses back to `options`. Defaults other than the mode are left out.
 std::string to_string(const Options& options);

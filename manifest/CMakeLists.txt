@@ -5,13 +5,37 @@
 # with even when built with older headers; a loader warns about a layer older than the program.
 set(api_version 1.4.341)
 
+# A cross build with no emulator cannot run it, and its manifest goes without the settings.
+if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+  add_executable(add_settings add_settings.cpp)
+  target_link_libraries(add_settings PRIVATE drawmeter_config nlohmann_json::nlohmann_json)
+  target_compile_options(add_settings PRIVATE -O0)
+endif()
+
+# Writes a manifest that describes the options too. Whatever needs the layer gets it.
+function(drawmeter_manifest_with_settings manifest)
+  cmake_path(GET manifest FILENAME name)
+  cmake_path(GET manifest PARENT_PATH folder)
+  file(MAKE_DIRECTORY "${folder}")
+  set(plain "${CMAKE_CURRENT_BINARY_DIR}/${name}")
+  configure_file(layer.json.in "${plain}" @ONLY)
+  add_custom_command(OUTPUT "${manifest}" COMMAND add_settings "${plain}" "${manifest}"
+                     DEPENDS add_settings "${plain}" VERBATIM)
+  add_custom_target(write_${name} DEPENDS "${manifest}")
+  add_dependencies(drawmeter_vulkan write_${name})
+endfunction()
+
 # drawmeter_manifest(NAME KIND SWITCHES)
 function(drawmeter_manifest layer_name kind switches)
   set(folder "vulkan/${kind}_layer.d")
   file(RELATIVE_PATH library_path "${DRAWMETER_DATA_DIR}/${folder}"
        "${DRAWMETER_LIB_DIR}/libdrawmeter_vulkan.so")
   set(manifest "${DRAWMETER_DATA_DIR}/${folder}/${layer_name}.json")
-  configure_file(layer.json.in "${manifest}" @ONLY)
+  if(kind STREQUAL explicit AND TARGET add_settings)
+    drawmeter_manifest_with_settings("${manifest}")
+  else()
+    configure_file(layer.json.in "${manifest}" @ONLY)
+  endif()
   install(FILES "${manifest}" DESTINATION "${CMAKE_INSTALL_DATADIR}/${folder}")
 endfunction()
 

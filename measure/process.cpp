@@ -30,9 +30,9 @@ struct EarlyDrain {
   if (Session* session = the_session) guarded(*session, [&] { session->finish(); });
 }
 
-Session* make_session() {
+Session* make_session(const LayerSettings& layer_settings) {
   const int former_errno = errno;
-  if (std::optional<Settings> settings = settings_from_environment()) {
+  if (std::optional<Settings> settings = settings_from_environment(layer_settings)) {
     the_session = new Session(std::move(*settings));
     atexit([] { begin_exit(StampSource::Driver::must_not_be_called); });
     pthread_atfork(nullptr, nullptr, [] { the_session.load()->abandon_after_fork(); });
@@ -43,11 +43,13 @@ Session* make_session() {
 
 std::string session_layout() { return DRAWMETER_VERSION " " + std::to_string(sizeof(Session)); }
 
-Session* borrow_or_make_session() {
+Session* borrow_or_make_session(const LayerSettings& settings) {
   auto* lender = reinterpret_cast<SessionLender*>(dlsym(RTLD_DEFAULT, session_lender_name));
   if (!lender) dlerror();
   Session* session = nullptr;
-  if (!lender || !lender(session_layout().c_str(), &session)) return own_session();
+  if (!lender || !lender(session_layout().c_str(), &session, settings)) {
+    return own_session(settings);
+  }
   borrowed = true;
   the_session = session;
   return session;
@@ -55,19 +57,19 @@ Session* borrow_or_make_session() {
 
 }  // namespace
 
-Session* process_session() {
-  static Session* const session = borrow_or_make_session();
+Session* process_session(const LayerSettings& settings) {
+  static Session* const session = borrow_or_make_session(settings);
   return session;
 }
 
-Session* own_session() {
-  static Session* const session = make_session();
+Session* own_session(const LayerSettings& settings) {
+  static Session* const session = make_session(settings);
   return session;
 }
 
-bool lend_session(const char* layout, Session** session) {
+bool lend_session(const char* layout, Session** session, const LayerSettings& settings) {
   if (layout != session_layout()) return false;
-  *session = own_session();
+  *session = own_session(settings);
   return true;
 }
 

@@ -13,8 +13,8 @@
 #include "layer/gl/hooks.h"
 
 extern "C" [[gnu::visibility("default")]] bool drawmeter_lend_session(
-    const char* layout, drawmeter::Session** session) {
-  return drawmeter::lend_session(layout, session);
+    const char* layout, drawmeter::Session** session, const drawmeter::LayerSettings& settings) {
+  return drawmeter::lend_session(layout, session, settings);
 }
 
 namespace drawmeter::gl {

@@ -28,6 +28,7 @@ add_library(drawmeter_vulkan SHARED
   hooks/targets.cpp
   host_readback.cpp
   instance.cpp
+  instance_settings.cpp
   query_set.cpp
   render_pass.cpp
   resources.cpp

@@ -7,6 +7,7 @@
 
 #include "layer/vulkan/device.h"
 #include "layer/vulkan/instance.h"
+#include "layer/vulkan/instance_settings.h"
 #include "layer/vulkan/loader_links.h"
 #include "measure/process.h"
 
@@ -24,12 +25,19 @@ void unlock_maps() {
   Instance::all().mutex().unlock();
 }
 
-Session* vulkan_session() {
-  static Session* const session = [] {
+Session* vulkan_session(const VkInstanceCreateInfo& info) {
+  const LayerSettings settings = settings_for(info);
+  static Session* const session = [&] {
     pthread_atfork(lock_maps, unlock_maps, unlock_maps);
-    return process_session();
+    return process_session(settings);
   }();
-  return session && !session->is_off() && !session->options().novk ? session : nullptr;
+  if (!session || session->is_off() || session->options().novk) return nullptr;
+  if (!settings.list.empty() && settings != session->settings().layer_settings) {
+    session->say_once("the settings in " + settings.sources() +
+                      " come too late: options are fixed by the first Vulkan instance or GL "
+                      "context; put them in DRAWMETER");
+  }
+  return session;
 }
 
 // Zink's work is the program's GL, which the GL half measures if it is there.
@@ -51,7 +59,7 @@ VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* origi
 
   std::optional<InstanceTable> next;
   try {
-    Session* session = vulkan_session();
+    Session* session = vulkan_session(*original);
     if (session && is_measured_as_gl(original->pApplicationInfo, *session)) session = nullptr;
     std::vector extensions(original->ppEnabledExtensionNames,
                            original->ppEnabledExtensionNames + original->enabledExtensionCount);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "tests/apps/vulkan/kit/layer_settings.h"
+
 namespace scenes {
 namespace {
 
@@ -56,6 +58,7 @@ Instance::Instance() {
       .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
       .apiVersion = on_vulkan_1_0() ? VK_API_VERSION_1_0 : VK_API_VERSION_1_3};
   const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                  .pNext = layer_settings(),
                                   .pApplicationInfo = &application,
                                   .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
                                   .ppEnabledExtensionNames = extensions.data()};

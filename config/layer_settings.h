@@ -1,0 +1,32 @@
+// Options as Vulkan's tools give them: as named settings, one an option.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "config/options.h"
+
+namespace drawmeter {
+
+struct LayerSetting {
+  std::string name;
+  std::string value;  // Empty for the default.
+  std::string source;
+  size_t line = 0;  // 0 if the source is no file.
+
+  bool operator==(const LayerSetting&) const = default;
+};
+
+struct LayerSettings {
+  std::vector<LayerSetting> list;  // Of two with one name, the later holds.
+  std::string error;               // Why a source could not be read, and the fix.
+
+  bool operator==(const LayerSettings&) const = default;
+  // Names the sources, for a message.
+  std::string sources() const;
+};
+
+// The error says where the bad setting stands.
+ParsedOptions parse_layer_settings(const LayerSettings& settings);
+
+}  // namespace drawmeter
