@@ -123,7 +123,7 @@ def row(*cells: str) -> None:
 def cpu_cost(bench: Bench) -> None:
     rounds = bench.together({
         "plain": PLAIN, "again": PLAIN, "floor": FLOOR, "draw": DRAW, "frame": FRAME, "mesa": MESA,
-        "idle": IDLE})
+        "idle": IDLE, "no file": Variant(options="draw,file=/dev/null")})
 
     def added(one: Round, name: str) -> float:
         return one[name]["cpu_ns"] - one["plain"]["cpu_ns"]
@@ -137,6 +137,7 @@ def cpu_cost(bench: Bench) -> None:
     row("INTEL_MEASURE / plain", ratio(rounds, "mesa", "plain"), "")
     row("`draw` / plain", ratio(rounds, "draw", "plain"), "")
     row("`draw` / floor", ratio(rounds, "draw", "floor"), "1.25")
+    row("`draw` to `/dev/null` / floor", ratio(rounds, "no file", "floor"), "")
     row("what `draw` adds / what INTEL_MEASURE adds",
         spread(rounds, lambda one: added(one, "draw") / added(one, "mesa")), "0.3")
     row("what `draw` adds to a draw, ns", spread(rounds, per_draw, 0), "")

@@ -161,6 +161,9 @@ inline bool RowFormatter::keeps_cells_of(const Row& row) const {
   const uint64_t busy_ns = nanoseconds(row.busy, row.tick_ns);
 
   Cursor line(lines.room(longest_numbers + description.size()));
+  // The buffer does not fit in the nearest cache, and a row fills about two cache lines.
+  __builtin_prefetch(line.end() + 256, 1);
+  __builtin_prefetch(line.end() + 320, 1);
   const auto spell_ticks = [&](uint64_t ticks) {
     if (ticks < group_range) return line.number(ticks);
     if (ticks < high_ticks_.shown || ticks - high_ticks_.shown >= group_range) {
