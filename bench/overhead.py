@@ -5,6 +5,7 @@ import argparse
 import csv
 import json
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -46,7 +47,7 @@ class Bench:
         self.device = ""
 
     def file_of(self, name: str) -> Path:
-        return self.scratch / name.replace(" ", "_")
+        return self.scratch / re.sub(r"\W", "_", name)
 
     def start(self, name: str, variant: Variant, cores: set[int]) -> "subprocess.Popen[str]":
         load = {"frames": self.frames} | variant.load
@@ -223,22 +224,32 @@ def gpu_commands(bench: Bench) -> None:
         row(name, *(str(measured[kind] - plain[kind]) for kind in kinds))
 
 
-def on_gpu(bench: Bench) -> None:
+def agreement(bench: Bench) -> None:
     """Frame time by the wall clock, and our sums against the program's own stamps."""
-    bench.simulated = False
     modes = ["frame", "batch", "rt", "shader", "draw", "draw,isolate"]
-    timed = PLAIN.with_load(timed=1, warm_up=3)
-    rounds = bench.in_turn({"plain": timed} | {
-        mode: replace(timed, options=f"{mode},file=@") for mode in modes})
+    warm_up = 3
+    timed = PLAIN.with_load(timed=1, warm_up=warm_up, frames=bench.frames // 8)
+
+    def measure(mode: str) -> Figures:
+        figures = bench.alone(mode, replace(timed, options=f"{mode},file=@"))
+        rows = (one for one in bench.rows(mode) if int(one["frame"]) >= warm_up)
+        return figures | {"our_ns": sum(float(one["time_us"]) for one in rows) * 1000}
+
+    rounds = [{"plain": bench.alone("plain", timed)} | {mode: measure(mode) for mode in modes}
+              for _ in range(bench.rounds)]
     heading(bench.device, "Frame time / plain", "Our sum / the program's own stamps")
     for mode in modes:
-        ours = sum(float(one["time_us"]) for one in bench.rows(mode) if int(one["frame"]) >= 3)
-        agreement = ours * 1000 / rounds[-1][mode]["gpu_ns"]
-        row(f"`{mode}`", ratio(rounds, mode, "plain", "wall_ns"), f"{agreement:.4f}")
+        row(f"`{mode}`", ratio(rounds, mode, "plain", "wall_ns"),
+            spread(rounds, lambda one: one[mode]["our_ns"] / one[mode]["gpu_ns"], 4))
+
+
+def on_gpu(bench: Bench) -> None:
+    bench.simulated = False
+    agreement(bench)
 
 
 PARTS = {"cpu": cpu_cost, "gl": gl_cost, "scaling": scaling, "memory": memory,
-         "commands": gpu_commands, "gpu": on_gpu}
+         "commands": gpu_commands, "agreement": agreement, "gpu": on_gpu}
 
 
 def main() -> None:
