@@ -72,6 +72,7 @@ void run_gl(const Load& load) {
     GLuint64 value = 0;
     for (const GLuint query : queries) glGetQueryObjectui64v(query, GL_QUERY_RESULT, &value);
   }
+  stopwatch.end_of_frames();
   if (glGetError() != GL_NO_ERROR) throw std::runtime_error("a GL error");
   EGLContext context = eglGetCurrentContext();
   eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);

@@ -46,14 +46,15 @@ inline uint64_t read_clock(clockid_t clock) {
 // Made when the warm-up is over.
 class Stopwatch {
  public:
+  void end_of_frames() { frames_ns_ = read_clock(CLOCK_MONOTONIC) - wall_; }
+
   // Call it once the device is destroyed, by when a profiler has written all that it will.
   void print(const std::string& device, uint64_t recording_ns, double gpu_ns) const {
     printf(
         "{\"device\": \"%s\", \"cpu_ns\": %.0f, \"wall_ns\": %.0f, \"recording_ns\": %.0f, "
         "\"gpu_ns\": %.0f, \"peak_kb\": %.0f}\n",
         device.c_str(), static_cast<double>(read_clock(CLOCK_PROCESS_CPUTIME_ID) - cpu_),
-        static_cast<double>(read_clock(CLOCK_MONOTONIC) - wall_), static_cast<double>(recording_ns),
-        gpu_ns, peak_kb());
+        static_cast<double>(frames_ns_), static_cast<double>(recording_ns), gpu_ns, peak_kb());
   }
 
  private:
@@ -71,6 +72,7 @@ class Stopwatch {
 
   uint64_t cpu_ = read_clock(CLOCK_PROCESS_CPUTIME_ID);
   uint64_t wall_ = read_clock(CLOCK_MONOTONIC);
+  uint64_t frames_ns_ = 0;
 };
 
 // Runs `body` as a program's main function.

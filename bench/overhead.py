@@ -228,7 +228,9 @@ def agreement(bench: Bench) -> None:
     """Frame time by the wall clock, and our sums against the program's own stamps."""
     modes = ["frame", "batch", "rt", "shader", "draw", "draw,isolate"]
     warm_up = 3
-    timed = PLAIN.with_load(timed=1, warm_up=warm_up, frames=bench.frames // 8)
+    timed = PLAIN.with_load(timed=1, warm_up=warm_up)
+    if bench.simulated:
+        timed = timed.with_load(frames=bench.frames // 8)
 
     def measure(mode: str) -> Figures:
         figures = bench.alone(mode, replace(timed, options=f"{mode},file=@"))

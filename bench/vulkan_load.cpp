@@ -135,6 +135,7 @@ void run(const Load& load) {
     record(lanes[0]);
     submit_frame(*gpu, lanes, load.submits);
   }
+  stopwatch.end_of_frames();
   threads.clear();
   gpu.reset();
 
