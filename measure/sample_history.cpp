@@ -2,14 +2,15 @@
 
 #include <algorithm>
 
+#include "perf/wide.h"
+
 namespace drawmeter {
 namespace {
 
 // To the nearest, and exactly `amount` for the whole.
 uint64_t part_of(uint64_t amount, uint64_t part, uint64_t whole) {
   if (part >= whole) return amount;
-  __extension__ using Wide = unsigned __int128;
-  return amount == 0 ? 0 : static_cast<uint64_t>((Wide{amount} * part + whole / 2) / whole);
+  return amount == 0 ? 0 : static_cast<uint64_t>((perf::Wide{amount} * part + whole / 2) / whole);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include <cfenv>
 #include <csignal>
 #include <utility>
 
@@ -20,6 +21,8 @@ int Worker::start() {
   pthread_t thread{};
   const auto entry = [](void* worker) -> void* {
     pthread_setname_np(pthread_self(), "drawmeter");
+    // It inherits the program's traps and precision too, which under Direct3D 9 is 24 bits.
+    std::fesetenv(FE_DFL_ENV);
     static_cast<Worker*>(worker)->run();
     return nullptr;
   };

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "perf/intel/messages.h"
+#include "perf/wide.h"
 
 namespace drawmeter::perf::intel {
 
@@ -58,8 +59,6 @@ std::optional<uint64_t> parse_literal(std::string_view word) {
   return error == std::errc{} && end == last ? std::optional(value) : std::nullopt;
 }
 
-__extension__ using Wide = unsigned __int128;
-
 // Integers wrap at 64 bits, as in Intel's own tools. But a product keeps all its bits for a
 // division that follows, or `clocks 1000000000 UMUL time UDIV` would go wrong after 14 seconds.
 struct Number {
@@ -70,7 +69,7 @@ struct Number {
   static Number of(Wide value) { return {value, 0, false}; }
   static Number of_real(double value) { return {0, value, true}; }
 
-  bool fits() const { return floating ? real < 0x1p64 : wide >> 64 == 0; }
+  bool fits() const { return floating ? real < 0x1p64 : !(wide > UINT64_MAX); }
   Wide truncated() const { return !floating ? wide : real > 0 && fits() ? uint64_t(real) : 0; }
   uint64_t integer() const { return static_cast<uint64_t>(truncated()); }
   double as_real() const { return floating ? real : static_cast<double>(wide); }

@@ -22,7 +22,8 @@ class Periods {
     // A row waits for the next report, and no counter may wrap twice between two. The fastest are
     // those that sum two events a cycle over all execution units.
     const double range = chip.generation() == Generation::haswell ? 0x1p32 : 0x1p40;
-    const double per_ns = 2e-9 * chip.topology.eu_count() * std::max(chip.max_hz, 1'000'000'000ul);
+    const double per_ns =
+        2e-9 * chip.topology.eu_count() * std::max<uint64_t>(chip.max_hz, 1'000'000'000);
     most_ = at_most(std::min<nanoseconds>(50ms, nanoseconds(static_cast<int64_t>(range / per_ns))));
   }
 

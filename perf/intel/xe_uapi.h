@@ -33,6 +33,7 @@ struct Property {
   uint64_t next;
   uint32_t name, pad;
   PropertyId id;
+  uint32_t second_pad;
   uint64_t value, reserved[2];
 };
 

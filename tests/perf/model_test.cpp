@@ -6,6 +6,7 @@
 
 #include "perf/statistics.h"
 #include "perf/turns.h"
+#include "perf/wide.h"
 
 namespace drawmeter::perf {
 namespace {
@@ -18,6 +19,20 @@ using Ids = std::vector<CounterId>;
 std::string text_of(Value value) {
   char text[Value::longest_text];
   return {text, value.write(text)};
+}
+
+TEST(TwoWords, AgreeWithTheCompilersIntegers) {
+  std::mt19937_64 random(1);
+  // Of every length, and often just below a power of two.
+  const auto number = [&] { return (random() % 4 ? random() : UINT64_MAX) >> random() % 64; };
+  for (int round = 0; round < 100'000; ++round) {
+    const uint64_t a = number(), b = number(), c = number(), d = std::max<uint64_t>(number(), 1);
+    const TwoWords ours = (TwoWords{a} * b + c) / d;
+    const Wide theirs = (Wide{a} * b + c) / d;
+    ASSERT_EQ(uint64_t(ours), uint64_t(theirs));
+    ASSERT_EQ(ours > UINT64_MAX, theirs > UINT64_MAX);
+    ASSERT_DOUBLE_EQ(double(ours), double(theirs));
+  }
 }
 
 TEST(Value, AnIntegerIsExactAndNothingIsAnEmptyCell) {
