@@ -17,6 +17,8 @@ int Worker::start() {
   sigset_t all;
   sigset_t former;
   sigfillset(&all);
+  // But a layer below may follow reads of mapped memory by their faults, as gfxreconstruct does.
+  sigdelset(&all, SIGSEGV);
   pthread_sigmask(SIG_SETMASK, &all, &former);
   pthread_t thread{};
   const auto entry = [](void* worker) -> void* {
