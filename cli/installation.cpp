@@ -10,6 +10,8 @@
 namespace drawmeter::cli {
 namespace {
 
+constexpr const char* gl_library = "libdrawmeter_gl.so";
+
 // The tree may have been moved, so only the way from our own folder is known.
 std::filesystem::path beside_us(const char* relative) {
   const std::filesystem::path self = std::filesystem::read_symlink("/proc/self/exe");
@@ -48,10 +50,27 @@ void switch_vulkan_on() {
   setenv("DRAWMETER_ENABLE", "1", 1);
 }
 
-// Ours goes last, since a sanitizer's runtime must stay first.
+// With the 32-bit libraries there is a folder for each platform, and in each process ld.so puts
+// the right name in place of $PLATFORM.
+std::filesystem::path gl_folder(const std::filesystem::path& libraries) {
+  const bool has_32bit = std::filesystem::exists(libraries / "drawmeter/i686" / gl_library);
+  return has_32bit ? libraries / "drawmeter/$PLATFORM" : libraries;
+}
+
+// Ours goes first, since an overlay ahead of it may call the driver directly. Only a sanitizer's
+// runtime must stay first.
+std::string preloading(const std::string& ours, std::string others) {
+  if (others.empty()) return ours;
+  const std::string first = others.substr(0, others.find_first_of(": "));
+  const bool sanitizes =
+      first.find("san.so") != first.npos || first.find("clang_rt.") != first.npos;
+  return sanitizes ? others.insert(first.size(), ':' + ours) : ours + ':' + others;
+}
+
 void switch_gl_on() {
-  const std::filesystem::path library = beside_us(DRAWMETER_BIN_TO_LIB) / "libdrawmeter_gl.so";
-  if (!std::filesystem::exists(library)) return;
+  const std::filesystem::path libraries = beside_us(DRAWMETER_BIN_TO_LIB);
+  if (!std::filesystem::exists(libraries / gl_library)) return;
+  const std::filesystem::path library = gl_folder(libraries) / gl_library;
   std::string entry = library;
   // LD_PRELOAD cannot hold a space, but it can hold a bare name that LD_LIBRARY_PATH leads to.
   if (entry.find(' ') != std::string::npos) {
@@ -60,8 +79,7 @@ void switch_gl_on() {
     setenv("LD_LIBRARY_PATH", (folders.empty() ? folder : folders + ':' + folder).c_str(), 1);
     entry = library.filename();
   }
-  const std::string others = without(entry, variable_or("LD_PRELOAD", ""));
-  setenv("LD_PRELOAD", (others.empty() ? entry : others + ':' + entry).c_str(), 1);
+  setenv("LD_PRELOAD", preloading(entry, without(entry, variable_or("LD_PRELOAD", ""))).c_str(), 1);
 }
 
 }  // namespace

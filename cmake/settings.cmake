@@ -24,9 +24,20 @@ if(DRAWMETER_SANITIZE)
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${DRAWMETER_SANITIZE})
 endif()
+if(CMAKE_SIZEOF_VOID_P EQUAL 4)
+  # Else stat() fails on a large inode number, and a capture ends at 2 GiB.
+  add_compile_definitions(_FILE_OFFSET_BITS=64)
+endif()
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^i.86$")
+  # Old programs align their stacks to 4 bytes only, and Direct3D 9 sets the x87 to 24 bits.
+  add_compile_options(-mincoming-stack-boundary=2 -msse2 -mfpmath=sse)
+endif()
 
 # The build tree has the layout of an installed tree, so the same relative paths serve both.
 include(GNUInstallDirs)
 set(DRAWMETER_BIN_DIR "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR}")
-set(DRAWMETER_LIB_DIR "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}")
+if(NOT DRAWMETER_LIB_DIR)
+  set(DRAWMETER_LIB_DIR "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}")
+endif()
+set(DRAWMETER_LIB32_DIR "${PROJECT_BINARY_DIR}/lib32")
 set(DRAWMETER_DATA_DIR "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_DATADIR}")

@@ -25,12 +25,12 @@ function(drawmeter_manifest_with_settings manifest)
   add_dependencies(drawmeter_vulkan write_${name})
 endfunction()
 
-# drawmeter_manifest(NAME KIND SWITCHES)
+# drawmeter_manifest(NAME KIND SWITCHES), within drawmeter_manifests.
 function(drawmeter_manifest layer_name kind switches)
   set(folder "vulkan/${kind}_layer.d")
   file(RELATIVE_PATH library_path "${DRAWMETER_DATA_DIR}/${folder}"
-       "${DRAWMETER_LIB_DIR}/libdrawmeter_vulkan.so")
-  set(manifest "${DRAWMETER_DATA_DIR}/${folder}/${layer_name}.json")
+       "${library_dir}/libdrawmeter_vulkan.so")
+  set(manifest "${DRAWMETER_DATA_DIR}/${folder}/${layer_name}${suffix}.json")
   if(kind STREQUAL explicit AND TARGET add_settings)
     drawmeter_manifest_with_settings("${manifest}")
   else()
@@ -39,7 +39,16 @@ function(drawmeter_manifest layer_name kind switches)
   install(FILES "${manifest}" DESTINATION "${CMAKE_INSTALL_DATADIR}/${folder}")
 endfunction()
 
-drawmeter_manifest(VK_LAYER_DRAWMETER_measure explicit "")
-drawmeter_manifest(VK_LAYER_DRAWMETER_implicit implicit [[,
+# A loader passes over the other word size's manifests, so the layers' names serve both.
+function(drawmeter_manifests library_arch library_dir suffix)
+  drawmeter_manifest(VK_LAYER_DRAWMETER_measure explicit "")
+  drawmeter_manifest(VK_LAYER_DRAWMETER_implicit implicit [[,
     "enable_environment": {"DRAWMETER_ENABLE": "1"},
     "disable_environment": {"DRAWMETER_DISABLE": "1"}]])
+endfunction()
+
+math(EXPR word_size "8 * ${CMAKE_SIZEOF_VOID_P}")
+drawmeter_manifests(${word_size} "${DRAWMETER_LIB_DIR}" "")
+if(DRAWMETER_32BIT)
+  drawmeter_manifests(32 "${DRAWMETER_LIB32_DIR}" .i686)
+endif()

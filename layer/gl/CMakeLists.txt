@@ -9,6 +9,7 @@ target_link_libraries(drawmeter_gl_catalogues PUBLIC drawmeter_columns drawmeter
 
 add_library(drawmeter_gl SHARED
   bindings.cpp
+  bypass.cpp
   context.cpp
   contexts.cpp
   counters/counters.cpp
@@ -36,5 +37,9 @@ drawmeter_guest(drawmeter_gl "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 # dlsym() must end in a jump in every kind of build, and a sanitizer calls it while starting up.
 set_source_files_properties(dlsym.cpp PROPERTIES
   COMPILE_OPTIONS "-O2;-foptimize-sibling-calls;-fno-sanitize=all" SKIP_UNITY_BUILD_INCLUSION ON)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^i.86$")
+  # A function that aligns its stack cannot end in a jump. Those that it calls align their own.
+  set_property(SOURCE dlsym.cpp APPEND PROPERTY COMPILE_OPTIONS -mpreferred-stack-boundary=2)
+endif()
 # Generated code is not for the linter, which reads the unity file.
 set_source_files_properties("${generated}/hooks.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

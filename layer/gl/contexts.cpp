@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <list>
 
+#include "layer/gl/bypass.h"
 #include "layer/gl/dlsym.h"
 #include "layer/gl/hooks.h"
 
@@ -214,6 +215,7 @@ void enter(Session& session, Life& life, const Binding& binding) {
 }  // namespace
 
 Session* gl_session() {
+  note_not_bypassed();
   static Session* const session = start_gl_session();
   return in_forked_child ? nullptr : session;
 }

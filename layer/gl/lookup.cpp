@@ -80,7 +80,12 @@ void* find_and_replace(void* handle, const char* name) noexcept {
   if (!found) return nullptr;
   // The program's own handle leads to all the global libraries.
   if (is_ours(found)) return find_after_us(handle, name) ? found : nullptr;
-  const auto defines_it = [&](const char* library) { return find_in(library, name) == found; };
+  // An overlay with a dlsym of its own may have answered with its hook for that function.
+  const void* plain = libc_dlsym()(handle, name);
+  const auto defines_it = [&](const char* library) {
+    const void* defined = find_in(library, name);
+    return defined && (defined == found || defined == plain);
+  };
   if (std::any_of(std::begin(system_libraries), std::end(system_libraries), defines_it)) {
     found =
         reinterpret_cast<void*>(Entry::named(name)->stand_in_for(reinterpret_cast<Proc>(found)));

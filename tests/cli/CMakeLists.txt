@@ -4,4 +4,4 @@ target_compile_definitions(cli_test PRIVATE
   DRAWMETER="$<TARGET_FILE:drawmeter>"
   DRAWMETER_VERSION="${PROJECT_VERSION}"
   DATA_DIR="${DRAWMETER_DATA_DIR}")
-add_dependencies(cli_test drawmeter drawmeter_vulkan)
+add_dependencies(cli_test drawmeter drawmeter_gl drawmeter_vulkan)

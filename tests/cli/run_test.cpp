@@ -1,6 +1,7 @@
 #include <csignal>
 
 #include "tests/cli/fixture.h"
+#include "tests/support/requirements.h"
 #include "tests/support/vulkan_run.h"
 
 namespace drawmeter::test {
@@ -40,6 +41,17 @@ TEST_F(RunCommand, AMovedTreeIsFoundAndGlIsPreloaded) {
   EXPECT_THAT(split(outcome.out, '\n'),
               ElementsAre(StartsWith(path("share:")), path("lib/libdrawmeter_gl.so")));
   expect_refusal("rm -r share; bin/drawmeter run true", "the layer is not in");
+}
+
+TEST_F(RunCommand, OnlyASanitizerIsPreloadedBeforeUs) {
+  if (is_sanitized()) skip("this build has a sanitizer of its own");
+  const auto preloads = [&](const std::string& given) {
+    return split(shell("LD_PRELOAD=" + given + " drawmeter run printenv LD_PRELOAD").out, ':');
+  };
+  const auto ours = testing::EndsWith("/libdrawmeter_gl.so");
+  EXPECT_THAT(preloads("libm.so.6"), ElementsAre(ours, "libm.so.6\n"));
+  EXPECT_THAT(preloads("libubsan.so.1:libm.so.6"),
+              ElementsAre("libubsan.so.1", ours, "libm.so.6\n"));
 }
 
 TEST_F(RunCommand, TheProgramGetsItsArgumentsUntouched) {

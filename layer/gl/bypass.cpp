@@ -1,0 +1,50 @@
+#include "layer/gl/bypass.h"
+
+#include <dlfcn.h>
+#include <link.h>
+
+#include <atomic>
+#include <cstring>
+
+#include "config/environment.h"
+#include "config/message.h"
+#include "layer/gl/dlsym.h"
+
+namespace drawmeter::gl {
+namespace {
+
+std::atomic<bool> was_reached{false};
+
+// libglvnd loads one only for a program that uses GLX or EGL.
+bool has_gl_driver() {
+  const auto is_driver = [](dl_phdr_info* library, size_t, void*) -> int {
+    const char* path = library->dlpi_name;
+    return std::strstr(path, "/libGLX_") || std::strstr(path, "/libEGL_");
+  };
+  return dl_iterate_phdr(is_driver, nullptr) != 0;
+}
+
+// The library that gets the program's swaps, unless it is ours.
+const char* library_ahead() {
+  Dl_info first{}, ours{};
+  // Not RTLD_DEFAULT, which in a library linked with -Bsymbolic finds its own first.
+  dladdr(libc_dlsym()(dlopen(nullptr, RTLD_LAZY), "glXSwapBuffers"), &first);
+  dladdr(&was_reached, &ours);
+  return first.dli_fbase == ours.dli_fbase ? nullptr : first.dli_fname;
+}
+
+[[gnu::destructor]] void tell_of_bypass() try {
+  const char* library = was_reached || !has_gl_driver() ? nullptr : library_ahead();
+  const std::optional<Settings> settings = library ? settings_from_environment() : std::nullopt;
+  if (!settings || settings->options.nogl) return;
+  say(std::string("no GL call got past ") + library +
+      "; to measure GL, put libdrawmeter_gl.so before it in LD_PRELOAD, or use `drawmeter run`");
+} catch (const std::exception&) {
+  return;
+}
+
+}  // namespace
+
+void note_not_bypassed() { was_reached.store(true, std::memory_order_relaxed); }
+
+}  // namespace drawmeter::gl
