@@ -2,6 +2,8 @@ find_package(CLI11 REQUIRED)
 
 add_executable(drawmeter
   main.cpp
+  completion.cpp
+  man_page.cpp
   # The subcommands
   counters.cpp
   counter_listing.cpp
@@ -21,7 +23,7 @@ add_executable(drawmeter
 drawmeter_expose(drawmeter PRIVATE)
 target_link_libraries(drawmeter PRIVATE
   drawmeter_config drawmeter_inspect drawmeter_intel drawmeter_measure drawmeter_report
-  drawmeter_sampled_sources CLI11::CLI11 fmt::fmt)
+  drawmeter_sampled_sources CLI11::CLI11 fmt::fmt-header-only)
 
 file(RELATIVE_PATH bin_to_data "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}")
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
@@ -37,3 +39,19 @@ target_link_options(drawmeter PRIVATE $<TARGET_OBJECTS:drawmeter_report>)
 set_target_properties(drawmeter PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${DRAWMETER_BIN_DIR}" UNITY_BUILD ON)
 install(TARGETS drawmeter RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")
+
+# drawmeter_install_generated(WHAT PATH) puts what `drawmeter --generate WHAT` prints in share/PATH.
+function(drawmeter_install_generated what path)
+  cmake_path(GET path PARENT_PATH folder)
+  file(MAKE_DIRECTORY "${DRAWMETER_DATA_DIR}/${folder}")
+  add_custom_command(TARGET drawmeter POST_BUILD
+    COMMAND drawmeter --generate ${what} > "${DRAWMETER_DATA_DIR}/${path}"
+    BYPRODUCTS "${DRAWMETER_DATA_DIR}/${path}" VERBATIM)
+  install(FILES "${DRAWMETER_DATA_DIR}/${path}" DESTINATION "${CMAKE_INSTALL_DATADIR}/${folder}")
+endfunction()
+
+if(NOT CMAKE_CROSSCOMPILING)
+  drawmeter_install_generated(man man/man1/drawmeter.1)
+  drawmeter_install_generated(bash bash-completion/completions/drawmeter)
+  drawmeter_install_generated(zsh zsh/site-functions/_drawmeter)
+endif()

@@ -18,6 +18,14 @@ struct Argument {
   std::variant<bool*, std::string*, std::optional<std::string>*> target;
   std::string placeholder;  // For the value, in the help.
   std::string help;
+  std::string choices;  // The values that a shell may offer, with spaces between.
+
+  bool is_option() const { return names.starts_with('-'); }
+  std::vector<std::string> spellings() const {
+    const size_t comma = names.find(',');
+    if (comma == std::string::npos) return {names};
+    return {names.substr(0, comma), names.substr(comma + 1)};
+  }
 };
 
 struct Usage {
@@ -26,7 +34,15 @@ struct Usage {
   std::string examples;
   // If set, gets the words from `--`, or from the first one that is no option, to the end.
   std::vector<std::string>* rest = nullptr;
+
+  std::string headline() const { return summary.substr(0, summary.find('\n')); }
 };
+
+struct NamedUsage {
+  std::string_view name;
+  Usage usage;
+};
+using Usages = std::vector<NamedUsage>;
 
 // To add one, write its file and name it here, in main.cpp's list and in CMakeLists.txt.
 class Command {

@@ -24,7 +24,7 @@ size_t place_of_source(const inspect::Offer& offer) {
 class CountersCommand final : public Command {
  public:
   Usage usage() override {
-    return {"Lists the counters that this machine offers, and why any source is missing.",
+    return {"List the counters that this machine offers, and why any source is missing",
             {{"--json", &json_, "", "print JSON"},
              {"--gpu", &model_, "MODEL", "list the counters of a GPU that need not be here"},
              {"--metrics", &metrics_, "PATH", "an Intel metric XML file, or a folder of them"}},

@@ -4,7 +4,9 @@
 #include <algorithm>
 
 #include "cli/command.h"
+#include "cli/completion.h"
 #include "cli/console.h"
+#include "cli/man_page.h"
 #include "config/text.h"
 
 namespace drawmeter::cli {
@@ -72,12 +74,29 @@ std::string overview() {
   for (const Subcommand& subcommand : subcommands) {
     std::string line = "  " + std::string(subcommand.name);
     line.resize(12, ' ');
-    const std::string summary = subcommand.get().usage().summary;
-    text.append(line).append(summary.substr(0, summary.find('\n'))) += '\n';
+    text.append(line).append(subcommand.get().usage().headline()) += '\n';
   }
   return text +
          "\nExample:\n  drawmeter run -- vkcube --c 300\n  drawmeter report vkcube.csv\n\n"
          "`drawmeter COMMAND --help` says more, and `drawmeter --version` gives the release.\n";
+}
+
+// The build installs what this prints.
+int generate(const std::string& what) {
+  const auto write = what == "man"    ? man_page
+                     : what == "bash" ? bash_completion
+                     : what == "zsh"  ? zsh_completion
+                                      : nullptr;
+  if (!write) {
+    say("--generate needs one of man, bash and zsh");
+    return exit_bad_input;
+  }
+  Usages usages;
+  for (const Subcommand& subcommand : subcommands) {
+    usages.push_back({subcommand.name, subcommand.get().usage()});
+  }
+  print(write(usages));
+  return exit_fine;
 }
 
 int dispatch(const std::vector<std::string>& words) {
@@ -87,6 +106,7 @@ int dispatch(const std::vector<std::string>& words) {
   }
   const std::string& first = words.front();
   if (first == "help" && words.size() > 1) return dispatch({words[1], "--help"});
+  if (first == "--generate") return generate(words.size() == 2 ? words[1] : "");
   if (first == "--help" || first == "-h" || first == "help" || first == "--version") {
     print(first == "--version" ? "drawmeter " DRAWMETER_VERSION "\n" : overview());
     return exit_fine;

@@ -51,6 +51,6 @@ drawmeter_room(drawmeter_report
 target_include_directories(drawmeter_report SYSTEM PRIVATE "${PROTOZERO_INCLUDE_DIR}")
 target_link_libraries(drawmeter_report
   PUBLIC drawmeter_columns
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json xxhash_inline zstd Threads::Threads)
+  PRIVATE fmt::fmt-header-only nlohmann_json::nlohmann_json xxhash_inline zstd Threads::Threads)
 # The standard library's headers are most of the compile time, and as one file they are read once.
 set_target_properties(drawmeter_report PROPERTIES UNITY_BUILD ON)
