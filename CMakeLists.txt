@@ -25,6 +25,7 @@ if(DRAWMETER_COMMAND)
   add_subdirectory(manifest)
   add_subdirectory(report)
   add_subdirectory(cli)
+  add_subdirectory(packaging)
 endif()
 
 if(DRAWMETER_32BIT)

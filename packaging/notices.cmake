@@ -1,0 +1,20 @@
+# drawmeter_write_notices(FILE) writes our licence, and the notices of all that is compiled or
+# linked into our files. They are those of the packages that the build needs, less its tools.
+function(drawmeter_write_notices output)
+  set(list "${PROJECT_SOURCE_DIR}/scripts/packages/build")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${list}")
+  file(STRINGS "${list}" packages REGEX "^[^#]")
+  list(REMOVE_ITEM packages cmake g++ ninja-build python3)
+  list(APPEND packages libstdc++6)
+
+  file(READ "${PROJECT_SOURCE_DIR}/LICENSE" text)
+  string(APPEND text "\nThe programs and libraries of drawmeter also hold parts of the works below.\n")
+  foreach(package IN LISTS packages)
+    set(notice "This system has no notice for it. Add one before you pass these files on.\n")
+    if(EXISTS "/usr/share/doc/${package}/copyright")
+      file(READ "/usr/share/doc/${package}/copyright" notice)
+    endif()
+    string(APPEND text "\n======== ${package} ========\n\n${notice}")
+  endforeach()
+  file(WRITE "${output}" "${text}")
+endfunction()
