@@ -1,5 +1,7 @@
 #include "layer/vulkan/resources.h"
 
+#include <dlfcn.h>
+
 #include <optional>
 
 namespace drawmeter::vulkan {
@@ -74,7 +76,27 @@ std::unique_ptr<HostBuffer> HostBuffer::make(const Driver& driver,
     return nullptr;
   }
   buffer->words = static_cast<uint64_t*>(mapped);
+  if (is_mapped_by_copy()) buffer->stand_in.resize(words);
   return buffer;
+}
+
+bool HostBuffer::is_mapped_by_copy() {
+  static const bool has_gfxreconstruct = [] {
+    void* library = dlopen("libVkLayer_gfxreconstruct.so", RTLD_LAZY | RTLD_NOLOAD);
+    if (library) dlclose(library);
+    dlerror();
+    return library != nullptr;
+  }();
+  return has_gfxreconstruct;
+}
+
+void HostBuffer::map_again() const {
+  if (words == stand_in.data()) return;
+  driver.next.UnmapMemory(driver.handle, memory);
+  void* mapped = nullptr;
+  const VkResult result =
+      driver.next.MapMemory(driver.handle, memory, 0, VK_WHOLE_SIZE, 0, &mapped);
+  words = result == VK_SUCCESS ? static_cast<uint64_t*>(mapped) : stand_in.data();
 }
 
 HostBuffer::~HostBuffer() {

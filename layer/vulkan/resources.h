@@ -54,10 +54,18 @@ struct HostBuffer {
                                           uint32_t words);
   ~HostBuffer();
 
+  // gfxreconstruct maps a copy of the memory, which does not follow what the GPU writes later, and
+  // writes whole pages of it back. Each user then needs a buffer of its own, and must map it again
+  // before each look.
+  static bool is_mapped_by_copy();
+  // If the driver fails, the words read as 0 from then on.
+  void map_again() const;
+
   const Driver& driver;
   VkBuffer handle = VK_NULL_HANDLE;
   VkDeviceMemory memory = VK_NULL_HANDLE;
-  uint64_t* words = nullptr;
+  mutable uint64_t* words = nullptr;
+  mutable std::vector<uint64_t> stand_in;  // For `words`; only if mapped by copy.
 };
 
 // Our command buffers for one queue family.

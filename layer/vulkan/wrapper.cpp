@@ -18,7 +18,8 @@ class WrapperSource final : public StampSource {
       : wrapper_(std::move(wrapper)), sets_(std::move(sets)) {}
   ~WrapperSource() override { wrapper_->release(); }
 
-  State poll(std::span<uint64_t> stamps, Driver) override {
+  State poll(std::span<uint64_t> stamps, Driver driver) override {
+    if (driver == Driver::may_be_called) wrapper_->refresh();
     return wrapper_->read(stamps) ? State::ready : State::pending;
   }
 
@@ -70,8 +71,15 @@ std::unique_ptr<StampSource> Wrapper::source(std::shared_ptr<Wrapper> wrapper, Q
 Wrapper::Wrapper(const QuerySets& sets, const Shape& shape)
     : shape_(shape), sets_(sets.begin(), sets.end()) {}
 
+void Wrapper::refresh() const {
+  if (!HostBuffer::is_mapped_by_copy()) return;
+  const std::lock_guard lock(mapping_mutex_);
+  words_->slab->map_again();
+}
+
 // The GPU's writes are outside what ThreadSanitizer can order.
 __attribute__((no_sanitize("thread"))) bool Wrapper::is_done() const {
+  const std::lock_guard lock(mapping_mutex_);
   const volatile uint64_t* mark = words() + shape_.stamps;
   const uint64_t available = mark[1];
   if (available == 0) return false;
@@ -119,7 +127,10 @@ bool Wrapper::record(Device& device, const QuerySets& sets) {
     counter_word_count_ += run.bytes() / sizeof(uint64_t);
   }
   const uint64_t all_words = shape_.stamps + mark_words + counter_word_count_;
-  if (shape_.stamps > 0 && !(words_ = device.host_buffers.take(all_words))) return false;
+  const uint64_t least = HostBuffer::is_mapped_by_copy() ? HostBuffer::usual_size : 0;
+  if (shape_.stamps > 0 && !(words_ = device.host_buffers.take(std::max(all_words, least)))) {
+    return false;
+  }
   const bool only_resets = shape_.stamps == 0;
   before_ = own.record(shape_.first_simultaneous, only_resets, [&](VkCommandBuffer commands) {
     const auto reset = [&](const QueryRun& run) {

@@ -43,6 +43,8 @@ class Wrapper {
   VkCommandBuffer before() const { return before_.get(); }
   VkCommandBuffer after() const { return after_.get(); }  // May be null.
 
+  // Before a look at the words. It may call the driver.
+  void refresh() const;
   bool is_done() const;
   bool read(std::span<uint64_t> stamps) const;
   // Once it is done: the results of the counter queries that it copies.
@@ -68,6 +70,7 @@ class Wrapper {
   uint64_t counter_word_count_ = 0;
   OwnCommands::Buffer before_;
   OwnCommands::Buffer after_;
+  mutable std::mutex mapping_mutex_;  // The program's threads ask `is_done` too.
   std::atomic<bool> taken_{false};
 };
 

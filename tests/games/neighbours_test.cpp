@@ -39,6 +39,21 @@ TEST(Neighbours, MangoHudsLayerInEitherOrder) {
   }
 }
 
+TEST(Neighbours, GfxreconstructInEitherOrder) {
+  const std::string replay = require_program("gfxrecon-replay", "gfxreconstruct");
+  const std::string layer = "VK_LAYER_LUNARG_gfxreconstruct";
+  for (const bool ours_first : {true, false}) {
+    const std::string layers =
+        ours_first ? explicit_layer + ':' + layer : layer + ':' + explicit_layer;
+    const VulkanRun run = cube_beside(layer, ours_first,
+                                      {{"VK_INSTANCE_LAYERS", layers},
+                                       {"GFXRECON_CAPTURE_FILE", "cube.gfxr"},
+                                       {"GFXRECON_CAPTURE_FILE_TIMESTAMP", "false"}});
+    const Launch plain{.validation = false, .display = true, .debian_stack = true};
+    EXPECT_THAT(run_without_us({replay, run.path("cube.gfxr")}, plain).out, HasSubstr("10 frames"));
+  }
+}
+
 // It opens libGL itself, so MangoHud sees it only with --dlsym.
 Words horse_of_ten() {
   if (is_sanitized()) skip("MangoHud's dlsym cannot share a process with a sanitizer's runtime");

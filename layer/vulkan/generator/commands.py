@@ -138,7 +138,8 @@ CALLED = set("""
     QueueSetPerformanceConfigurationINTEL
     ResetQueryPool GetQueryPoolResults GetCalibratedTimestampsEXT
     CreateBuffer DestroyBuffer GetBufferMemoryRequirements AllocateMemory FreeMemory
-    BindBufferMemory MapMemory CmdWriteTimestamp CmdResetQueryPool CmdCopyQueryPoolResults
+    BindBufferMemory MapMemory UnmapMemory CmdWriteTimestamp CmdResetQueryPool
+    CmdCopyQueryPoolResults
     """.split())
 
 # Names that older headers lack for commands that we call. A device may have only the later one.
