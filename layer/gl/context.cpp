@@ -308,9 +308,11 @@ void Context::name_object(GLenum kind, GLuint name, std::string_view label) {
   }
 }
 
-void Context::before_program_query(GLenum target) {
+void Context::before_program_query(GLenum target, bool begins) {
   counters.before_program_query(target);
-  if (target == GL_TIME_ELAPSED) stopwatch.claim_for_program();
+  if (target != GL_TIME_ELAPSED) return;
+  stopwatch.claim_for_program();
+  if (lists.executing()) stamper.set_program_is_timing(begins);
 }
 
 void Context::barrier() {

@@ -60,7 +60,7 @@ class Context {
   void bind_framebuffer(GLenum target, GLuint framebuffer);
   void name_object(GLenum kind, GLuint name, std::string_view label);
   // Before the program begins or ends a query.
-  void before_program_query(GLenum target);
+  void before_program_query(GLenum target, bool begins);
   void barrier();
   void push_label(std::string_view text);
   void pop_label();

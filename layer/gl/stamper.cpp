@@ -62,7 +62,8 @@ Stamp Stamper::write_stamp() {
   if (!traits.tiler) return Stamp::exact;
   if (place_ == Place::inside_pass) return Stamp::tiled;
   if (!traits.late_stamps) return place_ == Place::pass_start ? Stamp::tiled : Stamp::exact;
-  if (place_ == Place::before_unflushed_release) return Stamp::tiled;
+  // On llvmpipe a flush would change what the program's own timer reads.
+  if (place_ == Place::before_unflushed_release || program_is_timing_) return Stamp::tiled;
   gl_.Flush();
   return Stamp::exact;
 }

@@ -38,6 +38,7 @@ class Stamper final : public StampWriter {
   void begin_batch(bool isolate) { isolate_ = isolate; }
   void set_place(Place place) { place_ = place; }
   void note_work() { after_work_ = true; }
+  void set_program_is_timing(bool timing) { program_is_timing_ = timing; }
   void distrust_batch() { open_.disjoint = true; }
   Stamp write_stamp() override;
   size_t stamps_in_batch() const { return open_.queries.size(); }
@@ -85,6 +86,7 @@ class Stamper final : public StampWriter {
   bool isolate_ = false;
   bool after_work_ = false;
   bool owes_disjoint_ = false;
+  bool program_is_timing_ = false;
 };
 
 }  // namespace drawmeter::gl

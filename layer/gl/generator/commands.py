@@ -59,7 +59,6 @@ _GROUPS = "uint64_t{num_groups_x} * num_groups_y * num_groups_z"
 _INSTANCED = "amount(count) * amount(instancecount)"
 _BOUND = "context.targets.bound_to(target)"
 _TEXTURE, _RENDERBUFFER = "{GL_TEXTURE, texture}", "{GL_RENDERBUFFER, renderbuffer}"
-_YIELD = "context.before_program_query(target)"
 _BOUND_IMAGE = "context.targets.bound_image(target)"
 
 # Commands that give the GPU work.
@@ -179,8 +178,9 @@ STATE: dict[str, Hook] = {
 # Commands through which the program could notice our queries.
 QUERIES: dict[str, Hook] = {
     "BeginQuery(Indexed)?|QueryCounter":
-        Hook(f"{_YIELD}; id = context.query_names.new_or_existing(id, context.lists.compiling())"),
-    "EndQuery(Indexed)?": Hook(_YIELD),
+        Hook("context.before_program_query(target, true); "
+             "id = context.query_names.new_or_existing(id, context.lists.compiling())"),
+    "EndQuery(Indexed)?": Hook("context.before_program_query(target, false)"),
     "CreatePerfQueryINTEL|GenPerfMonitors": Hook("context.counters.before_program_profiling()"),
     "IsQuery|GetQuery(Buffer)?Objectu?i(64)?v|BeginConditionalRender":
         Hook("id = context.query_names.existing(id)"),

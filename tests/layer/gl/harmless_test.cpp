@@ -79,6 +79,11 @@ TEST(GlHarmless, WithoutTimestampsListsAreTimedAndTheProgramKeepsItsTimer) {
   }
 }
 
+TEST(GlHarmless, NoFlushOfOursFallsInsideTheProgramsTimer) {
+  const Rows rows = measure("draw", scene("own-timer")).capture.rows;
+  EXPECT_THAT(column(rows, &Row::flags), ElementsAre(IsEmpty(), ElementsAre("tiled"), IsEmpty()));
+}
+
 TEST(GlHarmless, OnlyIsolateWaits) {
   const std::string plain = measure("draw", scene("heavy"), {.below = {GL_SPY}}).err;
   EXPECT_THAT(plain, AllOf(HasSubstr("spy: reads"), Not(HasSubstr("spy: waits"))));
