@@ -1,5 +1,6 @@
 drawmeter_room(drawmeter_config
   control.cpp
+  descriptor.cpp
   environment.cpp
   layer_settings.cpp
   message.cpp

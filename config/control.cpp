@@ -61,43 +61,53 @@ std::string ControlFifo::open(const std::string& path) {
   std::string refusal =
       "control=" + path + ": this is not a FIFO of yours; remove it or choose another path";
 
-  if (mkfifo(path.c_str(), S_IRUSR | S_IWUSR) != 0 && errno != EEXIST) return failure("make");
+  constexpr mode_t owner_only = S_IRUSR | S_IWUSR;
+  if (mkfifo(path.c_str(), owner_only) != 0 && errno != EEXIST) return failure("make");
   // Looked at before it is opened, since opening a device can have effects, and again after.
   struct stat status {};
-  if (stat(path.c_str(), &status) != 0) return failure("open");
+  if (lstat(path.c_str(), &status) != 0) return failure("open");
   if (!is_own_fifo(status)) return refusal;
-  descriptor_ = ::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
-  if (descriptor_ < 0) return failure("open");
-  if (fstat(descriptor_, &status) == 0 && is_own_fifo(status)) return {};
+  constexpr int flags = O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY | O_NOFOLLOW;
+  if (!descriptor_.adopt(::open(path.c_str(), flags))) return failure("open");
+  const int fifo = descriptor_.get();
+  const bool is_own = fstat(fifo, &status) == 0 && is_own_fifo(status);
+  if (is_own && (status.st_mode == (S_IFIFO | owner_only) || fchmod(fifo, owner_only) == 0)) {
+    return {};
+  }
   close();
   return refusal;
 }
 
-void ControlFifo::close() noexcept {
-  if (descriptor_ >= 0) ::close(descriptor_);
-  descriptor_ = -1;
-}
-
 std::optional<int64_t> ControlFifo::poll() {
-  // A flood of writes must cost a frame little, and must not flood stderr in turn.
-  constexpr int most_reads = 16, most_complaints = 10;
-  if (descriptor_ < 0) return std::nullopt;
+  // A flood of writes must cost a frame little.
+  constexpr int most_reads = 2;
+  if (!descriptor_.is_held()) return std::nullopt;
   const int former_errno = errno;
+  const int fifo = descriptor_.get();
+  if (fifo < 0) {
+    close();
+    say("the program closed the control FIFO's descriptor; use start= and count= instead");
+  }
   ControlParser::Result result;
-  for (int reads = 0; reads < most_reads; ++reads) {
+  for (int reads = 0; fifo >= 0 && reads < most_reads; ++reads) {
     char bytes[4096];
-    const ssize_t size = read(descriptor_, bytes, sizeof bytes);
+    const ssize_t size = read(fifo, bytes, sizeof bytes);
     if (size == 0) parser_.end_line(result);
     if (size <= 0) break;
     parser_.feed({bytes, static_cast<size_t>(size)}, result);
   }
   errno = former_errno;
-  if (result.junk && complaints_ < most_complaints) {
-    say("control FIFO: ignoring '" + *result.junk +
-        "'; write a number of frames, 0 to stop, or -1 to go on until stopped" +
-        (++complaints_ == most_complaints ? " (more junk will not be reported)" : ""));
-  }
+  if (result.junk) complain(*result.junk);
   return result.command;
+}
+
+// A flood of junk must not flood stderr in turn.
+void ControlFifo::complain(const std::string& junk) {
+  constexpr int most_complaints = 10;
+  if (complaints_ == most_complaints) return;
+  say("control FIFO: ignoring '" + junk +
+      "'; write a number of frames, 0 to stop, or -1 to go on until stopped" +
+      (++complaints_ == most_complaints ? " (more junk will not be reported)" : ""));
 }
 
 }  // namespace drawmeter

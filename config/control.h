@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "config/descriptor.h"
+
 namespace drawmeter {
 
 // Turns the bytes written to the FIFO into commands: a number of frames, 0 for "stop", or a
@@ -28,19 +30,18 @@ class ControlParser {
 
 class ControlFifo {
  public:
-  ControlFifo() = default;
-  ControlFifo(const ControlFifo&) = delete;
-  ~ControlFifo() { close(); }
-
-  // Makes the FIFO if need be. Returns what went wrong and what to do, or an empty string.
+  // Makes the FIFO if need be, and owner-only in any case. Returns what went wrong and what to do,
+  // or an empty string.
   std::string open(const std::string& path);
-  void close() noexcept;
+  void close() noexcept { descriptor_.close(); }
 
   // The last command written since the previous call. Never blocks; reports junk.
   std::optional<int64_t> poll();
 
  private:
-  int descriptor_ = -1;
+  void complain(const std::string& junk);
+
+  Descriptor descriptor_;
   ControlParser parser_;
   int complaints_ = 0;
 };

@@ -1,6 +1,7 @@
 #include "config/environment.h"
 
 #include <sys/auxv.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -20,6 +21,17 @@ std::string absolute(const std::string& path) {
   char directory[PATH_MAX];
   if (path.empty() || path.starts_with('/') || !getcwd(directory, sizeof directory)) return path;
   return std::string(directory) + (directory[1] ? "/" : "") + path;
+}
+
+// A program chooses its own name, and with it could pick a link that leads anywhere.
+std::optional<std::string> link_picked_by_name(std::string_view pattern, const Program& program) {
+  for (size_t at = pattern.find('%'); at != std::string::npos; at = pattern.find('%', at + 2)) {
+    if (pattern.substr(at, 2) != "%n") continue;
+    std::string path = expand_placeholders(pattern.substr(0, pattern.find('/', at)), program);
+    struct stat status {};
+    if (lstat(path.c_str(), &status) == 0 && S_ISLNK(status.st_mode)) return path;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -99,6 +111,11 @@ std::optional<Settings> settings_from_environment(const LayerSettings& layer_set
   }
   settings.file_has_placeholder = options.file.find('%') != std::string::npos;
   for (std::string* path : {&options.file, &options.control, &options.shaders, &options.metrics}) {
+    if (const std::optional<std::string> link = link_picked_by_name(*path, settings.program)) {
+      say(*link + " is a link, which is not followed where %n names it; remove it, or spell the " +
+          "path out (measuring is off)");
+      return std::nullopt;
+    }
     *path = absolute(expand_placeholders(*path, settings.program));
   }
   return settings;

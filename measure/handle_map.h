@@ -1,7 +1,6 @@
 // A map from API handles to our objects, which hooks read without a lock.
 #pragma once
 
-#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <memory>
@@ -74,6 +73,9 @@ class HandleMap {
   std::mutex& mutex() { return mutex_; }
 
  private:
+  // The first few keys need no heap, so an instance or device can be noted even without one.
+  static constexpr size_t first_size = 16;
+
   struct Slot {
     std::atomic<uint64_t> key;
     std::atomic<Value*> value;
@@ -122,7 +124,7 @@ class HandleMap {
   // Outgrown tables stay, since a reader may be in one; together they are smaller than the last.
   void grow() {
     const Table old = current();
-    const size_t size = std::max<size_t>(16, 2 * (old.mask + 1));
+    const size_t size = 2 * (old.mask + 1);
     const Table table{tables_.emplace_back(std::make_unique<Slot[]>(size)).get(), size - 1};
     for (const Slot& slot : std::span(old.slots, old.mask + 1)) {
       if (slot.key != 0) table.slots[table.position(slot.key)].assign(slot.key, slot.value);
@@ -132,9 +134,9 @@ class HandleMap {
   }
 
   std::atomic<uint32_t> version_{0};
-  std::atomic<size_t> mask_{0};
-  std::atomic<Slot*> slots_{&no_slot_};
-  Slot no_slot_{};
+  std::atomic<size_t> mask_{first_size - 1};
+  std::atomic<Slot*> slots_{first_table_};
+  Slot first_table_[first_size]{};
   mutable std::mutex mutex_;
   std::vector<std::unique_ptr<Slot[]>> tables_;
   size_t size_ = 0;

@@ -49,6 +49,8 @@ std::string_view remedy(int error) {
     case EDQUOT:
     case EFBIG:
       return "free some space, or write less with count=, a coarser mode or a .zst name";
+    case EBADF:
+      return "the program closed our descriptor, so capture only the frames before, with count=";
     case EPIPE:
       return "keep its reader running, or write to a file with file=";
     default:
@@ -93,20 +95,23 @@ std::string OutputFile::check() const {
 std::string OutputFile::open() {
   if (!path_.empty()) return open_path();
   // Our own descriptor, since the program may close stderr and open something else in its place.
-  descriptor_ = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-  return descriptor_ < 0 ? failure("open", errno) : "";
+  const int copy = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  return descriptor_.adopt(copy) ? "" : failure("open", errno);
 }
 
 std::string OutputFile::open_path() {
   constexpr int flags = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY;
   constexpr int most_tries = 8;
   for (int i = 0; i < most_tries; ++i) {
-    descriptor_ = ::open(path_.c_str(), flags, 0666);
+    // Only the name that the user gave may be a link.
+    const int opened = ::open(path_.c_str(), flags | (i > 0 ? O_NOFOLLOW : 0), 0666);
     struct stat status {};
-    if (descriptor_ < 0 || fstat(descriptor_, &status) != 0) return failure("open", errno);
+    if (!descriptor_.adopt(opened) || fstat(descriptor_.get(), &status) != 0) {
+      return failure("open", errno);
+    }
     regular_ = S_ISREG(status.st_mode) && !names_a_descriptor(path_);
     if (!regular_) return {};
-    if (claim()) return ftruncate(descriptor_, 0) == 0 ? "" : failure("open", errno);
+    if (claim()) return ftruncate(descriptor_.get(), 0) == 0 ? "" : failure("open", errno);
     close();
   }
   return failure("open", EBUSY);
@@ -115,14 +120,14 @@ std::string OutputFile::open_path() {
 // Whether the open file is ours to truncate. If not, `path_` is worth another try.
 bool OutputFile::claim() {
   // A file system without locks gives another error, and is written all the same.
-  if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+  if (flock(descriptor_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     step_aside("another process is writing " + path_);
     return false;
   }
   // Whoever held the lock before us may have moved the file.
   struct stat opened {
   }, named{};
-  if (fstat(descriptor_, &opened) != 0 || stat(path_.c_str(), &named) != 0) return false;
+  if (fstat(descriptor_.get(), &opened) != 0 || stat(path_.c_str(), &named) != 0) return false;
   if (opened.st_ino != named.st_ino) return false;
   const ListedCapture capture{opened.st_ino, path_};
   if (opened.st_size > 0 && run_list_.holds(capture)) {
@@ -142,11 +147,6 @@ void OutputFile::step_aside(const std::string& why) {
   say(why + "; writing " + path_);
 }
 
-void OutputFile::close() noexcept {
-  const int descriptor = descriptor_.exchange(-1);
-  if (descriptor >= 0) ::close(descriptor);
-}
-
 std::string OutputFile::write(std::string_view lines) {
   // Each write is a complete zstd frame, so the file is whole at any moment.
   if (path_.ends_with(zstd_extension)) {
@@ -156,12 +156,14 @@ std::string OutputFile::write(std::string_view lines) {
     if (ZSTD_isError(size)) return failure("write", ENOMEM);
     lines = {compressed_.data(), size};
   }
-  const int error = write_all(descriptor_, lines);
+  const int descriptor = descriptor_.get();
+  if (descriptor < 0) return failure("write", EBADF);
+  const int error = write_all(descriptor, lines);
   if (error == 0) {
     size_ += lines.size();
     return {};
   }
-  const bool torn = regular_ && ftruncate(descriptor_, static_cast<off_t>(size_)) != 0;
+  const bool torn = regular_ && ftruncate(descriptor, static_cast<off_t>(size_)) != 0;
   return failure("write", error) + (torn ? "; its last row may be torn" : "");
 }
 

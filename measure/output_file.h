@@ -1,11 +1,11 @@
 // Where the capture's bytes go: stderr, a file, a compressed file, or a pipe.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <string>
 #include <string_view>
 
+#include "config/descriptor.h"
 #include "measure/run_list.h"
 
 namespace drawmeter {
@@ -15,15 +15,13 @@ class OutputFile {
  public:
   // An empty path is stderr.
   explicit OutputFile(std::string path);
-  OutputFile(const OutputFile&) = delete;
-  ~OutputFile() { close(); }
 
   // Whether open() is likely to work. It changes nothing on the disk.
   std::string check() const;
   // Truncates the file, unless a live process is writing it or an earlier one of the same run
   // wrote it: then the pid goes into our file's name. Waits for the reader of a named pipe.
   std::string open();
-  void close() noexcept;
+  void close() noexcept { descriptor_.close(); }
 
   // Writes all of `lines`, or leaves a regular file as it was.
   std::string write(std::string_view lines);
@@ -44,7 +42,7 @@ class OutputFile {
   std::string path_;
   RunList run_list_;
   bool keeps_former_;
-  std::atomic<int> descriptor_{-1};
+  Descriptor descriptor_;
   bool regular_ = false;
   uint64_t size_ = 0;
   std::string compressed_;

@@ -8,6 +8,8 @@
 #include <cstdlib>
 #include <string>
 
+#include "config/message.h"
+
 namespace drawmeter {
 namespace {
 
@@ -32,8 +34,13 @@ struct EarlyDrain {
 
 Session* make_session(const LayerSettings& layer_settings) {
   const int former_errno = errno;
-  if (std::optional<Settings> settings = settings_from_environment(layer_settings)) {
-    the_session = new Session(std::move(*settings));
+  try {
+    std::optional<Settings> settings = settings_from_environment(layer_settings);
+    if (settings) the_session = new Session(std::move(*settings));
+  } catch (const std::exception&) {
+    say(out_of_memory_message);
+  }
+  if (the_session) {
     atexit([] { begin_exit(StampSource::Driver::must_not_be_called); });
     pthread_atfork(nullptr, nullptr, [] { the_session.load()->abandon_after_fork(); });
   }
@@ -76,6 +83,9 @@ bool lend_session(const char* layout, Session** session, const LayerSettings& se
 bool session_is_borrowed() { return borrowed; }
 
 bool drain_before_exit_handlers() {
+  // For an exit() on another thread. Handlers run in reverse, so this one comes before all that
+  // the driver and the layers have registered by now.
+  atexit([] { begin_exit(StampSource::Driver::may_be_called); });
   if (gettid() == getpid()) {
     thread_local const EarlyDrain drain;
     early_drain_arranged = true;

@@ -20,21 +20,8 @@ Session* own_session(const LayerSettings& settings = {});
 // Whether process_session() is the GL library's.
 bool session_is_borrowed();
 
-// Arranges for a last drain while the driver is still whole, before any exit handler has run. That
-// can only be done from the main thread. Returns whether it has been arranged, now or earlier.
+// Arranges for a last drain while the driver of a new device is still whole. Only the main thread
+// can have that done before any exit handler runs. Returns whether it has, now or earlier.
 bool drain_before_exit_handlers();
-
-// Runs `step`, which is ours alone. If it runs out of memory, measuring ends and the program goes
-// on. Returns whether it ran to its end.
-template <class Step>
-bool guarded(Session& session, Step&& step) noexcept {
-  try {
-    step();
-    return true;
-  } catch (const std::exception&) {
-    session.switch_off(out_of_memory_message);
-    return false;
-  }
-}
 
 }  // namespace drawmeter

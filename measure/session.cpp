@@ -86,7 +86,8 @@ std::shared_ptr<Queue> Session::add_queue(QueueInfo info) {
 
 void Session::detach(std::span<const std::shared_ptr<Queue>> queues) {
   if (forked_) return;
-  drain(queues, StampSource::Driver::may_be_called);
+  // Whatever happens, they must let go of the driver's objects.
+  guarded(*this, [&] { drain(queues, StampSource::Driver::may_be_called); });
   close(queues);
   {
     const std::lock_guard lock(mutex_);
@@ -137,7 +138,8 @@ void Session::poll_control() {
 void Session::publish_stamping() {
   const FrameClock::Stamping stamping = off_ ? FrameClock::Stamping::none : frames_.stamping();
   over_ = stamping == FrameClock::Stamping::none;
-  stamping_ = options().cpu ? FrameClock::Stamping::none : stamping;
+  const bool only_counts = options().cpu || collector_.writer().failed();
+  stamping_ = only_counts ? FrameClock::Stamping::none : stamping;
 }
 
 void Session::save_shader(const std::string& file_name, std::string_view code) {
@@ -153,7 +155,8 @@ Session::Frame Session::frame_for_submission() {
   const std::lock_guard lock(mutex_);
   const uint64_t now = monotonic_ns();
   signal_locked(FrameClock::Signal::time, now);
-  return {frames_.frame(), frames_.merge_until(), now, frames_.capturing() && !options().cpu};
+  return {frames_.frame(), frames_.merge_until(), now, frames_.capturing() && !options().cpu,
+          collector_.writer().failed()};
 }
 
 void Session::note_work(const Frame& frame) {
@@ -203,11 +206,15 @@ std::chrono::microseconds Session::collect(bool awaited) noexcept {
       round.wants_file = wants_file_;
       round.complete = (attached_ == 0 || finished_) && !cut_short_;
     }
+    if (collector_broke_) return usual_pause;
     collector_.run(std::move(round));
-    if (collector_.writer().failed()) switch_off("");
+    // Once there is a capture, what is missing from it goes on being counted.
+    if (collector_.writer().failed() && !collector_.writer().is_open()) switch_off("");
     if (harvested > 0 && budget_.pressing()) return pause_under_pressure;
     if (collector_.is_sampling()) return pause_while_sampling;
   } catch (const std::exception&) {
+    // It stopped halfway through something, and no later row could be trusted.
+    collector_broke_ = true;
     switch_off(out_of_memory_message);
   }
   return usual_pause;
@@ -239,17 +246,18 @@ void Session::close(std::span<const std::shared_ptr<Queue>> queues) {
   }
 }
 
-void Session::flush() {
+bool Session::flush() {
   const uint64_t ticket = worker_.request_round();
   // An output that has not moved since it was last given up on is not waited for again.
   uint64_t progress = stalled_at_;
   for (;;) {
     const uint64_t settled = tally_.events_written + tally_.events_passed_over + tally_.rows;
     const bool moved = std::exchange(progress, settled) != settled;
-    if (worker_.wait_for_round(ticket, moved ? drain_patience : 0ms)) return;
+    if (worker_.wait_for_round(ticket, moved ? drain_patience : 0ms)) return true;
     if (!moved) break;
   }
   stalled_at_ = progress;
+  return false;
 }
 
 void Session::begin_exit(StampSource::Driver driver) {
@@ -272,10 +280,11 @@ void Session::finish() {
         !options().file.empty() && !settings_.file_has_placeholder && !collector_.output_exists();
     ending = {.saw_work = saw_work_, .frames_run = frames_.frame()};
   }
-  if (worker_.start() == 0) flush();
+  const bool stalled = worker_.start() == 0 && !flush();
   worker_.stop();
   switch_off("");
-  tally_.count_unmeasured(Unmeasured::output_stalled, tally_.outstanding());
+  tally_.count_unmeasured(stalled ? Unmeasured::output_stalled : Unmeasured::out_of_memory,
+                          tally_.outstanding());
 
   ending.opened = collector_.writer().is_open();
   if (ending.opened) ending.path = collector_.path();

@@ -37,6 +37,7 @@ class Session final : public CpuSink {
     uint64_t merge_until = 0;
     uint64_t now_ns = 0;
     bool captured = false;
+    bool output_failed = false;  // Its events can only be counted.
   };
 
   explicit Session(Settings settings);
@@ -77,7 +78,6 @@ class Session final : public CpuSink {
 
   // The process has begun to exit. From here on our own thread keeps out of the driver.
   void begin_exit(StampSource::Driver driver);
-  bool is_exiting() const { return exiting_; }
   bool is_forked() const { return forked_; }
   // Ends the capture and prints the summary.
   void finish();
@@ -104,7 +104,8 @@ class Session final : public CpuSink {
   std::chrono::microseconds collect(bool awaited) noexcept;
   void drain(std::span<const std::shared_ptr<Queue>> queues, StampSource::Driver driver);
   void close(std::span<const std::shared_ptr<Queue>> queues);
-  void flush();
+  // Returns false if the output has stalled.
+  bool flush();
 
   const Settings settings_;
   Tally tally_;
@@ -122,6 +123,7 @@ class Session final : public CpuSink {
   std::atomic<uint64_t> next_batch_{1};
   std::atomic<uint64_t> next_pass_{1};
   std::atomic<uint64_t> stalled_at_{std::numeric_limits<uint64_t>::max()};
+  bool collector_broke_ = false;  // For its own thread.
 
   // Guards what follows. Never held across a call to the driver or a write to the capture.
   std::mutex mutex_;
@@ -137,5 +139,18 @@ class Session final : public CpuSink {
   bool wants_file_ = false;
   bool finished_ = false;
 };
+
+// Runs `step`, which is ours alone. If it runs out of memory, measuring ends and the program goes
+// on. Returns whether it ran to its end.
+template <class Step>
+bool guarded(Session& session, Step&& step) noexcept {
+  try {
+    step();
+    return true;
+  } catch (const std::exception&) {
+    session.switch_off(out_of_memory_message);
+    return false;
+  }
+}
 
 }  // namespace drawmeter

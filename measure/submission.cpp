@@ -49,8 +49,8 @@ Execution* Submission::add(std::vector<std::shared_ptr<const Recording>> recordi
   execution->events = events;
   execution->labels = labels_before;
   executions_.push_back(std::move(execution));
-  if (!session_.budget().take(stamps - 1)) {
-    drop(Unmeasured::buffer_full);
+  if (frame_.output_failed || !session_.budget().take(stamps - 1)) {
+    drop(frame_.output_failed ? Unmeasured::output_failed : Unmeasured::buffer_full);
     return nullptr;
   }
   executions_.back()->rows = stamps - 1;

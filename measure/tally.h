@@ -36,7 +36,7 @@ inline constexpr auto unmeasured_specs = std::to_array<UnmeasuredSpec>({
     {"protected", "they were protected work, which cannot be timed"},
     {"device_group", "they ran on a group of several GPUs; run the program on one"},
     {"device_lost", "the device was lost"},
-    {"out_of_memory", "the driver could not make our queries or buffers; try a coarser mode"},
+    {"out_of_memory", "there was no memory for our queries, buffers or rows; try a coarser mode"},
     {"unfinished", "the GPU had not finished them when the device or the program ended"},
     {"output_failed", "the capture could not be written"},
     {"output_stalled", "the capture's reader or disk had stalled when the program ended"},

@@ -38,7 +38,7 @@ struct Life {
 constinit thread_local Life* current_life = nullptr;
 constinit thread_local Binding current_binding;
 
-class Lives {
+class Lives : public Indispensable<Lives> {
  public:
   // Never destroyed: the program may use GL from its own static destructors.
   static Lives& all() {

@@ -7,6 +7,7 @@
 
 #include "layer/gl/call.h"
 #include "layer/gl/window_system.h"
+#include "measure/indispensable.h"
 
 namespace drawmeter::gl {
 
@@ -25,6 +26,12 @@ void note_created(const Call& call, const WindowSystem& system, Handle display, 
 // `make_current` passes the program's call on, and returns whether it succeeded.
 void switch_context(const Call& call, const WindowSystem& system, const Binding& binding,
                     const std::function<bool()>& make_current);
+// By reference, since a copy of it would need the heap, and there may be none.
+template <class MakeCurrent>
+void switch_context(const Call& call, const WindowSystem& system, const Binding& binding,
+                    const MakeCurrent& make_current) {
+  switch_context(call, system, binding, std::function<bool()>(std::cref(make_current)));
+}
 // Before the call. With no `context`, all those of the display.
 void note_destroyed(const Call& call, const WindowSystem& system, Handle display, Handle context);
 // Before something goes that the system's contexts may depend on.

@@ -20,7 +20,7 @@ constexpr int egl_extensions = 0x3055, egl_height = 0x3056, egl_width = 0x3057, 
 uintptr_t number_of(Handle surface) { return reinterpret_cast<uintptr_t>(surface); }
 Handle surface_of(uintptr_t number) { return reinterpret_cast<Handle>(number); }
 
-class Egl final : public WindowSystem {
+class Egl final : public WindowSystem, public Indispensable<Egl> {
  public:
   // `sibling` is any function of the program's libEGL.
   template <class Sibling>

@@ -12,7 +12,7 @@ constexpr int glx_width = 0x801d, glx_height = 0x801e, glx_renderer_device_id = 
               glx_screen = 0x800c, glx_fbconfig_id = 0x8013, glx_pbuffer_height = 0x8040,
               glx_pbuffer_width = 0x8041;
 
-class Glx final : public WindowSystem {
+class Glx final : public WindowSystem, public Indispensable<Glx> {
  public:
   // `sibling` is any function of the program's libGL or libGLX.
   template <class Sibling>

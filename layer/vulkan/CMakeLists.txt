@@ -29,6 +29,7 @@ add_library(drawmeter_vulkan SHARED
   host_readback.cpp
   instance.cpp
   instance_settings.cpp
+  last_resort.cpp
   query_set.cpp
   render_pass.cpp
   resources.cpp

@@ -16,6 +16,7 @@
 #include "layer/vulkan/resources.h"
 #include "layer/vulkan/shaders.h"
 #include "layer/vulkan/targets.h"
+#include "measure/indispensable.h"
 #include "measure/process.h"
 #include "measure/session.h"
 
@@ -45,7 +46,7 @@ struct DeviceQueue {
 };
 
 // What the layer needs of every device, measured or not, to pass calls on.
-struct DeviceLink {
+struct DeviceLink : Indispensable<DeviceLink> {
   static HandleMap<DeviceLink>& all();
 
   PFN_vkGetDeviceProcAddr lookup;
@@ -53,7 +54,7 @@ struct DeviceLink {
   std::unique_ptr<Device> device;  // Null if the layer only passes calls on.
 };
 
-class Device : public Driver {
+class Device : public Driver, public Indispensable<Device> {
  public:
   static Device& of(const void* dispatchable) {
     return *DeviceLink::all().find(dispatch_key(dispatchable))->device;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "config/message.h"
 #include "layer/vulkan/device.h"
 #include "layer/vulkan/instance.h"
 #include "layer/vulkan/instance_settings.h"
@@ -25,7 +26,7 @@ void unlock_maps() {
   Instance::all().mutex().unlock();
 }
 
-Session* vulkan_session(const VkInstanceCreateInfo& info) {
+Session* vulkan_session(const VkInstanceCreateInfo& info) try {
   const LayerSettings settings = settings_for(info);
   static Session* const session = [&] {
     pthread_atfork(lock_maps, unlock_maps, unlock_maps);
@@ -38,6 +39,9 @@ Session* vulkan_session(const VkInstanceCreateInfo& info) {
                       "context; put them in DRAWMETER");
   }
   return session;
+} catch (const std::exception&) {
+  say(out_of_memory_message);
+  return nullptr;
 }
 
 // Zink's work is the program's GL, which the GL half measures if it is there.
@@ -57,31 +61,35 @@ VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* origi
   const uint32_t api_version = std::max(
       original->pApplicationInfo ? original->pApplicationInfo->apiVersion : 0, VK_API_VERSION_1_0);
 
-  std::optional<InstanceTable> next;
-  try {
-    Session* session = vulkan_session(*original);
-    if (session && is_measured_as_gl(original->pApplicationInfo, *session)) session = nullptr;
-    std::vector extensions(original->ppEnabledExtensionNames,
-                           original->ppEnabledExtensionNames + original->enabledExtensionCount);
-    constexpr std::string_view properties2 = VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME;
-    const bool has_properties2 = api_version >= VK_API_VERSION_1_1 ||
-                                 std::count(extensions.begin(), extensions.end(), properties2) > 0;
-    // The device extensions that we add depend on it. The loader hides it from a driver without.
-    if (session && !has_properties2) extensions.push_back(properties2.data());
-    VkInstanceCreateInfo info = *original;
-    info.enabledExtensionCount = static_cast<uint32_t>(extensions.size());
-    info.ppEnabledExtensionNames = extensions.data();
+  Session* session = vulkan_session(*original);
+  if (session && is_measured_as_gl(original->pApplicationInfo, *session)) session = nullptr;
+  const std::span given(original->ppEnabledExtensionNames, original->enabledExtensionCount);
+  constexpr std::string_view properties2 = VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME;
+  const bool has_properties2 =
+      api_version >= VK_API_VERSION_1_1 || std::count(given.begin(), given.end(), properties2) > 0;
+  VkInstanceCreateInfo info = *original;
+  std::vector<const char*> extensions;
+  // The device extensions that we add depend on it. The loader hides it from a driver without.
+  if (session && !has_properties2) {
+    guarded(*session, [&] {
+      extensions.assign(given.begin(), given.end());
+      extensions.push_back(properties2.data());
+      info.enabledExtensionCount = static_cast<uint32_t>(extensions.size());
+      info.ppEnabledExtensionNames = extensions.data();
+    });
+  }
 
-    const VkResult result = create(&info, allocator, handle);
-    if (result != VK_SUCCESS) return result;
-    // Now or never: later, older loaders answer with the top of the chain.
-    next.emplace(*handle, lookup);
+  const VkResult result = create(&info, allocator, handle);
+  if (result != VK_SUCCESS) return result;
+  // Now or never: later, older loaders answer with the top of the chain.
+  const InstanceTable next(*handle, lookup);
+  try {
     std::unique_ptr<Instance> instance(
-        new Instance{*handle, lookup, *next, session, api_version, has_properties2});
+        new Instance{{}, *handle, lookup, next, session, api_version, has_properties2});
     Instance::all().set(dispatch_key(*handle), instance.get());
     return static_cast<void>(instance.release()), result;
   } catch (const std::exception&) {
-    if (next) next->DestroyInstance(*handle, allocator);
+    next.DestroyInstance(*handle, allocator);
     return VK_ERROR_OUT_OF_HOST_MEMORY;
   }
 }
@@ -127,15 +135,13 @@ class DeviceCreation {
     return request_.info();
   }
 
-  std::unique_ptr<Device> finish(VkDevice handle, PFN_vkGetDeviceProcAddr lookup,
-                                 PFN_vkSetDeviceLoaderData set_loader_data) {
+  std::unique_ptr<Device> finish(const Driver& driver) {
     if (attached_ && !unknown_extensions_.empty()) {
       session_.say_once("the program enables " + unknown_extensions_ +
                         ", newer than the Vulkan headers that drawmeter was built with; any work "
                         "recorded through them counts in a neighbouring row. Rebuild drawmeter "
                         "with newer headers");
     }
-    const Driver driver{handle, set_loader_data, DeviceTable(handle, lookup, instance_.next)};
     auto device = std::make_unique<Device>(driver, session_, attached_, gpu_, request_.abilities());
     attached_ = false;
     device->guarded([&] { device->counters.open(std::move(counters_)); });
@@ -167,19 +173,28 @@ VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice gpu, const VkDevic
       below.pfnNextGetInstanceProcAddr(instance.handle, "vkCreateDevice"));
   const PFN_vkGetDeviceProcAddr lookup = below.pfnNextGetDeviceProcAddr;
 
+  Session* session = instance.session;
+  std::optional<DeviceCreation> creation;
+  if (session) guarded(*session, [&] { creation.emplace(instance, gpu, *info); });
+  const VkResult result = create(gpu, creation ? creation->info() : info, allocator, handle);
+  if (result != VK_SUCCESS) return result;
   PFN_vkDestroyDevice destroy = nullptr;
+  load(destroy, lookup, *handle, {"vkDestroyDevice"});
   try {
-    std::optional<DeviceCreation> creation;
-    if (instance.session) creation.emplace(instance, gpu, *info);
-    const VkResult result = create(gpu, creation ? creation->info() : info, allocator, handle);
-    if (result != VK_SUCCESS) return result;
-    load(destroy, lookup, *handle, {"vkDestroyDevice"});
-    std::unique_ptr<DeviceLink> link(new DeviceLink{lookup, destroy});
-    if (creation) link->device = creation->finish(*handle, lookup, data->u.pfnSetDeviceLoaderData);
+    std::unique_ptr<DeviceLink> link(new DeviceLink{{}, lookup, destroy});
+    if (session) {
+      const Driver driver{*handle, data->u.pfnSetDeviceLoaderData,
+                          DeviceTable(*handle, lookup, instance.next)};
+      if (creation) guarded(*session, [&] { link->device = creation->finish(driver); });
+      // Hooks that were looked up on the instance need one. With so few facts it needs no heap.
+      if (!link->device) {
+        link->device = std::make_unique<Device>(driver, *session, false, Gpu{}, Abilities{});
+      }
+    }
     DeviceLink::all().set(dispatch_key(*handle), link.get());
     return static_cast<void>(link.release()), result;
   } catch (const std::exception&) {
-    if (destroy) destroy(*handle, allocator);
+    destroy(*handle, allocator);
     return VK_ERROR_OUT_OF_HOST_MEMORY;
   }
 }

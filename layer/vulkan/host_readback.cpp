@@ -20,11 +20,13 @@ class HostSource final : public StampSource {
 }  // namespace
 
 void HostReadback::reset(const Driver& driver, const QuerySets& sets) {
-  for (const auto& set : sets) {
-    set->for_each_used([&](const QueryRun& run) {
-      driver.next.ResetQueryPool(driver.handle, run.pool, run.first, run.count);
-    });
-  }
+  for (const auto& set : sets) reset(driver, *set);
+}
+
+void HostReadback::reset(const Driver& driver, QuerySet& set) {
+  set.for_each_used([&](const QueryRun& run) {
+    driver.next.ResetQueryPool(driver.handle, run.pool, run.first, run.count);
+  });
 }
 
 std::unique_ptr<StampSource> HostReadback::source(const Driver& driver, const QuerySets& sets) {
@@ -36,11 +38,11 @@ std::unique_ptr<StampSource> HostReadback::source(const Driver& driver, const Qu
 }
 
 void HostReadback::save_unread(const QuerySets& sets) {
-  for (const auto& set : sets) {
-    set->for_each_set([](QuerySet& one) {
-      if (const std::shared_ptr<HostReadback> reader = one.last_reader.lock()) reader->save();
-    });
-  }
+  for (const auto& set : sets) set->for_each_set([](QuerySet& one) { save_unread(one); });
+}
+
+void HostReadback::save_unread(QuerySet& set) {
+  if (const std::shared_ptr<HostReadback> reader = set.last_reader.lock()) reader->save();
 }
 
 StampSource::State HostReadback::poll(std::span<uint64_t> stamps, StampSource::Driver driver) {

@@ -15,10 +15,13 @@ namespace drawmeter::vulkan {
 class HostReadback {
  public:
   static void reset(const Driver& driver, const QuerySets& sets);
+  static void reset(const Driver& driver, QuerySet& set);
   static std::unique_ptr<StampSource> source(const Driver& driver, const QuerySets& sets);
 
   // The sets are about to run again. Saves the stamps of their last execution, which must be done.
   static void save_unread(const QuerySets& sets);
+  // For one set, without its secondaries.
+  static void save_unread(QuerySet& set);
 
   HostReadback(const Driver& driver, QuerySets sets) : driver_(driver), sets_(std::move(sets)) {}
 

@@ -6,6 +6,7 @@
 
 #include "layer/vulkan/dispatch.h"
 #include "measure/drivers.h"
+#include "measure/indispensable.h"
 #include "measure/session.h"
 
 namespace drawmeter::vulkan {
@@ -25,7 +26,7 @@ struct Gpu {
   bool has_extension(std::string_view name) const;
 };
 
-struct Instance {
+struct Instance : Indispensable<Instance> {
   static HandleMap<Instance>& all();
   static Instance& of(const void* dispatchable) { return *all().find(dispatch_key(dispatchable)); }
 

@@ -64,10 +64,11 @@ class QuerySet {
   OwnCommands::Reserve resetter{nullptr, nullptr};
 
   // What its executions leave for later ones. A simultaneous-use buffer may be submitted by
-  // several threads at once, so the mutex guards the two.
+  // several threads at once, so the mutex guards these.
   std::mutex mutex;
   std::weak_ptr<HostReadback> last_reader;
   std::vector<std::shared_ptr<Wrapper>> wrappers;
+  OwnCommands::Buffer last_resort;
 
  private:
   static void append(std::vector<QueryRun>& runs, const QueryRun& run) {

@@ -149,9 +149,11 @@ void RenderPass::make_pieces(const Info& info, Create create) {
   const References references(info.pSubpasses[0]);
   for (const auto& reference : references.all) layouts[reference.attachment] = reference.layout;
 
+  // Nothing may throw once a piece exists, for our destructor would not run.
+  std::vector attachments(info.pAttachments, info.pAttachments + info.attachmentCount);
   for (const Piece piece : {Piece::first, Piece::middle, Piece::last}) {
-    std::vector attachments(info.pAttachments, info.pAttachments + info.attachmentCount);
     for (size_t i = 0; i < attachments.size(); ++i) {
+      attachments[i] = info.pAttachments[i];
       adapt_to_piece(attachments[i], piece, layouts[i]);
     }
     // Passes of one subpass are compatible whatever their colour resolves.

@@ -140,7 +140,11 @@ OwnCommands::Buffer OwnCommands::record(bool simultaneous, bool essential,
 bool OwnCommands::keep_free(size_t more) {
   std::unique_lock lock(free_mutex_);
   while (free_.size() < reserved_ + more) {
-    free_.reserve(std::bit_ceil(++allocated_));
+    try {
+      free_.reserve(std::bit_ceil(++allocated_));
+    } catch (const std::bad_alloc&) {
+      return false;  // The reserve is for just such a time.
+    }
     lock.unlock();
     VkCommandBuffer handle = allocate();
     if (!handle) return false;

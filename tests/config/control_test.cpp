@@ -61,6 +61,24 @@ TEST(Control, AWriterMayHoldTheFifoOpenOrLeaveWithoutANewline) {
   EXPECT_EQ(fifo.poll(), std::nullopt);
 }
 
+TEST(Control, AFifoThatIsThereAlreadyBecomesOwnerOnly) {
+  const TempFolder folder;
+  const std::string path = folder / "fifo";
+  ASSERT_EQ(mkfifo(path.c_str(), 0600) + chmod(path.c_str(), 0666), 0);
+  EXPECT_EQ(ControlFifo().open(path), "");
+  struct stat status {};
+  stat(path.c_str(), &status);
+  EXPECT_EQ(status.st_mode, S_IFIFO | 0600);
+}
+
+TEST(Control, AnotherUsersFifoIsRefused) {
+  const TempFolder folder;
+  const std::string path = folder / "fifo";
+  ASSERT_EQ(mkfifo(path.c_str(), 0666), 0);
+  if (chown(path.c_str(), geteuid() + 1, -1) != 0) GTEST_SKIP() << "only root can give it away";
+  EXPECT_THAT(ControlFifo().open(path), testing::HasSubstr("not a FIFO of yours"));
+}
+
 TEST(Control, APathThatIsNoFifoIsRefusedAndKept) {
   const TempFolder folder;
   write_file(folder / "file", "5\n");

@@ -18,20 +18,25 @@ void destroy_surface_khr(VkInstance handle, VkSurfaceKHR surface,
 VkResult enumerate_device_extension_properties(VkPhysicalDevice gpu, const char* layer,
                                                uint32_t* count, VkExtensionProperties* properties) {
   Instance& instance = Instance::of(gpu);
-  Gpu offered;
-  if (layer ||
-      !guarded(*instance.session, [&] { offered.extensions = instance.extensions_of(gpu); }) ||
-      offered.extensions.empty() || offered.has_extension(frame_boundary::extension)) {
-    return instance.next.EnumerateDeviceExtensionProperties(gpu, layer, count, properties);
+  const uint32_t room = properties ? *count : 0;
+  const VkResult result =
+      instance.next.EnumerateDeviceExtensionProperties(gpu, layer, count, properties);
+  if (layer || result != VK_SUCCESS) return result;
+  // With no heap the count may be one too many. Too few would make the loader fail.
+  std::vector<VkExtensionProperties> fetched;
+  if (!properties) guarded(*instance.session, [&] { fetched = instance.extensions_of(gpu); });
+  const std::span drivers = properties ? std::span(properties, *count) : std::span(fetched);
+  const auto is_ours = [](const auto& one) {
+    return one.extensionName == frame_boundary::extension;
+  };
+  if (std::any_of(drivers.begin(), drivers.end(), is_ours)) return result;
+  if (properties && *count == room) return VK_INCOMPLETE;
+  if (properties) {
+    properties[*count] = {.specVersion = 1};
+    frame_boundary::extension.copy(properties[*count].extensionName, VK_MAX_EXTENSION_NAME_SIZE);
   }
-  const auto drivers = static_cast<uint32_t>(offered.extensions.size());
-  *count = properties ? std::min(*count, drivers + 1) : drivers + 1;
-  if (!properties) return VK_SUCCESS;
-  std::copy_n(offered.extensions.begin(), std::min(*count, drivers), properties);
-  if (*count <= drivers) return VK_INCOMPLETE;
-  properties[drivers] = {.specVersion = 1};
-  frame_boundary::extension.copy(properties[drivers].extensionName, VK_MAX_EXTENSION_NAME_SIZE);
-  return VK_SUCCESS;
+  ++*count;
+  return result;
 }
 
 void get_physical_device_features2(VkPhysicalDevice gpu, VkPhysicalDeviceFeatures2* features) {

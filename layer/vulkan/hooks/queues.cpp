@@ -4,6 +4,7 @@
 
 #include "layer/vulkan/batch_planner.h"
 #include "layer/vulkan/frame_boundary.h"
+#include "layer/vulkan/last_resort.h"
 
 namespace drawmeter::vulkan::hooks {
 namespace {
@@ -104,6 +105,29 @@ void plan_batch(BatchPlanner& planner, EditedInfos<VkSubmitInfo2>& infos, size_t
   info.commandBufferInfoCount = static_cast<uint32_t>(entries.size() + insertions.size());
 }
 
+void reset_unplanned(Device& device, const DeviceQueue& queue, const VkSubmitInfo& info) {
+  for (VkCommandBuffer buffer : std::span(info.pCommandBuffers, info.commandBufferCount)) {
+    reset_as_last_resort(device, queue, buffer);
+  }
+}
+
+void reset_unplanned(Device& device, const DeviceQueue& queue, const VkSubmitInfo2& info) {
+  for (const auto& entry : std::span(info.pCommandBufferInfos, info.commandBufferInfoCount)) {
+    reset_as_last_resort(device, queue, entry.commandBuffer);
+  }
+}
+
+// Half a plan is of no use, so the program's batches go down as they came.
+template <class Info, class Next>
+[[gnu::cold]] VkResult submit_unplanned(Device& device, Next next, DeviceQueue& queue,
+                                        uint32_t count, const Info* originals, VkFence fence) {
+  queue.fence.reset();
+  for (const Info& info : std::span(originals, count)) reset_unplanned(device, queue, info);
+  EditedInfos<Info> infos(originals, count);
+  device.guarded([&] { infos.take_frame_marks(device); });
+  return device.watch(next(queue.handle, count, infos.data(), fence));
+}
+
 template <class Info, class Next>
 VkResult submit(Device& device, Next next, VkQueue handle, uint32_t count, const Info* originals,
                 VkFence fence) {
@@ -120,9 +144,10 @@ VkResult submit(Device& device, Next next, VkQueue handle, uint32_t count, const
     BatchPlanner planner(device, *queue, submission.emplace(device.session, *queue->executions));
     for (size_t i = 0; i < count; ++i) plan_batch(planner, infos, i);
   });
+  if (!planned) return submit_unplanned(device, next, *queue, count, originals, fence);
   const VkResult result = device.watch(next(handle, count, infos.data(), fence));
   const std::shared_ptr<SubmitFence> own_fence = std::move(queue->fence);
-  if (!planned || result != VK_SUCCESS) return result;
+  if (result != VK_SUCCESS) return result;
   if (own_fence) own_fence->submit(handle);
 
   device.guarded([&] {
