@@ -48,7 +48,7 @@ void add_layers(Environment& environment, const Launch& launch, const std::strin
 
 Command to_command(const std::optional<std::string>& options, const Words& program,
                    const Launch& launch, const TempFolder& folder, const Xvfb* xvfb) {
-  Command command{.arguments = launch.prefix, .folder = folder.path()};
+  Command command{.arguments = launch.prefix, .folder = folder.path(), .timeout = launch.timeout};
   command.arguments.insert(command.arguments.end(), program.begin(), program.end());
   Environment& environment = command.environment;
   environment = {{"HOME", folder.path()},

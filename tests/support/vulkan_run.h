@@ -32,6 +32,7 @@ struct Launch {
   bool debian_stack = false;
   // A validation message that holds one of these is the program's own doing, and is let pass.
   Words own_faults;
+  std::chrono::seconds timeout = patience;
 };
 
 struct VulkanRun : Outcome {

@@ -4,9 +4,10 @@ find_library(SDL2_LIBRARY libSDL2-2.0.so.0 REQUIRED)
 find_library(LIBGL_LIBRARY GL REQUIRED)
 
 # A file of scenes registers them itself.
-add_executable(gl_scene events.cpp kit.cpp lifetime.cpp names.cpp own_counters.cpp
+add_executable(gl_scene events.cpp kit.cpp lifetime.cpp names.cpp orders.cpp own_counters.cpp
   unnoticed.cpp)
 drawmeter_expose(gl_scene PRIVATE)
+target_link_libraries(gl_scene PRIVATE scene_orders)
 set_target_properties(gl_scene PROPERTIES UNITY_BUILD ON)
 target_link_libraries(gl_scene PRIVATE
   "${EPOXY_LIBRARY}" "${X11_LIBRARY}" "${VULKAN_LOADER}" vulkan_headers Threads::Threads)

@@ -3,6 +3,7 @@
 //
 //   SPY_LATE=1       a result is available only at the third time of asking
 //   SPY_DISJOINT=N   the Nth look at GL_GPU_DISJOINT_EXT finds it set
+//   SPY_FAIL=N       the Nth call that makes, writes or reads a query or the clock does nothing
 //   SPY_LOST=1       results are available but never written, as in a lost context
 //   SPY_RENDERER=S   GL_RENDERER
 //   SPY_NO_BITS=1    timer queries have 0 bits
@@ -75,6 +76,32 @@ void get_result(GLuint query, GLenum name, GLuint64* value) {
   if (!std::getenv("SPY_LOST")) real_get_result(query, name, value);
 }
 
+// As after GL_OUT_OF_MEMORY, which is all the failing that GL knows.
+bool fails_now() {
+  static long calls = 0;
+  const char* when = std::getenv("SPY_FAIL");
+  if (!when || ++calls != std::strtol(when, nullptr, 10)) return false;
+  std::fputs("spy: fails\n", stderr);
+  return true;
+}
+
+template <class... Arguments>
+Proc failing(Proc found) {
+  static void (*real)(Arguments...);
+  real = reinterpret_cast<decltype(real)>(found);
+  return reinterpret_cast<Proc>(+[](Arguments... arguments) {
+    if (!fails_now()) real(arguments...);
+  });
+}
+
+Proc failing(std::string_view name, Proc found) {
+  if (name == "glGenQueries") return failing<GLsizei, GLuint*>(found);
+  if (name == "glQueryCounter") return failing<GLuint, GLenum>(found);
+  if (name == "glGetQueryObjectuiv") return failing<GLuint, GLenum, GLuint*>(found);
+  if (name == "glGetQueryObjectui64v") return failing<GLuint, GLenum, GLuint64*>(found);
+  return name == "glGetInteger64v" ? failing<GLenum, GLint64*>(found) : found;
+}
+
 template <class Function>
 Proc wrap(Proc found, Function& real, Function wrapper) {
   real = reinterpret_cast<Function>(found);
@@ -94,6 +121,7 @@ int make_current(const char* library, const char* name, void* display, void* dra
 
 Proc look_up(const char* library, const char* lookup, std::string_view name) {
   const Proc found = real<Lookup>(library, lookup)(name.data());
+  if (std::getenv("SPY_FAIL")) return failing(name, found);
   if (name == "glFlush") return wrap(found, real_flush, flush);
   if (name.starts_with("glGetQueryiv")) return wrap(found, real_get_query, get_query);
   if (name == "glFinish") return wrap(found, real_finish, finish);

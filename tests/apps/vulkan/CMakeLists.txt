@@ -28,8 +28,10 @@ target_compile_definitions(vulkan_kit PRIVATE SHADER_DIR="${shader_dir}")
 target_link_libraries(vulkan_kit PUBLIC
   vulkan_headers "${VULKAN_LOADER}" "${XCB_LIBRARY}" Threads::Threads)
 
+add_subdirectory(../orders orders)
+
 # A file of scenes registers them itself.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(vulkan_scene ${sources})
-target_link_libraries(vulkan_scene PRIVATE vulkan_kit)
+target_link_libraries(vulkan_scene PRIVATE scene_orders vulkan_kit)
 set_target_properties(vulkan_kit vulkan_scene PROPERTIES UNITY_BUILD ON)

@@ -93,6 +93,8 @@ TEST_P(MockFailure, NoneOfOurCallsFailingReachesTheProgram) {
       absorbed += fail_each(call, own_failures(call, own.count(call)));
   }
   EXPECT_GT(absorbed, 0);
+  // For scripts/stress.
+  std::printf("figure: FailingDriverCalls/Vulkan%s: %d runs\n", GetParam().name, absorbed);
 }
 
 const Subject subjects[] = {
@@ -108,6 +110,7 @@ const Subject subjects[] = {
      // A driver that can record no more leaves no way to reset a query.
      {"vkBeginCommandBuffer", "vkEndCommandBuffer"}},
     {"FromOutside", "draw", "basic --frames 2 --usage simultaneous", {}},
+    {"Counting", "draw,counters=stats", "basic --frames 2", {}},
     {"Isolating", "draw,isolate", "basic --frames 2", {}},
 };
 

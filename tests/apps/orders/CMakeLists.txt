@@ -1,0 +1,2 @@
+add_library(scene_orders INTERFACE)
+drawmeter_expose(scene_orders INTERFACE)

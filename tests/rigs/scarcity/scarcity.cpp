@@ -1,0 +1,96 @@
+// Preloaded, this counts and rations the heap and the disk for drawmeter's libraries, and for no
+// other code in the process. It tells them by the return address.
+#include <dlfcn.h>
+#include <link.h>
+#include <malloc.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <new>
+
+#include "rations.h"
+
+namespace scarcity {
+namespace {
+
+// Null for a caller that is not ours. Neither locks nor allocates.
+Rations* rations_of(void* caller) {
+  dl_find_object object;
+  if (_dl_find_object(caller, &object) != 0) return nullptr;
+  const char* name = std::strrchr(object.dlfo_link_map->l_name, '/');
+  if (!name || !std::strstr(name, "drawmeter")) return nullptr;
+  static Rations* const rations = map_rations(std::getenv("SCARCITY_RATIONS"));
+  return rations;
+}
+
+bool refuses_allocation(Rations& rations) {
+  const Thread thread = gettid() == getpid() ? main_thread : other_threads;
+  const uint64_t number = ++rations.allocations[thread];
+  const bool refuses = (thread == rations.failing_thread && number == rations.first_failure) ||
+                       (rations.fails_for_good && rations.failures > 0);
+  rations.failures += refuses;
+  return refuses;
+}
+
+}  // namespace
+}  // namespace scarcity
+
+using scarcity::Rations;
+using scarcity::rations_of;
+
+#pragma GCC visibility push(default)
+
+#ifdef SANITIZED
+
+// A sanitized library has no C++ runtime of its own, so it is not the one that calls malloc.
+void* operator new(size_t size) {
+  static const auto next = reinterpret_cast<void* (*)(size_t)>(dlsym(RTLD_NEXT, "_Znwm"));
+  Rations* rations = rations_of(__builtin_return_address(0));
+  if (rations && scarcity::refuses_allocation(*rations)) throw std::bad_alloc();
+  return next(size);
+}
+
+#else
+
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" void* __libc_malloc(size_t size);
+extern "C" void __libc_free(void* block);
+// NOLINTEND(readability-identifier-naming)
+
+extern "C" void* malloc(size_t size) noexcept {
+  Rations* rations = rations_of(__builtin_return_address(0));
+  if (!rations) return __libc_malloc(size);
+  if (scarcity::refuses_allocation(*rations)) return errno = ENOMEM, nullptr;
+  void* block = __libc_malloc(size);
+  rations->heap_bytes += malloc_usable_size(block);
+  ++rations->heap_blocks;
+  return block;
+}
+
+extern "C" void free(void* block) noexcept {
+  if (Rations* rations = block ? rations_of(__builtin_return_address(0)) : nullptr) {
+    rations->heap_bytes -= malloc_usable_size(block);
+    --rations->heap_blocks;
+  }
+  __libc_free(block);
+}
+
+#endif
+
+// As on a real disk, the write that fills it is cut short, and the next one fails.
+extern "C" ssize_t write(int file, const void* bytes, size_t size) {
+  Rations* rations = rations_of(__builtin_return_address(0));
+  struct stat status {};
+  if (rations && rations->disk_bytes && fstat(file, &status) == 0 && S_ISREG(status.st_mode)) {
+    size = std::min<uint64_t>(size, rations->disk_bytes - rations->bytes_written);
+    if (size == 0) return errno = ENOSPC, -1;
+    rations->bytes_written += size;
+  }
+  return syscall(SYS_write, file, bytes, size);
+}
+
+#pragma GCC visibility pop

@@ -1,0 +1,117 @@
+// Each of our allocations failing in turn, and each of our calls to a GL driver. Our calls to a
+// Vulkan driver are failed in tests/layer/vulkan/rigs/mock_fault_test.cpp.
+#include "tests/stress/subject.h"
+
+namespace drawmeter::test {
+namespace {
+
+// Returns whether measuring went on to the end.
+bool expect_accounted_or_ended(const VulkanRun& run, const VulkanRun& plain) {
+  EXPECT_EQ(run.statement.hash, plain.statement.hash);
+  EXPECT_EQ(run.statement.events, plain.statement.events);
+  const std::string path = run.path("capture.csv");
+  const bool ended = contains(run.err, "(measuring is off)");
+  if (ended && !exists(path + ".json")) return false;
+  if (!exists(path + ".json")) fail("no capture, and no message\n" + run.err);
+  const Capture capture = read_capture(path);
+  if (ended && !capture.metadata->complete) return false;
+  EXPECT_TRUE(capture.metadata->complete) << run.err;
+  EXPECT_EQ(capture.events() + capture.unmeasured_events(), run.statement.events.size()) << run.err;
+  return !ended;
+}
+
+struct Case {
+  std::string options, scene, excused;
+};
+
+std::vector<Case> cases_for(const Api& api) {
+  const std::string all = "isolate,counters=stats,shaders=saved,control=fifo,start=0";
+  std::vector<Case> cases = {
+      {"draw", "mixed --frames 2 --hash"},
+      {all, "names --frames 1 --hash"},
+      {"draw", "basic --usage simultaneous --in-flight 2 --hash"},
+      {"frame", "frame_boundary --frames 2 --hash"},
+      // With no memory to note that a buffer runs a secondary, nothing resets that one's queries.
+      {"draw", "labels --frames 2 --hash", "query written without a reset"}};
+  if (api.is_gl) cases = {{"draw", "basic"}, {all, "labels"}};
+  cases.resize(sized(1, cases.size()));
+  return cases;
+}
+
+class Allocations {
+ public:
+  Allocations(const Api& api, Case one)
+      : api_(api), case_(std::move(one)), plain_(run_with(plenty_)) {}
+
+  // At full size all of them; else a few, spread over the run.
+  void fail_each(scarcity::Thread thread, bool for_good) {
+    const uint64_t all = plenty_->allocations[thread];
+    ASSERT_GT(all, 0);
+    const uint64_t step = sized(all / (api_.is_gl ? 1 : 8) + 1, 1);
+    // The first is made as the library loads: the C++ runtime's room for exceptions.
+    const uint64_t first = thread == scarcity::main_thread && for_good ? 2 : 1;
+    for (uint64_t at = first + step / 2; at <= all; at += step) fail_one(thread, at, for_good);
+  }
+
+  uint64_t failed = 0;
+
+ private:
+  VulkanRun run_with(const Scarcity& scarcity) const {
+    const Circumstances circumstances{
+        .scene = case_.scene, .scarcity = &scarcity, .excused = case_.excused};
+    return Subject(api_, case_.options + ",file=capture.csv", circumstances).finish();
+  }
+
+  void fail_one(scarcity::Thread thread, uint64_t at, bool for_good) {
+    SCOPED_TRACE(Message() << case_.scene << ": allocation " << at << " of thread " << thread
+                           << (for_good ? " and all after it" : ""));
+    const Scarcity scarcity;
+    scarcity->failing_thread = thread;
+    scarcity->first_failure = at;
+    scarcity->fails_for_good = for_good;
+    expect_accounted_or_ended(run_with(scarcity), plain_);
+    failed += scarcity->failures > 0;
+  }
+
+  const Api& api_;
+  const Case case_;
+  const Scarcity plenty_;
+  const VulkanRun plain_;
+};
+
+TEST_P(Stress, FailingAllocations) {
+  uint64_t failed = 0;
+  const std::vector<Case> cases = cases_for(GetParam());
+  for (size_t i = 0; i < cases.size(); ++i) {
+    Allocations allocations(GetParam(), cases[i]);
+    for (const bool for_good : {false, true}) {
+      allocations.fail_each(scarcity::main_thread, for_good);
+      // The first two take the collector down all its paths.
+      if (i < 2) allocations.fail_each(scarcity::other_threads, for_good);
+    }
+    failed += allocations.failed;
+  }
+  EXPECT_GT(failed, 0);
+  figure(failed, " runs, half with one allocation failing and half with all from there on");
+}
+
+TEST_P(GlStress, FailingDriverCalls) {
+  const auto run_failing = [&](uint64_t at) {
+    const Circumstances circumstances{.scene = "basic",
+                                      .environment = {{"SPY_FAIL", std::to_string(at)}}};
+    return Subject(GetParam(), "file=capture.csv", circumstances).finish();
+  };
+  const VulkanRun plain = run_failing(0);
+  uint64_t failed = 0;
+  for (uint64_t at = 1;; at += sized(29, 1), ++failed) {
+    const VulkanRun run = run_failing(at);
+    if (!contains(run.err, "spy: fails")) break;
+    SCOPED_TRACE("call " + std::to_string(at));
+    EXPECT_TRUE(expect_accounted_or_ended(run, plain));
+  }
+  EXPECT_GT(failed, 0);
+  figure(failed, " runs, each with every draw in a row or counted");
+}
+
+}  // namespace
+}  // namespace drawmeter::test
