@@ -40,7 +40,9 @@ function frameAt(scale, x) {
   return frames[near.reduce((best, i) => length(i) > length(best) ? i : best)];
 }
 
-function makeChart(canvas, datasets, format) {
+const scaleKind = (isLog) => ({type: isLog ? "logarithmic" : "linear", beginAtZero: !isLog});
+
+function makeChart(canvas, datasets, format, isLog = false) {
   const frames = data.chart.frames;
   const hint = () => colour("--hint");
   const axis = (ticks, more) => ({
@@ -58,7 +60,7 @@ function makeChart(canvas, datasets, format) {
       scales: {
         x: axis({precision: 0, maxRotation: 0, includeBounds: false},
                 {min: frames[0] - 0.5, max: frames.at(-1) + 0.5}),
-        y: axis({callback: format, maxTicksLimit: 6}, {beginAtZero: true}),
+        y: axis({callback: format, maxTicksLimit: 6}, scaleKind(isLog)),
       },
       plugins: {
         legend: {display: datasets.length > 1, align: "end", labels: {color: hint(), boxHeight: 1}},
@@ -84,15 +86,14 @@ function needsLogScale() {
 function makeFrameChart() {
   const datasets = [series("GPU time", data.chart.gpu_us, "--accent")];
   if (data.period_us) datasets.push(series("Frame period", data.chart.period_us, "--period"));
-  const chart = makeChart(byId("frame-chart"), datasets, (us) => us === 0 ? "0" : formatUs(us));
   const logScale = byId("log-scale");
   logScale.checked = needsLogScale();
+  const format = (us) => us === 0 ? "0" : formatUs(us);
+  const chart = makeChart(byId("frame-chart"), datasets, format, logScale.checked);
   logScale.onchange = () => {
-    chart.options.scales.y.type = logScale.checked ? "logarithmic" : "linear";
-    chart.options.scales.y.beginAtZero = !logScale.checked;
+    Object.assign(chart.options.scales.y, scaleKind(logScale.checked));
     chart.update();
   };
-  if (logScale.checked) logScale.onchange();
 
   const hints = ["Click a frame for its timeline."];
   if (data.timelines.length < data.frames) {
@@ -104,18 +105,17 @@ function makeFrameChart() {
   byId("frames-hint").textContent = hints.join(" ");
 }
 
-// Past the first few, a chart is made only when it scrolls into view.
+// Charts are most of the time that the page takes to open, so each waits until it is in view.
 function makeCounterCharts() {
   const counters = data.counter_charts.filter(({values}) => values.some((value) => value !== null));
   byId("counters-section").hidden = counters.length === 0;
-  counters.forEach((counter, index) => {
+  counters.forEach((counter) => {
     const canvas = element("canvas");
     const unit = element("span", "hint", ` ${counter.unit}${counter.additive ? " per frame" : ""}`);
     byId("counters").append(
         element("div", "", counter.name, unit, element("div", "chart", canvas)));
     const make = () => makeChart(canvas, [series(counter.name, counter.values, "--accent")],
                                  (value) => formatCounter(counter, value));
-    if (index < 4) return make();
     new IntersectionObserver((entries, observer) => {
       if (!entries.some((entry) => entry.isIntersecting)) return;
       observer.disconnect();

@@ -6,7 +6,7 @@ function card(title, figure, after, ...below) {
 }
 
 function spreadCard(title, {median, p95, p99, worst, worst_frame: worstFrame}, after) {
-  const details = element("p", "hint", `p95 ${formatUs(p95)} · p99 ${formatUs(p99)} · worst `);
+  const details = element("p", "hint", `p95 ${formatUs(p95)} · p99 ${formatUs(p99)} · worst\u00a0`);
   const link = element("a", "", formatUs(worst));
   Object.assign(link, {href: "#timeline-section", onclick: () => showFrame(worstFrame)});
   details.append(link);

@@ -139,8 +139,11 @@ class PageTest(unittest.TestCase):
         self.assertIn("16.7 ms", self.browser.text("#cards"))
         self.assertIn("not the limit", self.browser.text("#verdicts"))
         self.assertRegex(self.browser.text("#frames-hint"), r"detail is kept for \d+ of 150 frames")
-        self.assertEqual(self.browser.value("charts.map((c) => c.data.datasets[0].label)"),
-                         ["GPU time", "stats:fs_invocations", "oa:EuActive"])
+        self.browser.click("#log-scale")
+        self.assertEqual(self.browser.value("charts[0].scales.y.type"), "logarithmic")
+        self.browser.hover("#counters", 5, 5)
+        self.assertCountEqual(self.browser.value("charts.map((c) => c.data.datasets[0].label)"),
+                              ["GPU time", "stats:fs_invocations", "oa:EuActive"])
 
     def test_a_click_on_a_spike_shows_its_timeline_which_zooms(self) -> None:
         self.browser.click("#frame-chart",
