@@ -63,26 +63,31 @@ bool are_pairs(const Captures& base, const Captures& changed) {
 
 using Method = Change (*)(std::span<const Estimate> base, std::span<const Estimate> changed);
 
+// With `interval`, a frame of the capture is several of the program's.
+Estimate per_frame(const Estimate& estimate, const Analysis& capture) {
+  const double step = capture.frame_step;
+  return {estimate.value / step, estimate.variance / step / step, estimate.freedom};
+}
+
 template <class Measure>
 std::vector<Estimate> estimates_of(const Captures& captures, const Measure& measure) {
   std::vector<Estimate> estimates;
   for (const Analysis* capture : captures) {
     if (const std::optional<Estimate> estimate = measure(capture->pace)) {
-      // With `interval`, a frame of the capture is several of the program's.
-      const double step = capture->frame_step;
-      estimates.push_back(
-          {estimate->value / step, estimate->variance / step / step, estimate->freedom});
+      estimates.push_back(per_frame(*estimate, *capture));
     }
   }
   return estimates;
 }
 
-GroupChange change_of(const Match& match, size_t base_runs, Method method) {
+GroupChange change_of(const Match& match, const Captures& captures, size_t base_runs,
+                      Method method) {
   GroupChange result{.matched_by = match.rule};
   std::vector<Estimate> runs;
   for (size_t i = 0; i < match.groups.size(); ++i) {
     const Group* group = match.groups[i];
-    runs.push_back(group ? group->frame_ns : Estimate{.freedom = UINT16_MAX});
+    runs.push_back(group ? per_frame(group->frame_ns, *captures[i])
+                         : Estimate{.freedom = UINT16_MAX});
     if (group) (i < base_runs ? result.base : result.changed) = group;
   }
   result.change = method(std::span(runs).first(base_runs), std::span(runs).subspan(base_runs));
@@ -90,7 +95,7 @@ GroupChange change_of(const Match& match, size_t base_runs, Method method) {
   return result;
 }
 
-std::vector<GroupChange> group_changes(std::span<const Analysis* const> captures, size_t base_runs,
+std::vector<GroupChange> group_changes(const Captures& captures, size_t base_runs,
                                        Dimension dimension, Method method) {
   std::vector<GroupChange> changes;
   const auto is_fine_enough = [&](const Analysis* capture) {
@@ -98,7 +103,7 @@ std::vector<GroupChange> group_changes(std::span<const Analysis* const> captures
   };
   if (!std::all_of(captures.begin(), captures.end(), is_fine_enough)) return changes;
   for (const Match& match : match_groups(captures, dimension)) {
-    const GroupChange group = change_of(match, base_runs, method);
+    const GroupChange group = change_of(match, captures, base_runs, method);
     if (group.change.base_ns > 0 || group.change.new_ns > 0) changes.push_back(group);
   }
   std::stable_sort(changes.begin(), changes.end(), [](const auto& a, const auto& b) {
@@ -115,7 +120,7 @@ std::string setup_of(const Sidecar& sidecar) {
   return setup;
 }
 
-std::vector<std::string> warnings_on(std::span<const Analysis* const> captures) {
+std::vector<std::string> warnings_on(const Captures& captures) {
   std::vector<std::string> warnings;
   std::set<std::string> setups;
   Flags flags = 0;

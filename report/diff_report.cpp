@@ -17,8 +17,10 @@ std::string_view status_of(const GroupChange& group) {
   return !group.base ? "appeared" : !group.changed ? "vanished" : status_of(group.change);
 }
 
-// The ends of the interval, as percentages of the base.
-double low_percent(const Change& c) { return c.percent_of_base(c.difference_ns() - c.margin_ns); }
+// The ends of the interval, as percentages of the base. No time can fall by more than all of it.
+double low_percent(const Change& c) {
+  return std::max(-100.0, c.percent_of_base(c.difference_ns() - c.margin_ns));
+}
 double high_percent(const Change& c) { return c.percent_of_base(c.difference_ns() + c.margin_ns); }
 
 std::string format_interval(const Change& change) {

@@ -142,6 +142,18 @@ TEST(Comparison, ARegressionMustBeAboveTheLimitAndBeyondNoise) {
     noisy.captures.push_back(side_of({{.us = us}}).captures[0]);
   EXPECT_FALSE(compare(base, noisy).exceeds(5));
   EXPECT_THAT(diff_text(compare(base, noisy), 5, {}), HasSubstr("within noise, though above"));
+  EXPECT_THAT(diff_text(compare(noisy, base), 5, {}), HasSubstr(" -100.0% to +"));
+}
+
+TEST(Comparison, AnIntervalOfFramesIsComparedPerFrame) {
+  MadeCapture capture;
+  for (uint64_t frame = 0; frame < 12; frame += 2) capture.add(frame, {.us = 20, .label = "all"});
+  const char* json = R"({"format": 1, "mode": "frame", "options": "frame,interval=2"})";
+  const Side base = side_of({{.us = 10, .label = "all"}});
+  const Side merged{"b", {analyse_text(capture.text(), json)}};
+  const Comparison comparison = compare(base, merged);
+  EXPECT_EQ(comparison.gpu.new_ns, 10'000);
+  EXPECT_EQ(comparison.groups.at(1).at(0).change.new_ns, 10'000);
 }
 
 TEST(Comparison, OneFrameCannotShowNoise) {
