@@ -97,8 +97,13 @@ class RunCommand final : public Command {
     std::optional<OpenRunList> list(std::in_place, options.file, has_default_name);
     const Ending ending = run_child(command_);
     const std::vector<ListedCapture> captures = list->captures();
+    const bool has_lost_list = access(list->path().c_str(), F_OK) != 0;
     list.reset();  // We may die of the program's signal, which runs no destructor.
-    tell_outcome(options, ending, captures);
+    if (has_lost_list) {
+      say("the program removed our list of its captures; open them with `drawmeter report FILE`");
+    } else {
+      tell_outcome(options, ending, captures);
+    }
     return end_likewise(ending);
   }
 

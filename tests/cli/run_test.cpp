@@ -89,6 +89,11 @@ TEST_F(RunCommand, LosesNothingWhenNothingIsMeasured) {
   for (const std::string& name : names) EXPECT_EQ(read_file(path(name)), name);
 }
 
+TEST_F(RunCommand, DoesNotTakeALostListForAnEmptyOne) {
+  EXPECT_THAT(split(shell("mkdir out; drawmeter run -o out/a.csv -- rm -r out").err, '\n'),
+              ElementsAre(HasSubstr("removed our list")));
+}
+
 TEST_F(RunCommand, KeepsTheFormerCapture) {
   const Words names = {"vulkan_scene.csv", "vulkan_scene.csv.json", "vulkan_scene.prev.csv",
                        "vulkan_scene.prev.csv.json"};
