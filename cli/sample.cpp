@@ -152,9 +152,8 @@ class SampleCommand final : public Command {
 
   perf::Result<std::unique_ptr<perf::Sampler>> open_replay(const perf::SamplerRequest& request,
                                                            std::vector<perf::Error>& notices) {
-    using perf::intel::Descriptor;
-    const auto file = std::make_shared<Descriptor>(
-        Descriptor::open(*from_ == "-" ? "/dev/stdin" : *from_, O_RDONLY));
+    const auto file =
+        std::make_shared<perf::Descriptor>(*from_ == "-" ? "/dev/stdin" : *from_, O_RDONLY);
     if (!*file) return perf::Error{std::strerror(errno), "check the path after --from"};
     auto replay = perf::intel::Replay::open(
         [file](std::span<std::byte> buffer) { return file->read(buffer.data(), buffer.size()); },

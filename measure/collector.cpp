@@ -8,10 +8,10 @@
 namespace drawmeter {
 
 Collector::Stages::Stages(const Options& options, const Queue& queue, uint32_t number,
-                          RowSink& sink)
+                          RowSink& sink, RowBudget& budget)
     : number(number),
       merger(options, sink, queue.info().counters),
-      sampled(queue.sampling() ? std::make_unique<SampledRows>(queue, merger) : nullptr),
+      sampled(queue.sampling() ? std::make_unique<SampledRows>(queue, merger, budget) : nullptr),
       builder({options.mode, number, queue.info().valid_bits, queue.info().tick_ns,
                queue.info().counters},
               sampled ? *sampled : merger.entrance()) {}
@@ -84,7 +84,8 @@ void Collector::write(Lane& lane, const Execution& execution) {
   const QueueInfo& info = lane.queue->info();
   if (!lane.stages) {
     RowSink& sink = hitch_filter_ ? static_cast<RowSink&>(*hitch_filter_) : writer_;
-    lane.stages = std::make_unique<Stages>(options_, *lane.queue, sidecar_.add_queue(info), sink);
+    lane.stages =
+        std::make_unique<Stages>(options_, *lane.queue, sidecar_.add_queue(info), sink, budget_);
     writer_.counters().add_queue(info.counters);
     sidecar_due_ns_ = 0;
   }
@@ -114,9 +115,14 @@ std::vector<Sampling*> Collector::samplings() const {
   return all;
 }
 
+bool Collector::is_sampling() const {
+  const std::vector<Sampling*> all = samplings();
+  return std::any_of(all.begin(), all.end(), [](const Sampling* one) { return one->is_open(); });
+}
+
 // Passes on the rows that were waiting for their frame to end.
 void Collector::settle(const Round& round) {
-  uint64_t settled = round.frame;
+  uint64_t settled = Queue::no_frame;
   for (Lane& lane : lanes_) {
     const bool closed = lane.queue->closed();
     uint64_t oldest = lane.queue->oldest_frame();
@@ -132,8 +138,11 @@ void Collector::settle(const Round& round) {
     settled = std::min(settled, oldest);
   }
   std::erase_if(lanes_, [](const Lane& lane) { return !lane.queue; });
+  if (round.over && settled == Queue::no_frame) {
+    for (Sampling* sampling : samplings()) sampling->close();
+  }
   if (!hitch_filter_) return;
-  hitch_filter_->settle(settled, round.frame);
+  hitch_filter_->settle(std::min(settled, round.frame), round.frame);
   if (round.complete) hitch_filter_->flush();
 }
 

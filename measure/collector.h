@@ -39,6 +39,7 @@ class Collector {
     Mail mail;
     uint64_t frame = 0;
     bool capturing = false;
+    bool over = false;  // No later frame can be captured.
     bool wants_file = false;
     bool complete = false;  // No device or context is left, or the process is ending.
     bool urgent = false;    // Someone waits for everything to be on the disk.
@@ -48,7 +49,7 @@ class Collector {
 
   // Writes the executions that have been harvested.
   void run(Round round);
-  bool is_sampling() const { return !samplings().empty(); }
+  bool is_sampling() const;
 
   // For any thread:
   std::string check_output() const { return file_.check(); }
@@ -61,7 +62,8 @@ class Collector {
  private:
   // The stages that a queue's rows go through. A queue gets them, and its number, when first used.
   struct Stages {
-    Stages(const Options& options, const Queue& queue, uint32_t number, RowSink& sink);
+    Stages(const Options& options, const Queue& queue, uint32_t number, RowSink& sink,
+           RowBudget& budget);
     uint32_t number;
     RowMerger merger;
     std::unique_ptr<SampledRows> sampled;  // Null without sampled counters.

@@ -21,6 +21,8 @@ struct DriverTraits {
   bool obeys_intel_measure = false;
   // Its GL stamps wrap at this many bits, even if it reports more.
   uint32_t gl_stamp_bits = 64;
+  // The true length of what its GL stamps call a nanosecond.
+  double gl_tick_ns = 1;
   // In GL it sends dispatches to the GPU apart from the commands that hold the stamps.
   bool gl_compute_apart = false;
 };
@@ -60,7 +62,8 @@ inline constexpr auto known_renderers = std::to_array<KnownRenderer>({
     {"Mesa Intel", {.obeys_intel_measure = true, .gl_stamp_bits = 36, .gl_compute_apart = true}},
     {"llvmpipe", {.tiler = true, .late_stamps = true}},
     {"Adreno", {.tiler = true}},
-    {"FD", {.tiler = true}},  // freedreno, as in FD630.
+    // freedreno, as in FD630. It takes a tick of 19.2 MHz for 52 whole nanoseconds.
+    {"FD", {.tiler = true, .gl_tick_ns = 1e9 / 19.2e6 / 52}},
     {"Mali", {.tiler = true}},
     {"Immortalis", {.tiler = true}},
     {"PowerVR", {.tiler = true}},

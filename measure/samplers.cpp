@@ -26,7 +26,7 @@ std::optional<perf::Error> rival_of(std::string_view source, const QueueCounters
 
 std::shared_ptr<Sampling> Samplers::open(Session& session, const QueueInfo& queue) {
   const Options& options = session.options();
-  if (options.counters.empty()) return nullptr;
+  if (options.counters.empty() || session.is_over()) return nullptr;
   const perf::Wishes wishes = wished_counters(session);
   const std::lock_guard lock(mutex_);
   std::erase_if(opened_, [](const Opened& opened) { return opened.sampling.expired(); });

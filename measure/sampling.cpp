@@ -72,10 +72,11 @@ void Sampling::release(uint64_t rows_due_ns, uint64_t samples_due_ns) {
   for (SampledRows* queue : queues_) queue->release(claimed_until, rows_due_ns);
 }
 
-SampledRows::SampledRows(const Queue& queue, RowMerger& merger)
+SampledRows::SampledRows(const Queue& queue, RowMerger& merger, RowBudget& budget)
     : queue_(queue),
       sampling_(*queue.sampling()),
       merger_(merger),
+      budget_(budget),
       placer_(sampling_.clock_, queue.info().valid_bits, queue.info().tick_ns) {
   sampling_.queues_.push_back(this);
 }
@@ -91,6 +92,7 @@ void SampledRows::expect(const Execution& execution, const GpuClock& clock) {
 
 void SampledRows::add(const Row& row) {
   Held& held = held_.emplace_back(coming_);
+  budget_.hold(1);
   held.row = row;
   held.stamp = clock_->raw_at(row.start);
 }
@@ -146,6 +148,7 @@ void SampledRows::release(uint64_t all_claimed_until, uint64_t rows_due_ns) {
     }
     merger_.expect(held.merge_until);
     merger_.add(row);
+    budget_.give_back(1);
   }
 }
 

@@ -27,6 +27,9 @@ class Sampling {
   void advance(uint64_t now_ns);
   // Passes on all rows, after a short wait for their samples.
   void flush();
+  // No more rows will come, so other profilers may have the GPU's counters.
+  void close() { sampler_.reset(); }
+  bool is_open() const { return sampler_ != nullptr; }
 
  private:
   friend class SampledRows;
@@ -35,7 +38,7 @@ class Sampling {
   // Rows that came before these two moments wait no longer for other rows, and for samples.
   void release(uint64_t rows_due_ns, uint64_t samples_due_ns);
 
-  std::unique_ptr<perf::Sampler> sampler_;  // Null once it has failed.
+  std::unique_ptr<perf::Sampler> sampler_;  // Null once it has failed or been closed.
   const perf::Layout layout_;
   const perf::SampleClock clock_;
   const uint64_t period_ns_;
@@ -45,11 +48,11 @@ class Sampling {
   std::vector<SampledRows*> queues_;
 };
 
-// The stage in which a queue's rows wait for their samples.
+// The stage in which a queue's rows wait for their samples. They count against `buffer_size`.
 class SampledRows final : public RowSink {
  public:
   // The queue's last source is the sampled one.
-  SampledRows(const Queue& queue, RowMerger& merger);
+  SampledRows(const Queue& queue, RowMerger& merger, RowBudget& budget);
   ~SampledRows();
   SampledRows(const SampledRows&) = delete;
   SampledRows& operator=(const SampledRows&) = delete;
@@ -86,6 +89,7 @@ class SampledRows final : public RowSink {
   const Queue& queue_;
   Sampling& sampling_;
   RowMerger& merger_;
+  RowBudget& budget_;
   const StampPlacer placer_;
   const GpuClock* clock_ = nullptr;
   Held coming_;

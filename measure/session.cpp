@@ -203,6 +203,7 @@ std::chrono::microseconds Session::collect(bool awaited) noexcept {
       round.mail = std::exchange(mail_, {});
       round.frame = frames_.frame();
       round.capturing = frames_.capturing();
+      round.over = is_over();
       round.wants_file = wants_file_;
       round.complete = (attached_ == 0 || finished_) && !cut_short_;
     }

@@ -1,5 +1,6 @@
 drawmeter_room(drawmeter_perf
   counter.cpp
+  files.cpp
   layout.cpp
   selection.cpp
   statistics.cpp

@@ -15,6 +15,7 @@ QueueInfo queue_info(const Abilities& abilities, const Counters& counters) {
   return {.api = "gl",
           .device = abilities.renderer,
           .driver = abilities.version_text,
+          .tick_ns = abilities.traits.gl_tick_ns,
           .valid_bits = abilities.stamp_bits,
           .tiler = abilities.traits.tiler,
           .calibrated = abilities.reads_clock,

@@ -70,7 +70,10 @@ class Context {
   void end_frame(uint64_t surface);
   // After it.
   void flushed(FrameClock::Signal signal);
-  void poll() { stamper.poll(); }
+  void poll() {
+    stamper.poll();
+    counters.after_fetching();
+  }
 
   // It has been made current.
   void bind(const Binding& binding);

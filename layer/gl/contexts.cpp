@@ -202,6 +202,10 @@ void leave(Life& life, bool stays_current) {
   if (!life.context) return;
   // No other chance will come to fetch its stamps.
   if (!stays_current && Lives::all().is_destroyed(life)) return life.context->drain();
+  if (!stays_current && life.context->counters.hold_up_others()) {
+    life.context->drain();
+    return life.context->poll();
+  }
   life.context->unbind();
 }
 

@@ -1,7 +1,5 @@
 #include "perf/adreno/device_tree.h"
 
-#include <dirent.h>
-
 #include <algorithm>
 #include <memory>
 #include <optional>
@@ -40,15 +38,10 @@ bool is_gpu(const std::string& node) {
          read_attribute(node + "/status").value_or("okay").starts_with("ok");
 }
 
+// Properties are among them, and have no children in turn.
 std::vector<std::string> children_of(const std::string& node) {
-  std::vector<std::string> children;
-  DIR* folder = opendir(node.c_str());
-  if (!folder) return children;
-  while (const dirent* entry = readdir(folder)) {
-    const bool may_be_node = entry->d_type == DT_DIR || entry->d_type == DT_UNKNOWN;
-    if (may_be_node && entry->d_name[0] != '.') children.push_back(node + "/" + entry->d_name);
-  }
-  closedir(folder);
+  std::vector<std::string> children = names_in(node).value_or(std::vector<std::string>());
+  for (std::string& child : children) child.insert(0, node + "/");
   return children;
 }
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <charconv>
 #include <cmath>
 #include <vector>
 
@@ -27,9 +26,7 @@ Error kgsl_error(const std::string& action, int error) {
 }
 
 double kgsl_max_hz() {
-  const std::string text = read_attribute(kgsl_max_clock).value_or("");
-  uint64_t hertz = 0;
-  std::from_chars(text.data(), text.data() + text.size(), hertz);
+  const uint64_t hertz = number_in(kgsl_max_clock).value_or(0);
   return hertz != 0 ? static_cast<double>(hertz) : std::nan("");
 }
 
@@ -40,14 +37,14 @@ class KgslProbe final : public Probe {
   ~KgslProbe() override {
     for (const uapi::KgslCounterValue& held : std::span(values_).subspan(1)) {
       uapi::KgslCounterPut request{held.group, held.countable};
-      node_->call(uapi::kgsl_counter_put, &request);
+      node_->ioctl(uapi::kgsl_counter_put, &request);
     }
   }
 
   // Returns 0, or the error's number.
   int acquire(Countable countable) {
     uapi::KgslCounterGet request{countable.group->kgsl_id, countable.selector};
-    const int result = node_->call(uapi::kgsl_counter_get, &request);
+    const int result = node_->ioctl(uapi::kgsl_counter_get, &request);
     if (result == 0) values_.push_back({request.group, request.countable});
     return -result;
   }
@@ -67,7 +64,7 @@ class KgslProbe final : public Probe {
     for (size_t first = 0; first < values_.size(); first += most_per_call) {
       const size_t count = std::min(values_.size() - first, most_per_call);
       uapi::KgslCounterRead request{&values_[first], static_cast<uint32_t>(count)};
-      if (const int result = node_->call(uapi::kgsl_counter_read, &request)) return -result;
+      if (const int result = node_->ioctl(uapi::kgsl_counter_read, &request)) return -result;
     }
     return 0;
   }
@@ -127,7 +124,7 @@ Result<std::unique_ptr<Way>> kgsl_way() {
   }
   uapi::KgslDeviceInfo info{};
   uapi::KgslGetProperty request{uapi::kgsl_prop_device_info, &info, sizeof info};
-  if (const int result = node.call(uapi::kgsl_get_property, &request); result < 0) {
+  if (const int result = node.ioctl(uapi::kgsl_get_property, &request); result < 0) {
     return Error{cannot("identify the GPU", -result), "see `dmesg`"};
   }
   const Result<Chip> chip = identify_chip(0, info.chip_id);

@@ -18,12 +18,12 @@ constexpr int render_nodes = 64;
 bool is_msm(const Descriptor& node) {
   std::array<char, 16> name{};
   drm_version version{.name_len = name.size() - 1, .name = name.data()};
-  return node.call(DRM_IOCTL_VERSION, &version) == 0 && std::string_view(name.data()) == "msm";
+  return node.ioctl(DRM_IOCTL_VERSION, &version) == 0 && std::string_view(name.data()) == "msm";
 }
 
 int write_sysprof(const Descriptor& node, Sysprof level) {
   uapi::Param request{.param = uapi::param_sysprof, .value = static_cast<uint64_t>(level)};
-  return node.call(uapi::set_param, &request);
+  return node.ioctl(uapi::set_param, &request);
 }
 
 }  // namespace
@@ -57,7 +57,7 @@ Msm::~Msm() {
 
 std::optional<uint64_t> Msm::param(uint32_t name) const {
   uapi::Param request{.param = name};
-  if (node_.call(uapi::get_param, &request) < 0) return std::nullopt;
+  if (node_.ioctl(uapi::get_param, &request) < 0) return std::nullopt;
   return request.value;
 }
 

@@ -21,11 +21,11 @@ Result<SelectBuffer> SelectBuffer::create(const Descriptor& node, std::span<cons
   const std::vector<uint32_t> words = select_packets(slots);
   const size_t size = std::span(words).size_bytes();
   drm_msm_gem_new buffer{.size = size, .flags = MSM_BO_WC};
-  if (const int result = node.call(DRM_IOCTL_MSM_GEM_NEW, &buffer); result < 0) {
+  if (const int result = node.ioctl(DRM_IOCTL_MSM_GEM_NEW, &buffer); result < 0) {
     return buffer_error("allocate", -result);
   }
   uapi::GemInfo offset{.handle = buffer.handle};
-  if (const int result = node.call(uapi::gem_info, &offset); result < 0) {
+  if (const int result = node.ioctl(uapi::gem_info, &offset); result < 0) {
     return buffer_error("map", -result);
   }
   const Mapping mapping(node, offset.value, size, PROT_READ | PROT_WRITE);
@@ -42,7 +42,7 @@ std::optional<Error> SelectBuffer::submit() {
                              .nr_cmds = 1,
                              .bos = reinterpret_cast<uintptr_t>(&buffer),
                              .cmds = reinterpret_cast<uintptr_t>(&command)};
-  if (const int result = node_->call(DRM_IOCTL_MSM_GEM_SUBMIT, &request); result < 0) {
+  if (const int result = node_->ioctl(DRM_IOCTL_MSM_GEM_SUBMIT, &request); result < 0) {
     return buffer_error("submit", -result);
   }
   fence_ = request.fence;
@@ -53,7 +53,7 @@ bool SelectBuffer::has_run(std::chrono::nanoseconds patience) const {
   const auto deadline = static_cast<int64_t>(now_ns(CLOCK_MONOTONIC)) + patience.count();
   drm_msm_wait_fence request{.fence = fence_,
                              .timeout = {deadline / 1'000'000'000, deadline % 1'000'000'000}};
-  return node_->call(DRM_IOCTL_MSM_WAIT_FENCE, &request) == 0;
+  return node_->ioctl(DRM_IOCTL_MSM_WAIT_FENCE, &request) == 0;
 }
 
 }  // namespace drawmeter::perf::adreno

@@ -14,7 +14,6 @@ namespace {
 
 using std::chrono::nanoseconds;
 
-constexpr uint32_t qualcomm = 0x5143;
 constexpr nanoseconds least_period = std::chrono::microseconds(100);
 
 class AdrenoSampler final : public Sampler {
@@ -54,7 +53,7 @@ class AdrenoSampler final : public Sampler {
 Result<std::unique_ptr<Way>> best_way(const SamplerRequest& request) {
   const Error absent{"no Adreno GPU was found",
                      "`drawmeter counters --gpu a630` lists what one would offer"};
-  if (request.gpu.vendor_id != 0 && request.gpu.vendor_id != qualcomm) {
+  if (request.gpu.vendor_id != 0 && request.gpu.vendor_id != qualcomm_vendor) {
     return Error{"this GPU is not an Adreno", "`drawmeter counters` lists what it offers"};
   }
   const Result<std::shared_ptr<Msm>> msm = Msm::find();

@@ -43,9 +43,9 @@ class Stream final : public Feed {
     auto* const bytes = reinterpret_cast<std::byte*>(words_.data());
     // The bound ends the call even if samples come faster than the sink takes them.
     for (size_t total = 0; total < fifo_size_;) {
-      const ssize_t got = ::read(fifo_.fd(), bytes + held_, std::span(words_).size_bytes() - held_);
-      if (got == 0 || (got < 0 && (errno == EAGAIN || errno == EINTR))) break;
-      if (got < 0) return Error{cannot("read the counter stream", errno), "see `dmesg`"};
+      const int64_t got = fifo_.read(bytes + held_, std::span(words_).size_bytes() - held_);
+      if (got == 0 || got == -EAGAIN) break;
+      if (got < 0) return Error{cannot("read the counter stream", -got), "see `dmesg`"};
       total += got;
       held_ += got;
       const size_t used = hand_over(sink);
@@ -146,7 +146,7 @@ class StreamWay final : public Way {
     uapi::PerfcntrConfig config = groups.config();
     config.period = period.count();
     config.bufsz_shift = fifo_shift(slots.size(), period);
-    const int result = msm_->node().call(uapi::perfcntr_config, &config);
+    const int result = msm_->node().ioctl(uapi::perfcntr_config, &config);
     if (result == -E2BIG) groups.note_shortages(room);
     if (result < 0) return stream_error(-result);
     Descriptor fifo(result);
@@ -164,7 +164,7 @@ class StreamWay final : public Way {
 
 std::unique_ptr<Way> stream_way(std::shared_ptr<Msm> msm) {
   uapi::PerfcntrConfig nothing{};
-  const int result = msm->node().call(uapi::perfcntr_config, &nothing);
+  const int result = msm->node().ioctl(uapi::perfcntr_config, &nothing);
   if (result < 0 && !is_refusal(-result)) return nullptr;
   return std::make_unique<StreamWay>(std::move(msm));
 }

@@ -1,9 +1,6 @@
 #include "perf/adreno/system.h"
 
-#include <fcntl.h>
-#include <sys/ioctl.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <array>
 #include <cerrno>
@@ -11,21 +8,6 @@
 #include <cstring>
 
 namespace drawmeter::perf::adreno {
-
-Descriptor::Descriptor(const std::string& path, int flags)
-    : fd_(::open(path.c_str(), flags | O_CLOEXEC)) {}
-
-Descriptor::~Descriptor() {
-  if (fd_ >= 0) close(fd_);
-}
-
-int Descriptor::call(unsigned long request, void* argument) const {
-  for (;;) {
-    const int result = ioctl(fd_, request, argument);
-    if (result >= 0) return result;
-    if (errno != EINTR) return -errno;
-  }
-}
 
 Mapping::Mapping(const Descriptor& file, uint64_t offset, size_t size, int protection)
     : size_(size) {
@@ -35,15 +17,6 @@ Mapping::Mapping(const Descriptor& file, uint64_t offset, size_t size, int prote
 
 Mapping::~Mapping() {
   if (start_) munmap(start_, size_);
-}
-
-std::optional<std::string> read_attribute(const std::string& path) {
-  const Descriptor file(path, O_RDONLY);
-  if (!file) return std::nullopt;
-  std::array<char, 4096> bytes{};
-  const ssize_t size = ::read(file.fd(), bytes.data(), bytes.size());
-  if (size < 0) return std::nullopt;
-  return std::string(bytes.data(), static_cast<size_t>(size));
 }
 
 uint64_t now_ns(clockid_t clock) {

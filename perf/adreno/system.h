@@ -4,29 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctime>
-#include <optional>
 #include <string>
 #include <utility>
 
+#include "perf/files.h"
+
 namespace drawmeter::perf::adreno {
-
-class Descriptor {
- public:
-  explicit Descriptor(int fd = -1) : fd_(fd) {}
-  // Leaves errno set if it fails.
-  Descriptor(const std::string& path, int flags);
-  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
-  Descriptor& operator=(Descriptor&&) = delete;
-  ~Descriptor();
-
-  explicit operator bool() const { return fd_ >= 0; }
-  int fd() const { return fd_; }
-  // An ioctl's result, or minus its error number. It is repeated if a signal interrupts it.
-  int call(unsigned long request, void* argument) const;
-
- private:
-  int fd_;
-};
 
 class Mapping {
  public:
@@ -44,9 +27,6 @@ class Mapping {
   std::byte* start_ = nullptr;
   size_t size_;
 };
-
-// The first 4 KiB, which is all of a sysfs attribute or of a device tree property that we use.
-std::optional<std::string> read_attribute(const std::string& path);
 
 uint64_t now_ns(clockid_t clock);
 

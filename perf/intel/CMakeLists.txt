@@ -8,7 +8,6 @@ drawmeter_room(drawmeter_intel
   chip.cpp
   decoder.cpp
   equation.cpp
-  files.cpp
   i915.cpp
   kernel.cpp
   metric_file.cpp

@@ -99,7 +99,7 @@ RegistersText builtin_registers(Generation generation) {
   if (generation == Generation::haswell) {
     return {boolean_list, {{0x2724, 0x800000}, {0x2720, 0}, {0x2714, 0x800000}, {0x2710, 0}}};
   }
-  // The kernel wants at least one register. This one is a start trigger, and 0 leaves it off.
+  // The kernel wants at least one register of those that it allows. This is OAG_OASTARTTRIG1.
   if (generation == Generation::xe2) return {boolean_list, {{0xd900, 0}}};
   constexpr uint32_t addresses[] = {0xe458, 0xe558, 0xe658, 0xe758, 0xe45c, 0xe55c, 0xe65c};
   std::vector<uint32_t> values = {0x5004, 0x10003, 0x12011, 0x15014, 0x51050, 0x53052, 0x222222};

@@ -39,23 +39,36 @@ constexpr Family families[] = {
     {0xa700, 0xff00, {"ADL", Generation::gen12, 7}},
     {0x5600, 0xff00, {"ACM", Generation::gen12_5, 8}},
     {0x7d00, 0xff00, {"MTL", Generation::gen12_5, 8}},
+    {0xb640, 0xffff, {"MTL", Generation::gen12_5, 8}},
     {0x6400, 0xff00, {"LNL", Generation::xe2, 8}},
     {0xe200, 0xff00, {"BMG", Generation::xe2, 8}},
     {0xb000, 0xff00, {"PTL", Generation::xe2, 0}},
     {0xfd00, 0xff00, {"PTL", Generation::xe2, 0}},
 };
 
+bool is_among(uint32_t pci_id, std::initializer_list<uint32_t> ids) {
+  return std::find(ids.begin(), ids.end(), pci_id) != ids.end();
+}
+
+// Alchemist's files go by the die, of which a model may use only half.
+uint32_t alchemist_level(uint32_t id) {
+  if (is_among(id, {0x5696, 0x5697, 0x56a3, 0x56a4, 0x56b2, 0x56b3})) return 2;
+  return is_among(id,
+                  {0x5690, 0x5691, 0x5692, 0x56a0, 0x56a1, 0x56a2, 0x56be, 0x56bf, 0x56c0, 0x56c2})
+             ? 3
+             : 1;
+}
+
 // Some platforms have a metric file for each size of GPU. 0 for the others.
 uint32_t gt_level(const Chip& chip) {
   const std::string_view name = chip.platform.name;
-  const size_t subslices = chip.topology.subslices.size();
+  const uint32_t eus = chip.topology.eu_count();
   if (name == "SKL" || name == "KBL" || name == "CFL") {
-    return std::popcount(chip.topology.slice_mask()) + 1;
+    return eus <= 18 ? 1 : std::popcount(chip.topology.slice_mask()) + 1;
   }
-  if (name == "TGL") return (chip.pci_id & 0xffe0) == 0x9a60 && chip.pci_id != 0x9a78 ? 1 : 2;
-  if (name == "MTL") return subslices <= 4 ? 2 : 3;
-  if (name == "ACM") return subslices <= 8 ? 1 : subslices <= 16 ? 2 : 3;
-  return 0;
+  if (name == "TGL") return is_among(chip.pci_id, {0x9a60, 0x9a68, 0x9a70}) ? 1 : 2;
+  if (name == "MTL") return eus <= 64 ? 2 : 3;
+  return name == "ACM" ? alchemist_level(chip.pci_id) : 0;
 }
 
 // From 12.5 on the kernel puts all subslices in one slice, but the hardware has four to a slice.
@@ -106,9 +119,13 @@ Result<Platform> platform_of(uint32_t pci_id) {
                "Haswell to Panther Lake are known; for others try counters=khr or counters=gl"};
 }
 
-std::string Chip::chipset() const {
+std::vector<std::string> Chip::chipsets() const {
   const uint32_t level = gt_level(*this);
-  return std::string(platform.name) + (level == 0 ? "" : "GT" + std::to_string(level));
+  const std::string own =
+      std::string(platform.name) + (level == 0 ? "" : "GT" + std::to_string(level));
+  // Mesa has files for Arrow Lake, where IGT uses those of Meteor Lake.
+  if (!is_among(pci_id, {0x7d41, 0x7d51, 0x7d67, 0x7dd1, 0xb640})) return {own};
+  return {"ARLGT" + std::to_string(level - 1), own};
 }
 
 Variables Chip::variables() const {

@@ -39,8 +39,8 @@ struct Chip {
 
   Generation generation() const { return platform.generation; }
   uint64_t report_hz() const { return timestamp_hz << report_shift; }
-  // As the metric files have it, such as "TGLGT2".
-  std::string chipset() const;
+  // Those of the metric files that fit, such as "TGLGT2". The first fits best.
+  std::vector<std::string> chipsets() const;
   Variables variables() const;
 };
 

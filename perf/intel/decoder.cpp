@@ -39,7 +39,8 @@ bool Decoder::take(const Record& record, const Sampler::Sink& sink) {
 }
 
 void Decoder::take_report(Bytes report, const Sampler::Sink& sink) {
-  const ReportHeader header = read_header(generation_, report);
+  ReportHeader header = read_header(generation_, report);
+  if (!header.tells_context && !buffer_lost_) header.context = previous_header_.context;
   const uint64_t time = extend(header.timestamp);
   if (!has_previous_) phase_ = low_bits(time, shift_);
   if (has_previous_) {

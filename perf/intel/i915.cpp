@@ -54,6 +54,13 @@ class I915 final : public Kernel {
     return device().ioctl(DRM_IOCTL_I915_PERF_OPEN, &request);
   }
 
+  std::optional<Error> slowdown() const override {
+    drm_i915_gem_context_param_sseu sseu{};
+    if (chip().generation() != Generation::gen11 || read_sseu(sseu)) return std::nullopt;
+    return Error{"this kernel runs the GPU on half its subslices while counters are read",
+                 "take times from a run without them, or use a newer kernel"};
+  }
+
   std::optional<uint64_t> rate_limit() const override {
     return number_in("/proc/sys/dev/i915/oa_max_sample_rate");
   }

@@ -30,7 +30,7 @@ std::string nodes_folder(DrmNode node) {
 
 std::string card_folder(const Descriptor& device) {
   struct stat status {};
-  if (fstat(device.get(), &status) != 0) return {};
+  if (fstat(device.fd(), &status) != 0) return {};
   const std::string folder = nodes_folder({major(status.st_rdev), minor(status.st_rdev)});
   const std::vector<std::string> cards = entries(folder, "card", folder);
   return cards.empty() ? "" : cards.front();
@@ -45,11 +45,10 @@ std::string driver_name(const Descriptor& device) {
 }  // namespace
 
 Result<std::unique_ptr<Kernel>> Kernel::open(const GpuIdentity& gpu) {
-  constexpr uint32_t intel = 0x8086;
   Error error{gpu.name.empty() ? "there is no Intel GPU on the i915 or xe kernel driver"
                                : gpu.name + " is no Intel GPU on the i915 or xe kernel driver",
               "`drawmeter counters` lists what this machine offers"};
-  if (gpu.vendor_id != 0 && gpu.vendor_id != intel) return error;
+  if (gpu.vendor_id != 0 && gpu.vendor_id != intel_vendor) return error;
   const std::string nodes = "/dev/dri/";
   for (const std::string& path :
        entries(gpu.node ? nodes_folder(*gpu.node) : nodes, "renderD", nodes)) {
@@ -63,7 +62,7 @@ Result<std::unique_ptr<Kernel>> Kernel::open(const GpuIdentity& gpu) {
 
 // Null for another maker's GPU.
 Result<std::unique_ptr<Kernel>> Kernel::open_node(const std::string& path) {
-  Descriptor device = Descriptor::open(path, O_RDWR);
+  Descriptor device(path, O_RDWR);
   if (!device) {
     return Error{"cannot open " + path + ": " + errno_text(errno),
                  "join the group that owns it, usually `render`"};

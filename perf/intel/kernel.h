@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "perf/files.h"
 #include "perf/gpu.h"
 #include "perf/intel/chip.h"
-#include "perf/intel/files.h"
 #include "perf/intel/metric_file.h"
 #include "perf/intel/records.h"
 
@@ -34,6 +34,8 @@ class Kernel {
 
   // A stream reports every 2^(exponent + 1) ticks of the reports' clock. It never blocks.
   virtual int open_stream(uint64_t config, uint32_t exponent) = 0;
+  // What an open stream does to the GPU's speed, if anything.
+  virtual std::optional<Error> slowdown() const { return std::nullopt; }
   // Reports a second that need no capability.
   virtual std::optional<uint64_t> rate_limit() const = 0;
   // Hands over what one read into `buffer` gives. Returns 0 if there is nothing more for now.

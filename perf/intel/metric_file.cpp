@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "perf/intel/files.h"
+#include "perf/files.h"
 #include "perf/intel/messages.h"
 
 namespace drawmeter::perf::intel {
@@ -166,11 +166,16 @@ std::vector<std::string> data_folders() {
 std::vector<SetText> sets_in_folder(const std::string& folder, const Chip& chip,
                                     std::vector<Error>& notices) {
   const std::string prefix = folder + "/";
-  for (const std::string& name : names_in(folder).value_or(std::vector<std::string>())) {
-    if (!name.ends_with(".xml")) continue;
-    Result<std::vector<SetText>> sets = read_metric_file(prefix + name, chip.chipset());
-    if (!sets) notices.push_back(sets.error());
-    if (sets && !sets->empty()) return std::move(*sets);
+  std::vector<std::string> names = names_in(folder).value_or(std::vector<std::string>());
+  for (const std::string& chipset : chip.chipsets()) {
+    for (std::string& name : names) {
+      if (!name.ends_with(".xml")) continue;
+      Result<std::vector<SetText>> sets = read_metric_file(prefix + name, chipset);
+      if (sets && !sets->empty()) return std::move(*sets);
+      if (sets) continue;
+      notices.push_back(sets.error());
+      name.clear();  // Once is enough.
+    }
   }
   return {};
 }
@@ -178,9 +183,11 @@ std::vector<SetText> sets_in_folder(const std::string& folder, const Chip& chip,
 Result<std::vector<SetText>> sets_in_file(const std::string& path, const Chip& chip,
                                           std::vector<Error>& notices) {
   Result<std::vector<SetText>> sets = read_metric_file(path);
-  if (!sets || sets->front().chipset == chip.chipset()) return sets;
+  if (!sets) return sets;
   const std::string& chipset = sets->front().chipset;
-  const Error mismatch{path + " is for " + shown(chipset) + ", but this GPU is " + chip.chipset(),
+  const std::vector<std::string> fitting = chip.chipsets();
+  if (std::count(fitting.begin(), fitting.end(), chipset) > 0) return sets;
+  const Error mismatch{path + " is for " + shown(chipset) + ", but this GPU is " + fitting.front(),
                        "name the folder of all the files, and the right one is taken"};
   if (!chipset.starts_with(chip.platform.name)) return mismatch;
   // A GPU's size is partly inferred, so there the user has the last word.
@@ -193,7 +200,7 @@ Result<std::vector<SetText>> sets_in_file(const std::string& path, const Chip& c
 Result<std::vector<SetText>> read_metric_file(const std::string& path,
                                               std::string_view only_chipset) {
   // Without O_NONBLOCK, a FIFO would hang the program.
-  const Descriptor file = Descriptor::open(path, O_RDONLY | O_NONBLOCK);
+  const Descriptor file(path, O_RDONLY | O_NONBLOCK);
   Result<std::vector<SetText>> sets =
       file ? MetricParser(only_chipset).parse(file) : Error{": " + errno_text(errno)};
   if (sets) return sets;
@@ -208,7 +215,7 @@ Result<std::vector<SetText>> find_metric_sets(const Chip& chip, const std::strin
     if (!sets.empty()) return sets;
   }
   if (metrics.empty()) return std::vector<SetText>();
-  return Error{"no metric file in " + metrics + " is for " + chip.chipset(),
+  return Error{"no metric file in " + metrics + " is for " + chip.chipsets().front(),
                std::string(where_to_get)};
 }
 

@@ -22,10 +22,7 @@ Counter describe_counter(const CounterText& text, const Equation& equation) {
     if (name == text.units) counter.unit = unit;
   }
   counter.average = is_amount(counter.unit) && equation.is_quotient();
-  for (std::string_view path = text.group; !path.empty();) {
-    counter.group.emplace_back(path.substr(0, path.find('/')));
-    path.remove_prefix(std::min(path.size(), counter.group.back().size() + 1));
-  }
+  counter.group = group_path(text.group);
   return counter;
 }
 

@@ -103,6 +103,7 @@ class OaSampler final : public Sampler {
     }
     if (stream < 0) return kernel_->explain(-stream, "open the OA stream");
     stream_.emplace(stream);
+    if (const std::optional<Error> slowdown = kernel_->slowdown()) notices.push_back(*slowdown);
     if (this->period() > period) {
       const std::string length = std::to_string(this->period().count());
       notices.push_back({"the period is " + length + " ns, the shortest allowed", remedy});

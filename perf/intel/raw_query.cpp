@@ -73,21 +73,28 @@ Result<std::unique_ptr<RawQuery>> RawQuery::open(QueryApi api, const SamplerRequ
   Result<Plan> plan = metrics->plan(request.names, notices);
   if (!plan) return plan.error();
   plan->layout.stalls = true;
-  // Every tool uses this name for the set that it wants next, so whatever is there is stale.
-  if (const std::optional<uint64_t> stale = kernel->find_config(uuid))
-    kernel->remove_config(*stale);
-  const int config = kernel->add_config(uuid, plan->registers);
-  if (config < 0) return kernel->explain(-config, "load the set " + shown(plan->set_name));
-  auto query = std::make_unique<RawQuery>(std::move(kernel), api, std::move(*plan), config);
-  // The driver would not say why it cannot open its stream, so we try first.
-  constexpr uint32_t slow_exponent = 20;
-  const int stream = query->kernel_->open_stream(config, slow_exponent);
-  if (!Descriptor(stream)) return query->kernel_->explain(-stream, "open the OA stream");
-  return query;
+  if (const std::optional<Error> slowdown = kernel->slowdown()) notices.push_back(*slowdown);
+  return std::make_unique<RawQuery>(std::move(kernel), api, std::move(*plan));
 }
 
-RawQuery::RawQuery(std::unique_ptr<Kernel> kernel, QueryApi api, Plan plan, uint64_t config)
-    : kernel_(std::move(kernel)), api_(api), plan_(std::move(plan)), config_(config) {}
+RawQuery::RawQuery(std::unique_ptr<Kernel> kernel, QueryApi api, Plan plan)
+    : kernel_(std::move(kernel)), api_(api), plan_(std::move(plan)) {}
+
+std::optional<Error> RawQuery::load() {
+  // Every tool uses this name for the set that it wants next, so whatever is there is stale.
+  if (const std::optional<uint64_t> stale = kernel_->find_config(uuid)) {
+    kernel_->remove_config(*stale);
+  }
+  const int config = kernel_->add_config(uuid, plan_.registers);
+  if (config < 0) return kernel_->explain(-config, "load the set " + shown(plan_.set_name));
+  config_ = config;
+  // The driver would not say why it cannot open its stream, so we try first.
+  constexpr uint32_t slow_exponent = 20;
+  const int stream = kernel_->open_stream(config, slow_exponent);
+  if (Descriptor(stream)) return std::nullopt;
+  unload();
+  return kernel_->explain(-stream, "open the OA stream");
+}
 
 void RawQuery::unload() {
   if (config_) kernel_->remove_config(*std::exchange(config_, std::nullopt));

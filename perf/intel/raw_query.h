@@ -25,12 +25,13 @@ class RawQuery final : public Bracket {
   // The only configuration that Mesa's raw queries use.
   static constexpr std::string_view uuid = "2f01b241-7014-42a7-9eb6-a925cad3daba";
 
-  // Hands the kernel the registers. They are taken out again by unload(), or at the end.
   static Result<std::unique_ptr<RawQuery>> open(QueryApi api, const SamplerRequest& request,
                                                 std::vector<Error>& notices);
-  RawQuery(std::unique_ptr<Kernel> kernel, QueryApi api, Plan plan, uint64_t config);
+  RawQuery(std::unique_ptr<Kernel> kernel, QueryApi api, Plan plan);
   ~RawQuery() override { unload(); }
 
+  // Hands the kernel the registers, and checks that the driver will be able to open its stream.
+  std::optional<Error> load();
   // For when the driver has the registers.
   void unload();
   // The driver could not open its stream, so its results mean nothing. Returns what to say.

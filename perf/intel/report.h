@@ -40,6 +40,7 @@ const ReportFormat& format_of(Generation generation);
 struct ReportHeader {
   uint32_t timestamp = 0;  // The low bits of the reports' clock.
   std::optional<uint32_t> context;
+  bool tells_context = true;
   // Why it was written. Several may hold.
   bool timer = false;
   bool context_switch = false;

@@ -100,6 +100,40 @@ TEST(Shares, AStampIsFoundAfterItsClockHasStartedAnew) {
   EXPECT_EQ(history.place(placer, 1500, 1010), 2500);
 }
 
+class SilentSampler final : public perf::Sampler {
+ public:
+  const perf::Layout& layout() const override { return layout_; }
+  perf::SampleClock clock() const override { return {}; }
+  std::chrono::nanoseconds shortest_period() const override { return {}; }
+  std::chrono::nanoseconds period() const override { return {}; }
+  std::optional<perf::Error> read(const Sink&) override { return std::nullopt; }
+
+ private:
+  const perf::Layout layout_{"silent", {perf::Join::sum}};
+};
+
+TEST(SampledRows, CountAgainstBufferSizeWhileTheyWait) {
+  struct : RowSink {
+    void add(const drawmeter::Row&) override { ++rows; }
+    int rows = 0;
+  } sink;
+  const auto sampling = std::make_shared<Sampling>(std::make_unique<SilentSampler>());
+  drawmeter::QueueInfo info;
+  info.counters.add(sampling->layout());
+  Tally tally;
+  RowBudget budget(3);
+  const Queue queue(info, sampling, tally, budget);
+  RowMerger merger({}, sink);
+  SampledRows waiting(queue, merger, budget);
+  const GpuClock clock(64, 1);
+  waiting.expect({}, clock);
+  for (int row = 0; row < 3; ++row) waiting.add({.raws = {perf::Value()}});
+  EXPECT_FALSE(budget.take(1));
+  sampling->advance(monotonic_ns() + 1'000'000'000);
+  EXPECT_EQ(sink.rows, 3);
+  EXPECT_TRUE(budget.take(3));
+}
+
 TEST(StampPlacer, FindsTicksAndNanosecondsAtAnyUptime) {
   constexpr uint64_t hz = 19'200'000, mask = (uint64_t{1} << 36) - 1;
   const perf::SampleClock clock{1e9 / hz, 36};

@@ -1,5 +1,6 @@
 #include "layer/gl/counters/counters.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "measure/counter_notices.h"
@@ -49,7 +50,7 @@ Counters::Counters(Session& session, const Functions& gl, const Abilities& abili
     if (!wishes.wants(maker.name) || abilities.stamp_bits == 0) continue;
     std::vector<perf::Error> notices;
     QuerySource::Made made =
-        maker.make({gl, abilities, names, session.options(), wishes.of(maker.name), notices});
+        maker.make({gl, abilities, names, session, wishes.of(maker.name), notices});
     say_notices(session, maker.name, notices);
     if (!made) say_unavailable(session, maker.name, made.error());
     if (!made || !*made) continue;
@@ -69,11 +70,11 @@ BracketWriter* Counters::begin_batch() {
   return slots_.empty() ? nullptr : this;
 }
 
-Cover Counters::cover(const Item&) {
+Cover Counters::cover(const Item& work) {
   Cover cover;
   for (size_t index = 0; index < slots_.size() && !in_display_list_; ++index) {
     Slot& slot = slots_[index];
-    if (!slot.open && (slot.open = slot.source->begin(frame_))) {
+    if (!slot.open && (slot.open = slot.source->begin(frame_, work))) {
       batch_.add(index, *slot.source, *slot.open);
       cover.begun |= 1U << index;
     }
@@ -90,6 +91,16 @@ void Counters::cut() {
 }
 
 CounterBatch Counters::end_batch() { return std::exchange(batch_, {}); }
+
+void Counters::after_fetching() {
+  if (lists_.in_primitive()) return;
+  for (Slot& slot : slots_) slot.source->after_fetching();
+}
+
+bool Counters::hold_up_others() const {
+  return std::any_of(slots_.begin(), slots_.end(),
+                     [](const Slot& slot) { return slot.source->holds_up_others(); });
+}
 
 void Counters::before_display_list() {
   cut();

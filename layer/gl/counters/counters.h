@@ -47,6 +47,9 @@ class Counters final : public BracketWriter {
   Cover cover(const Item& work) override;
   void cut() override;
   CounterBatch end_batch();
+  // As QuerySource has them.
+  void after_fetching();
+  bool hold_up_others() const;
 
   // A call that would end a query could not be made while the list is open.
   void before_display_list();

@@ -177,9 +177,12 @@ QuerySource::Made make_driver_source(const QuerySource::Setup& setup) {
     turns.push_back(lay_out_turn(*offered, layout, counters, groups));
     kinds.push_back(groups.front()->id);
   }
-  return make_profiling_source(setup.gl, std::make_unique<FieldBracket>(std::move(layout), turns),
-                               offered->monitors ? std::make_unique<MonitorCalls>(setup.gl, turns)
-                                                 : performance_query_calls(setup.gl, kinds));
+  auto source = std::make_unique<ProfilingSource>(
+      setup.session, std::make_unique<FieldBracket>(std::move(layout), turns),
+      offered->monitors ? std::make_unique<MonitorCalls>(setup.gl, turns)
+                        : performance_query_calls(setup.gl, kinds));
+  if (const std::optional<perf::Error> error = source->try_each_turn(setup.gl)) return *error;
+  return source;
 }
 
 }  // namespace drawmeter::gl

@@ -1,18 +1,126 @@
 // The `intel` source: the raw query of Mesa's GL_INTEL_performance_query.
+#include <atomic>
+
 #include "layer/gl/counters/profiling_source.h"
+#include "measure/counter_notices.h"
 #include "perf/intel/raw_query.h"
-#include "perf/selection.h"
 
 namespace drawmeter::gl {
+namespace {
+
+using perf::intel::RawQuery;
+
+// Mesa opens a stream for each context, and the GPU takes one at a time. So contexts take turns.
+struct OaUnit {
+  std::atomic<const void*> holder{nullptr};
+  std::atomic<const void*> last_holder{nullptr};
+  std::atomic<bool> wanted{false};  // By a context that draws, and is not the holder.
+};
+
+constinit OaUnit oa_unit;
+
+class IntelSource final : public ProfilingSource {
+ public:
+  IntelSource(const Setup& setup, RawQuery& registers, std::unique_ptr<RawQuery> query, GLuint kind)
+      : ProfilingSource(setup.session, std::move(query), performance_query_calls(setup.gl, {kind})),
+        session_(setup.session),
+        gl_(setup.gl),
+        registers_(registers),
+        kind_(kind) {}
+
+  ~IntelSource() override {
+    if (holds_unit()) oa_unit.holder = nullptr;
+  }
+
+  // If another context has the unit, that shows that it works.
+  std::optional<perf::Error> try_unit() {
+    if (!claim_unit()) return std::nullopt;
+    std::optional<perf::Error> error = registers_.load();
+    if (!error) error = try_each_turn(gl_);
+    let_go();
+    return error;
+  }
+
+  std::optional<Query> begin(uint64_t frame, const Item& work) override {
+    if (has_given_up()) return std::nullopt;
+    if (!holds_unit()) return begin_turn(frame, work);
+    if (oa_unit.wanted && session_.current_frame() != tried_in_frame_) return std::nullopt;
+    return ProfilingSource::begin(frame, work);
+  }
+
+  void after_fetching() override {
+    if (!holds_unit()) return;
+    ProfilingSource::after_fetching();
+    if (!has_queries() || (holds_up_others() && !has_unread())) let_go();
+  }
+
+  // Opening a stream is slow, so a context keeps the unit once it has got it twice in a row.
+  bool holds_up_others() const override { return holds_unit() && (!alone_ || oa_unit.wanted); }
+
+ private:
+  bool holds_unit() const { return oa_unit.holder == this; }
+
+  bool claim_unit() {
+    const void* nobody = nullptr;
+    return oa_unit.holder.compare_exchange_strong(nobody, this);
+  }
+
+  void let_go() {
+    destroy_queries();
+    registers_.unload();
+    oa_unit.holder = nullptr;
+  }
+
+  std::optional<Query> begin_turn(uint64_t frame, const Item& work) {
+    if (refused_ && session_.current_frame() == tried_in_frame_) return std::nullopt;
+    if (!claim_unit()) {
+      // A context that only loads textures is not worth the rows that a change of turn costs.
+      if (work.shaders && !oa_unit.wanted.exchange(true)) {
+        session_.say_once(
+            "intel: one GL context at a time can have the counters, so they take turns and some "
+            "rows have empty cells; counters=oa has them for all");
+      }
+      return std::nullopt;
+    }
+    tried_in_frame_ = session_.current_frame();
+    alone_ = oa_unit.last_holder.exchange(this) == this && !oa_unit.wanted;
+    oa_unit.wanted = false;
+    const std::optional<perf::Error> error = registers_.load();
+    if (error) say_unavailable(session_, "intel", *error);
+    const std::optional<Query> query = error ? std::nullopt : ProfilingSource::begin(frame, work);
+    refused_ = !query || !has_begun();
+    refused_ ? let_go() : registers_.unload();
+    return refused_ ? std::nullopt : query;
+  }
+
+  // Another profiler can still have come first. Only then is glGetError called, since it may hold
+  // an error of the program's.
+  bool has_begun() const {
+    GLuint active = 0;
+    gl_.GetPerfQueryInfoINTEL(kind_, 0, nullptr, nullptr, nullptr, &active, nullptr);
+    if (active == 0) gl_.GetError();
+    return active > 0;
+  }
+
+  Session& session_;
+  const Functions& gl_;
+  RawQuery& registers_;
+  const GLuint kind_;
+  uint64_t tried_in_frame_ = 0;
+  bool refused_ = false;
+  bool alone_ = false;
+};
+
+}  // namespace
 
 QuerySource::Made make_intel_source(const QuerySource::Setup& setup) {
-  using perf::intel::RawQuery;
   constexpr const char* extension = "GL_INTEL_performance_query";
-  if (perf::Wishes(setup.options.counters).wants("gl")) return perf::oa_unit_taken_by("gl");
-  auto query = RawQuery::open(
-      perf::intel::QueryApi::gl,
-      {.gpu = setup.abilities.gpu, .names = setup.names, .metrics = setup.options.metrics},
-      setup.notices);
+  const Options& options = setup.session.options();
+  if (perf::Wishes(options.counters).wants("gl")) return perf::oa_unit_taken_by("gl");
+  auto query =
+      RawQuery::open(perf::intel::QueryApi::gl,
+                     {.gpu = setup.abilities.gpu, .names = setup.names, .metrics = options.metrics},
+                     setup.notices);
   if (!query) return query.error();
   if (!setup.abilities.has(extension)) return perf::intel::no_raw_queries(extension);
 
@@ -22,10 +130,8 @@ QuerySource::Made make_intel_source(const QuerySource::Setup& setup) {
   if (setup.gl.GetError() != GL_NO_ERROR) return perf::intel::no_raw_queries(name);
 
   RawQuery& registers = **query;
-  QuerySource::Made source =
-      make_profiling_source(setup.gl, std::move(*query), performance_query_calls(setup.gl, {kind}));
-  // Its trial has made the driver open its stream.
-  if (source) registers.unload();
+  auto source = std::make_unique<IntelSource>(setup, registers, std::move(*query), kind);
+  if (const std::optional<perf::Error> error = source->try_unit()) return *error;
   return source;
 }
 

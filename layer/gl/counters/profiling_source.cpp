@@ -31,90 +31,6 @@ class PerformanceQueryCalls final : public ProfilingCalls {
   const std::vector<GLuint> kinds_;
 };
 
-class ProfilingSource final : public QuerySource {
- public:
-  ProfilingSource(std::unique_ptr<perf::Bracket> bracket, std::unique_ptr<ProfilingCalls> calls)
-      : bracket_(std::move(bracket)), calls_(std::move(calls)), free_(bracket_->turns()) {}
-
-  // The one query that it keeps makes Mesa hold on to the GPU's counters.
-  bool try_each_turn(const Functions& gl) {
-    bool works = make_query(0);
-    for (uint32_t turn = bracket_->turns(); works && turn-- > 0;) {
-      const GLuint trial = calls_->create(turn);
-      if (trial != 0) calls_->begin(trial);
-      works = gl.GetError() == GL_NO_ERROR && trial != 0;
-      if (works) calls_->end(trial);
-      if (trial != 0) calls_->destroy(trial);
-    }
-    if (!works) give_up();
-    return gl.GetError() == GL_NO_ERROR && works;
-  }
-
-  const perf::Bracket& bracket() const override { return *bracket_; }
-
-  std::optional<Query> begin(uint64_t frame) override {
-    if (given_up_ || !take_turn(frame)) return std::nullopt;
-    std::vector<GLuint>& free = free_[turn_];
-    if (free.empty() && !make_query(turn_)) return std::nullopt;
-    const Query query{turn_, free.back()};
-    free.pop_back();
-    ++unread_;
-    calls_->begin(query.handle);
-    return query;
-  }
-
-  void end(Query query) override {
-    if (!given_up_) calls_->end(query.handle);
-  }
-
-  Fetched fetch(Query query, std::span<std::byte> result) override {
-    if (given_up_) return Fetched::lost;
-    const Fetched fetched = calls_->read(query.handle, query.turn, result);
-    if (fetched == Fetched::pending) return fetched;
-    --unread_;
-    free_[query.turn].push_back(query.handle);
-    return fetched;
-  }
-
-  bool before_program_profiling() override {
-    give_up();
-    return true;
-  }
-
- private:
-  // A query fails while any of another set is unread, so between two turns there is a pause.
-  bool take_turn(uint64_t frame) {
-    if (turn_frame_.value_or(frame) != frame && free_.size() > 1) {
-      if (unread_ > 0) return false;
-      turn_ = (turn_ + 1) % free_.size();
-    }
-    turn_frame_ = frame;
-    return true;
-  }
-
-  bool make_query(uint32_t turn) {
-    const GLuint handle = calls_->create(turn);
-    if (handle == 0) return false;
-    handles_.push_back(handle);
-    free_[turn].push_back(handle);
-    return true;
-  }
-
-  void give_up() {
-    given_up_ = true;
-    for (const GLuint handle : std::exchange(handles_, {})) calls_->destroy(handle);
-  }
-
-  const std::unique_ptr<perf::Bracket> bracket_;
-  const std::unique_ptr<ProfilingCalls> calls_;
-  std::vector<GLuint> handles_;
-  std::vector<std::vector<GLuint>> free_;  // By turn.
-  uint32_t turn_ = 0;
-  std::optional<uint64_t> turn_frame_;
-  size_t unread_ = 0;
-  bool given_up_ = false;
-};
-
 }  // namespace
 
 std::unique_ptr<ProfilingCalls> performance_query_calls(const Functions& gl,
@@ -122,12 +38,89 @@ std::unique_ptr<ProfilingCalls> performance_query_calls(const Functions& gl,
   return std::make_unique<PerformanceQueryCalls>(gl, std::move(kinds));
 }
 
-QuerySource::Made make_profiling_source(const Functions& gl, std::unique_ptr<perf::Bracket> bracket,
-                                        std::unique_ptr<ProfilingCalls> calls) {
-  auto source = std::make_unique<ProfilingSource>(std::move(bracket), std::move(calls));
-  if (source->try_each_turn(gl)) return source;
+ProfilingSource::ProfilingSource(const Session& session, std::unique_ptr<perf::Bracket> bracket,
+                                 std::unique_ptr<ProfilingCalls> calls)
+    : session_(session),
+      bracket_(std::move(bracket)),
+      calls_(std::move(calls)),
+      free_(bracket_->turns()) {}
+
+// The one query that it keeps makes Mesa hold on to the GPU's counters.
+std::optional<perf::Error> ProfilingSource::try_each_turn(const Functions& gl) {
+  bool works = make_query(0);
+  for (uint32_t turn = bracket_->turns(); works && turn-- > 0;) {
+    const GLuint trial = calls_->create(turn);
+    if (trial != 0) calls_->begin(trial);
+    works = gl.GetError() == GL_NO_ERROR && trial != 0;
+    if (works) calls_->end(trial);
+    if (trial != 0) calls_->destroy(trial);
+  }
+  if (!works) give_up();
+  if (gl.GetError() == GL_NO_ERROR && works) return std::nullopt;
   return perf::Error{"the GPU's counters are busy, or the driver may not use them",
                      "close other profilers, and ask for only one of gl, intel and oa"};
+}
+
+std::optional<QuerySource::Query> ProfilingSource::begin(uint64_t frame, const Item&) {
+  if (given_up_ || !take_turn(frame)) return std::nullopt;
+  std::vector<GLuint>& free = free_[turn_];
+  if (free.empty() && !make_query(turn_)) return std::nullopt;
+  const Query query{turn_, free.back()};
+  free.pop_back();
+  ++unread_;
+  calls_->begin(query.handle);
+  return query;
+}
+
+void ProfilingSource::end(Query query) {
+  if (!given_up_) calls_->end(query.handle);
+}
+
+QuerySource::Fetched ProfilingSource::fetch(Query query, std::span<std::byte> result) {
+  if (given_up_) return Fetched::lost;
+  const Fetched fetched = calls_->read(query.handle, query.turn, result);
+  if (fetched == Fetched::pending) return fetched;
+  --unread_;
+  free_[query.turn].push_back(query.handle);
+  return fetched;
+}
+
+void ProfilingSource::after_fetching() {
+  if (session_.is_over() && !has_unread()) destroy_queries();
+}
+
+bool ProfilingSource::before_program_profiling() {
+  give_up();
+  return true;
+}
+
+// A query fails while any of another set is unread, so between two turns there is a pause.
+bool ProfilingSource::take_turn(uint64_t frame) {
+  if (turn_frame_.value_or(frame) != frame && free_.size() > 1) {
+    if (has_unread()) return false;
+    turn_ = (turn_ + 1) % free_.size();
+  }
+  turn_frame_ = frame;
+  return true;
+}
+
+bool ProfilingSource::make_query(uint32_t turn) {
+  const GLuint handle = calls_->create(turn);
+  if (handle == 0) return false;
+  handles_.push_back(handle);
+  free_[turn].push_back(handle);
+  return true;
+}
+
+void ProfilingSource::destroy_queries() {
+  for (const GLuint handle : std::exchange(handles_, {})) calls_->destroy(handle);
+  for (std::vector<GLuint>& free : free_) free.clear();
+  unread_ = 0;
+}
+
+void ProfilingSource::give_up() {
+  given_up_ = true;
+  destroy_queries();
 }
 
 }  // namespace drawmeter::gl

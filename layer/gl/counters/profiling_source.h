@@ -1,7 +1,6 @@
 // What GL_INTEL_performance_query and GL_AMD_performance_monitor have in common.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <vector>
 
@@ -25,8 +24,42 @@ class ProfilingCalls {
 std::unique_ptr<ProfilingCalls> performance_query_calls(const Functions& gl,
                                                         std::vector<GLuint> kinds);
 
-// It tries a query of each turn at once, so that a refusal is no error for the program to find.
-QuerySource::Made make_profiling_source(const Functions& gl, std::unique_ptr<perf::Bracket> bracket,
-                                        std::unique_ptr<ProfilingCalls> calls);
+class ProfilingSource : public QuerySource {
+ public:
+  ProfilingSource(const Session& session, std::unique_ptr<perf::Bracket> bracket,
+                  std::unique_ptr<ProfilingCalls> calls);
+
+  // For while the source is made, when a refusal is no error for the program to find.
+  std::optional<perf::Error> try_each_turn(const Functions& gl);
+
+  const perf::Bracket& bracket() const override { return *bracket_; }
+  std::optional<Query> begin(uint64_t frame, const Item& work) override;
+  void end(Query query) override;
+  Fetched fetch(Query query, std::span<std::byte> result) override;
+  void after_fetching() override;
+  bool before_program_profiling() override;
+
+ protected:
+  bool has_unread() const { return unread_ > 0; }
+  bool has_queries() const { return !handles_.empty(); }
+  bool has_given_up() const { return given_up_; }
+  // With the last query, the driver lets go of the GPU's counters.
+  void destroy_queries();
+
+ private:
+  bool take_turn(uint64_t frame);
+  bool make_query(uint32_t turn);
+  void give_up();
+
+  const Session& session_;
+  const std::unique_ptr<perf::Bracket> bracket_;
+  const std::unique_ptr<ProfilingCalls> calls_;
+  std::vector<GLuint> handles_;
+  std::vector<std::vector<GLuint>> free_;  // By turn.
+  uint32_t turn_ = 0;
+  std::optional<uint64_t> turn_frame_;
+  size_t unread_ = 0;
+  bool given_up_ = false;
+};
 
 }  // namespace drawmeter::gl

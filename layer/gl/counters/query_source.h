@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "config/options.h"
 #include "layer/gl/abilities.h"
 #include "layer/gl/query_names.h"
+#include "measure/session.h"
 #include "perf/bracket.h"
 #include "perf/result.h"
 
@@ -23,7 +23,7 @@ class QuerySource {
     const Functions& gl;
     const Abilities& abilities;
     QueryNames& query_names;
-    const Options& options;
+    Session& session;
     std::vector<std::string> names;     // For perf::select().
     std::vector<perf::Error>& notices;  // Gets what the user should know.
   };
@@ -40,10 +40,15 @@ class QuerySource {
 
   virtual const perf::Bracket& bracket() const = 0;
   // Nothing if the coming work cannot be counted. `frame` is 0 unless a source takes turns.
-  virtual std::optional<Query> begin(uint64_t frame) = 0;
+  virtual std::optional<Query> begin(uint64_t frame, const Item& work) = 0;
   virtual void end(Query query) = 0;
   // Never waits. Unless it is pending, the query is the source's again.
   virtual Fetched fetch(Query query, std::span<std::byte> result) = 0;
+
+  // The context has fetched what was ready.
+  virtual void after_fetching() {}
+  // Whether another context may get no counters until this one's results have all been fetched.
+  virtual bool holds_up_others() const { return false; }
 
   // The program is about to do one of these, and no query of ours is open.
   virtual void before_program_statistics(bool /*in_display_list*/) {}

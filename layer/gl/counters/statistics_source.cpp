@@ -39,7 +39,7 @@ class StatisticsSource final : public QuerySource {
 
   const perf::Bracket& bracket() const override { return bracket_; }
 
-  std::optional<Query> begin(uint64_t) override {
+  std::optional<Query> begin(uint64_t, const Item&) override {
     if (must_yield() || (free_.empty() && !make_query())) return std::nullopt;
     const GLuint first = free_.back();
     free_.pop_back();

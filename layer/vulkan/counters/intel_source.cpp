@@ -99,6 +99,7 @@ QuerySource::Made make_intel_source(const QuerySource::Setup& setup) {
       {.gpu = setup.gpu.identity, .names = setup.names, .metrics = setup.options.metrics},
       setup.notices);
   if (!query) return query.error();
+  if (const std::optional<perf::Error> error = (*query)->load()) return *error;
   if (!setup.request.enable(extension)) return perf::intel::no_raw_queries(extension);
   return std::make_unique<IntelSource>(std::move(*query), setup.gpu);
 }

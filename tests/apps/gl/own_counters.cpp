@@ -1,5 +1,8 @@
-// Scenes that read counters for themselves.
+// Scenes that read counters for themselves, or compete for them.
+#include <unistd.h>
+
 #include <cstdio>
+#include <thread>
 #include <vector>
 
 #include "tests/apps/gl/kit.h"
@@ -65,6 +68,53 @@ void own_profiling() {
   print_errors();
 }
 const Scene own_profiling_scene("own_profiling", own_profiling);
+
+// Beside a context that is made first and never draws, two draw in turn, or one on each thread.
+void three_contexts() {
+  Context idle, contexts[2];
+  idle.make_current();
+  const auto draw_frame = [](Context& context) {
+    context.make_current();
+    glUseProgram(make_program());
+    draw(3);
+    draw(6);
+    context.swap();
+    print_errors();
+  };
+  if (!asked("threads")) {
+    for (int frame = 0; frame < 6; ++frame) draw_frame(contexts[frame % 2]);
+    return;
+  }
+  for (int frame = 0; frame < 3; ++frame) draw_frame(contexts[0]);
+  std::thread([&] {
+    draw_frame(contexts[1]);
+    contexts[1].release();
+  }).join();
+  draw_frame(contexts[0]);
+  draw_frame(contexts[1]);
+}
+const Scene three_contexts_scene("three_contexts", three_contexts);
+
+// Draws two frames, and then waits for the end of its input. So does a child, with `fork`.
+void lingering() {
+  Context context;
+  context.make_current();
+  glUseProgram(make_program());
+  for (int frame = 0; frame < 2; ++frame) {
+    draw();
+    context.swap();
+  }
+  if (asked("fork")) {
+    std::fflush(stdout);
+    if (fork() == 0) _exit(std::getchar() == EOF ? 0 : 1);
+    context.release();
+    context.destroy();
+  }
+  std::puts("waiting");
+  std::fflush(stdout);
+  std::getchar();
+}
+const Scene lingering_scene("lingering", lingering);
 
 }  // namespace
 }  // namespace scenes

@@ -9,10 +9,13 @@
 //   SPY_NO_BITS=1    timer queries have 0 bits
 //   SPY_NO_STAMPS=1  only GL_TIMESTAMP has 0 bits
 //   SPY_SURFACES=1   no context can be current without a surface
+//
+// Under the simulated Adreno, the stamps are that GPU's, and 10 ms of its work follow each.
 #include <GL/gl.h>
 #include <GL/glext.h>
 #include <dlfcn.h>
 
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <map>
@@ -32,6 +35,18 @@ PFNGLGETQUERYIVPROC real_get_query;
 decltype(&glGetIntegerv) real_get_integer;
 PFNGLGETQUERYOBJECTUIVPROC real_get_availability;
 PFNGLGETQUERYOBJECTUI64VPROC real_get_result;
+PFNGLQUERYCOUNTERPROC real_write_stamp;
+
+std::map<GLuint, GLuint64>& adreno_stamps = *new std::map<GLuint, GLuint64>;
+
+void write_stamp(GLuint query, GLenum target) {
+  real_write_stamp(query, target);
+  void* begin_batch = dlsym(RTLD_DEFAULT, "simulated_gpu_begin_batch");
+  if (!begin_batch) return;
+  // As freedreno scales them.
+  adreno_stamps[query] = reinterpret_cast<uint64_t (*)()>(begin_batch)() * 52;
+  reinterpret_cast<void (*)(uint64_t)>(dlsym(RTLD_DEFAULT, "simulated_gpu_end_batch"))(192'000);
+}
 
 void finish() {
   std::fputs("spy: waits in glFinish\n", stderr);
@@ -74,6 +89,7 @@ void get_result(GLuint query, GLenum name, GLuint64* value) {
   real_get_availability(query, GL_QUERY_RESULT_AVAILABLE, &available);
   std::fputs(available ? "spy: reads\n" : "spy: waits for a result\n", stderr);
   if (!std::getenv("SPY_LOST")) real_get_result(query, name, value);
+  if (adreno_stamps.contains(query)) *value = adreno_stamps[query];
 }
 
 // As after GL_OUT_OF_MEMORY, which is all the failing that GL knows.
@@ -125,6 +141,7 @@ Proc look_up(const char* library, const char* lookup, std::string_view name) {
   if (name == "glFlush") return wrap(found, real_flush, flush);
   if (name.starts_with("glGetQueryiv")) return wrap(found, real_get_query, get_query);
   if (name == "glFinish") return wrap(found, real_finish, finish);
+  if (name.starts_with("glQueryCounter")) return wrap(found, real_write_stamp, write_stamp);
   if (name == "glGetString") return wrap(found, real_get_string, get_string);
   if (name == "glGetIntegerv") return wrap(found, real_get_integer, get_integer);
   if (name.starts_with("glGetQueryObjectuiv")) {

@@ -3,6 +3,7 @@
 
 #include "tests/layer/gl/run.h"
 #include "tests/perf/intel/simulated.h"
+#include "tests/support/sanitizers.h"
 
 namespace drawmeter::test {
 namespace {
@@ -39,6 +40,96 @@ TEST(OaInGl, ADrawOf3msIsWithin2PercentAtAnyUptimeAndAcrossWraps) {
     // There the driver's own stamps jump, and a stamp belongs to two rows.
     EXPECT_LE(disjoint, moment % (one << 32) == 0 ? 2 : 0);
   }
+}
+
+void expect_large_draws_within_2_percent(const Capture& capture) {
+  ASSERT_EQ(capture.rows.size(), 15);
+  for (const Row& row : capture.rows) {
+    EXPECT_NEAR(cell(row, "oa:VsThreads"), row.count, row.count * 0.02) << row;
+  }
+}
+
+VulkanRun with_driver(const std::string& driver, const std::string& words,
+                      const Environment& knobs) {
+  Launch rig = on_anv(knobs);
+  rig.environment["MESA_LOADER_DRIVER_OVERRIDE"] = driver;
+  return gl::measure("counters=oa:VsThreads,period=20us", gl::scene(words),
+                     {.environment = rig.environment, .prefix = rig.prefix});
+}
+
+TEST(OaInGl, WorksOnXe) {
+  Environment knobs = draws_of_3ms;
+  knobs["XE"] = "1";
+  expect_large_draws_within_2_percent(with_driver("iris", "large_draws", knobs).capture);
+}
+
+// The X server has no DRI3 for iris, but zink on ANV can draw to it.
+TEST(OaInGl, FindsItsGpuUnderGlx) {
+  const VulkanRun run = with_driver("zink", "large_draws glx", draws_of_3ms);
+  expect_large_draws_within_2_percent(run.capture);
+}
+
+// Whether another profiler can have the GPU that the program is on.
+bool oa_unit_is_free(const VulkanProgram& program) {
+  Command command{
+      {on_anv().prefix.front(), DRAWMETER, "sample", "--counters", "oa", "--duration", "1ms"},
+      {{"I915_SIM_DIR", program.path("gpu")}}};
+  add_sanitizer(command.environment, /*foreign=*/false);
+  const Outcome outcome = run(command);
+  EXPECT_TRUE(outcome.status == 0 || contains(outcome.err, "OA unit is busy")) << outcome.err;
+  return outcome.status == 0;
+}
+
+TEST(TheOaUnit, IsFreeOnceTheCaptureIsOverAndInAForkedChild) {
+  for (const auto& [options, words, is_freed] : {std::tuple{"counters=oa", "lingering", false},
+                                                 {"counters=oa,count=1", "lingering", true},
+                                                 {"counters=intel,count=1", "lingering", true},
+                                                 {"counters=gl,count=1", "lingering", true},
+                                                 {"counters=oa", "lingering fork", true}}) {
+    SCOPED_TRACE(std::string(options) + " " + words);
+    const Launch rig = on_anv();
+    const Words command = gl::scene(words);
+    const std::string all = std::string(options) + ",file=a.csv";
+    VulkanProgram program(
+        all, command,
+        gl::launch_for(all, command, {.environment = rig.environment, .prefix = rig.prefix}));
+    program.process().wait_for_output("waiting");
+    const bool wanted = is_freed;
+    program.process().wait_until("the unit", [&] { return oa_unit_is_free(program) == wanted; });
+    const VulkanRun run = program.finish();
+    const Capture capture = read_capture(run.path("a.csv"));
+    EXPECT_FALSE(capture.rows.at(0).counters.empty());
+    for (const auto& [name, text] : capture.rows.at(0).counters) EXPECT_NE(text, "") << name;
+  }
+}
+
+class OlderRawQueriesInGl : public OnOlderChip {};
+
+TEST_P(OlderRawQueriesInGl, LeaveOutAndMarkAContextThatCutsIn) {
+  const VulkanRun run = on_iris("counters=intel+intel:Query", "large_draws", disturbed());
+  expect_exact_and_marked(run.capture, /*can_be_split=*/true);
+  EXPECT_EQ(run.capture.rows.at(2).counters.at("intel:GpuTime"), "");
+  EXPECT_EQ(cell(run.capture.rows.at(3), "intel:GpuTime"), 36250);
+}
+
+INSTANTIATE_TEST_SUITE_P(, OlderRawQueriesInGl, older_chips,
+                         [](const auto& info) { return info.param; });
+
+TEST(RawQueriesInGl, ContextsOfOneThreadAllGetThem) {
+  const VulkanRun run = on_iris("counters=intel", "three_contexts", {{"LATENCY_US", "2000"}});
+  EXPECT_EQ(run.capture.rows.size(), 12);
+  expect_exact_threads(run.capture);
+  EXPECT_FALSE(contains(run.err, "intel:") || contains(run.out, "error") ||
+               contains(run.out, "debug"));
+}
+
+TEST(RawQueriesInGl, ContextsOfTwoThreadsTakeTurns) {
+  const VulkanRun run = on_iris("counters=intel:VsThreads", "three_contexts threads");
+  Words cells;
+  for (const Row& row : run.capture.rows) cells.push_back(row.counters.at("intel:VsThreads"));
+  // The second asks in its first frame, and the first makes way in its next.
+  EXPECT_THAT(cells, testing::ElementsAre("3", "6", "3", "6", "3", "6", "", "", "", "", "3", "6"));
+  EXPECT_THAT(run.messages, Contains(HasSubstr("they take turns")));
 }
 
 TEST(RawQueriesInGl, EachDrawIsExact) {

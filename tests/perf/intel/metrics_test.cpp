@@ -105,11 +105,34 @@ TEST_F(MetricFiles, EachBadFileIsNamedWithItsFault) {
 }
 
 TEST_F(MetricFiles, AFolderGivesTheGpusOwnFile) {
-  write_file(folder / "a.xml", metrics_xml(set_xml("Old", counter_xml("X", "1"), "SKLGT2")));
+  write_file(folder / "a.xml", metrics_xml(set_xml("Old", counter_xml("X", "1"), "MTLGT2")));
   write_file(folder / "b.xml", metrics_xml(set_xml("New", counter_xml("X", "1"))));
   EXPECT_EQ(value_of(load(folder.path())).catalogue().sets[0].name, "New");
-  EXPECT_EQ(value_of(load(folder.path(), 0x1912)).catalogue().sets[0].name, "Old");
+  EXPECT_EQ(value_of(load(folder.path(), 0x7d67)).catalogue().sets[0].name, "Old");
+  write_file(folder / "c.xml", metrics_xml(set_xml("Own", counter_xml("X", "1"), "ARLGT1")));
+  EXPECT_EQ(value_of(load(folder.path(), 0x7d67)).catalogue().sets[0].name, "Own");
   EXPECT_THAT(error_of(load(folder.path(), 0x0412)), HasSubstr("is for HSW"));
+}
+
+TEST(Chipsets, AreThoseThatMesaAndIgtChoose) {
+  struct Model {
+    uint32_t pci_id, slices, subslices, eus;
+    const char* chipset;
+  };
+  const Model models[] = {
+      {0x1902, 1, 2, 6, "SKLGT1"},   {0x1912, 1, 3, 8, "SKLGT2"},   {0x193b, 3, 3, 8, "SKLGT4"},
+      {0x5926, 2, 3, 8, "KBLGT3"},   {0x9bc5, 1, 3, 8, "CFLGT2"},   {0x9a60, 1, 2, 16, "TGLGT1"},
+      {0x9a78, 1, 3, 16, "TGLGT2"},  {0xa7a0, 1, 6, 16, "ADL"},     {0x56a5, 1, 8, 16, "ACMGT1"},
+      {0x5696, 1, 16, 16, "ACMGT2"}, {0x5692, 1, 16, 16, "ACMGT3"}, {0x7d45, 1, 4, 16, "MTLGT2"},
+      {0x7d55, 1, 7, 16, "MTLGT3"},  {0x7d51, 1, 8, 16, "ARLGT2"},  {0xb640, 1, 4, 16, "ARLGT1"}};
+  for (const Model& model : models) {
+    intel::Chip chip = chip_of(model.pci_id);
+    chip.topology = {};
+    for (uint32_t n = 0; n < model.slices * model.subslices; ++n) {
+      chip.topology.subslices.push_back({n / model.subslices, n % model.subslices, model.eus});
+    }
+    EXPECT_EQ(chip.chipsets().front(), model.chipset);
+  }
 }
 
 TEST_F(MetricFiles, EveryGenerationHasASoundBuiltInSet) {

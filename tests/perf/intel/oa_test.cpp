@@ -48,6 +48,16 @@ TEST_P(Oa, AlsoAcrossTheWrapsOfClocksAndCounters) {
   }
 }
 
+TEST_P(Oa, TheWorkOfAContextThatCutsInIsLeftOut) {
+  Environment knobs = draws_of_3ms;
+  knobs["PREEMPT_AT"] = "3";
+  const RigRun run = measure_on(rig(knobs), "counters=oa,period=20us", scene("mixed"));
+  const Row row = run.capture.rows_of_type("draw").at(2);
+  EXPECT_NEAR(row.time_us, 6000, 1);
+  EXPECT_NEAR(cell(row, "oa:GpuTime"), 3e6, 1000);
+  EXPECT_NEAR(cell(row, "oa:VsThreads"), row.count, row.count * 0.02);
+}
+
 TEST_P(Oa, TotalsAreConservedInEveryMode) {
   for (const std::string mode : {"draw", "batch", "frame"}) {
     const RigRun run =
@@ -116,6 +126,22 @@ TEST_P(Oa, AMetricFileGivesItsOwnCounters) {
 
 INSTANTIATE_TEST_SUITE_P(, Oa, testing::Values("i915", "xe"),
                          [](const auto& info) { return info.param; });
+
+TEST(OaOnGen11, KeepsAllSubslicesRunningOrSaysThatItCannot) {
+  for (const bool can_pin : {true, false}) {
+    Environment knobs = draws_of_3ms;
+    knobs.insert(
+        {{"PCI_ID", "0x8a52"}, {"PERF_REVISION", can_pin ? "4" : "3"}, {"SLOWER_AT", "2"}});
+    const RigRun run =
+        measure_on(on_anv(knobs), "counters=oa+oa:Reports,period=20us", scene("mixed"));
+    const Rows draws = run.capture.rows_of_type("draw");
+    EXPECT_NEAR(draws.at(0).time_us, can_pin ? 3000 : 6000, 1);
+    EXPECT_EQ(contains(run.err, "half its subslices"), !can_pin);
+    EXPECT_EQ(cell(draws.at(0), "oa:SliceFrequency"), 1.2e9);
+    EXPECT_EQ(cell(draws.at(1), "oa:UnsliceFrequency"), 0.6e9);
+    EXPECT_NEAR(cell(draws.at(1), "oa:TimerReports"), draws.at(1).time_us / (256 / 19.2), 1);
+  }
+}
 
 TEST(OaElsewhere, OnAnotherMakersGpuTimesAreStillMeasured) {
   const VulkanRun run = measure("counters=oa", scene("basic"));

@@ -39,6 +39,37 @@ TEST(RawQueries, AWrapLeavesCountsExactAndNoValueAbsurd) {
       measure_on(on_anv(about_to_wrap), "counters=intel", scene("mixed")).capture);
 }
 
+class OlderRawQueries : public OnOlderChip {};
+
+TEST_P(OlderRawQueries, GivePerfcntAndTheFrequencyAndHoldPreemption) {
+  Environment knobs = disturbed();
+  if (GetParam() == std::string_view("0x1616")) {
+    knobs["ICD"] = "/usr/share/vulkan/icd.d/intel_hasvk_icd.x86_64.json";
+  }
+  const RigRun run = measure_on(on_anv(knobs), "counters=intel+intel:Query", scene("mixed"));
+  expect_exact_and_marked(run.capture, /*can_be_split=*/false);
+  for (const Row& row : run.capture.rows_of_type("draw")) {
+    EXPECT_NEAR(cell(row, "intel:GpuTime"), row.time_us * 1000, 1);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, OlderRawQueries, older_chips,
+                         [](const auto& info) { return info.param; });
+
+TEST(RawQueries, APerfcntThatWrapsIsExactOrEmpty) {
+  const Launch rig =
+      on_anv({{"PCI_ID", "0x1912"}, {"COUNTER_START", std::to_string((uint64_t{1} << 44) - 500)}});
+  const RigRun run = measure_on(rig, "counters=intel:PERFCNT1", scene("mixed"));
+  size_t empty = 0;
+  for (const Row& row : run.capture.rows) {
+    if (!is_draw(row)) continue;
+    const bool is_empty = row.counters.at("intel:PERFCNT1").empty();
+    empty += is_empty;
+    EXPECT_TRUE(is_empty ? row.has_flag("disjoint") : cell(row, "intel:PERFCNT1") == row.count);
+  }
+  EXPECT_EQ(empty, 1);
+}
+
 TEST(RawQueries, AreListedBesideTheStreamsCounters) {
   Launch rig = on_anv();
   rig.validation = false;

@@ -19,10 +19,11 @@ std::string four_samples(uint32_t first_type = 65536) {
   return reports;
 }
 
-Outcome sample_from(const std::string& recording, const std::string& arguments = "") {
+Outcome sample_from(const std::string& recording, const std::string& arguments = "",
+                    const std::string& set = set_xml("Small", counter_xml("N", "A 1 READ"))) {
   const TempFolder folder;
   write_file(folder / "a.rec", recording);
-  write_file(folder / "a.xml", metrics_xml(set_xml("Small", counter_xml("N", "A 1 READ"))));
+  write_file(folder / "a.xml", metrics_xml(set));
   Words command = split("sample --from a.rec --metrics a.xml " + arguments, ' ');
   command.insert(command.begin(), DRAWMETER);
   return run({.arguments = command, .folder = folder.path()});
@@ -38,6 +39,31 @@ TEST(Recordings, EachPairOfReportsIsARowInEitherFormat) {
               heading + "6000,7000,7,1\n7000,8000,8,10\n8000,9000,7,100\n9000,10000,,0\n");
     EXPECT_EQ(outcome.err, "");
   }
+}
+
+// As xe-perf-recorder writes it. Its topology counts both slices, but has bitmaps only for one that
+// holds all cores. It marks the start with a report that has a value in place of the context.
+TEST(Recordings, OneOfALunarLakeIsRead) {
+  const std::string topology(
+      "\0\0\2\0\10\0\10\0\1\0\1\0\2\0\1\0"
+      "\1\177\377\377\377\377\377\377\377\377\0\0\0\0\0\0",
+      32);
+  const auto wide_report = [](uint64_t id, uint64_t timestamp, uint64_t context, uint64_t last) {
+    std::string bytes(576, '\0');
+    put(bytes, 0, id);
+    put(bytes, 8, timestamp);
+    put(bytes, 16, context);
+    return record(1, put(bytes, 32 + 63 * 8, last));
+  };
+  const std::string file = recording_header(0x64a0, 11, 4).substr(0, 360) + record(6, topology) +
+                           clocks_record(5000, 0x2'ffff'ffe2, 4) +
+                           wide_report(1 << 19, 0x2'ffff'ffec, 7, UINT64_MAX) +
+                           wide_report(1 << 25, 0x2'ffff'fff6, 0xc0ffee01, 0) + record(2) +
+                           wide_report(1 << 19, 0x3'0000'000a, 7, 1'000'000'000'000);
+  const std::string set = set_xml(
+      "Small", counter_xml("N", "PEC 63 READ $VectorEngineTotalCount UMUL $GtSlice1 UMUL"), "LNL");
+  EXPECT_EQ(sample_from(file, "", set).out,
+            heading + "6000,7000,7,56\n7000,9000,7,56000000000000\n");
 }
 
 TEST(Recordings, PeriodContextAndDurationChooseTheRows) {

@@ -3,6 +3,7 @@
 
 #include <csignal>
 
+#include "tests/perf/intel/made.h"
 #include "tests/perf/intel/simulated.h"
 #include "tests/support/csv.h"
 #include "tests/support/requirements.h"
@@ -81,6 +82,33 @@ TEST_P(Sample, SeesAllThatOtherProcessesDrawAndEndsCleanlyAtCtrlC) {
       vertices_in(second));
   output_of(sample("--from a.rec -o a.pftrace"));
   EXPECT_THAT(read_file(folder / "a.pftrace"), HasSubstr("oa:EuActive"));
+}
+
+TEST_P(Sample, ReadsTheLayoutsAndClocksOfNewerChips) {
+  write_file(folder / "a.xml",
+             metrics_xml(set_xml("Small", counter_xml("VsThreads", "PEC 1 READ"), "LNL")));
+  output_of(on_gpu({"sh", "-c", ":"}));
+  for (const bool xe2 : {false, true}) {
+    if (xe2 && !on_xe()) continue;
+    const std::string choice =
+        std::string("--counters oa:VsThreads") + (xe2 ? " --metrics a.xml" : "");
+    knobs["PCI_ID"] = xe2 ? "0x64a0" : "0x7d45";
+    Process sampler(sample(choice + " --record a.rec"));
+    wait_until_sampling(sampler);
+    EXPECT_THAT(sampler.err(), HasSubstr("every 53.3 us"));
+    knobs.erase("PCI_ID");
+    const Trace trace = draw();
+    EXPECT_EQ(column_total(interrupt(sampler).out), vertices_in(trace));
+    const std::string replayed = output_of(sample("--from a.rec " + choice));
+    EXPECT_EQ(column_total(replayed), vertices_in(trace));
+    const std::vector<Words> lines = parse_csv(replayed);
+    uint64_t longest_ns = 0;
+    for (size_t i = 1; i < lines.size(); ++i) {
+      longest_ns =
+          std::max<uint64_t>(longest_ns, std::stoull(lines[i][1]) - std::stoull(lines[i][0]));
+    }
+    EXPECT_NEAR(longest_ns, 53'333, 1);
+  }
 }
 
 TEST_P(Sample, IgtsReaderAgreesOnOurRecording) {

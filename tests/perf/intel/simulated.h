@@ -60,6 +60,35 @@ inline void expect_nothing_absurd(const Capture& capture) {
   EXPECT_LE(wrapped, 1);
 }
 
+// Those before gen12, by the simulator's PCI_ID.
+class OnOlderChip : public testing::TestWithParam<const char*> {
+ protected:
+  // The second draw has the GPU slow down, and the third is preempted if that is allowed.
+  static Environment disturbed() {
+    return {{"PCI_ID", GetParam()}, {"SLOWER_AT", "2"}, {"PREEMPT_AT", "3"}};
+  }
+
+  static void expect_exact_and_marked(const Capture& capture, bool can_be_split) {
+    expect_exact_threads(capture);
+    size_t nth = 0;
+    for (const Row& row : capture.rows) {
+      if (!is_draw(row)) continue;
+      SCOPED_TRACE(++nth);
+      const bool split = can_be_split && nth == 3;
+      EXPECT_NEAR(cell(row, "intel:EuStall"), 25, 0.1);
+      EXPECT_EQ(cell(row, "intel:CoreFrequency"), nth == 1 ? 1.2e9 : 0.6e9);
+      EXPECT_EQ(cell(row, "intel:CoreFrequencyChanged"), nth == 2);
+      EXPECT_EQ(cell(row, "intel:QuerySplitOccurred"), split);
+      // Nothing takes the other context's share out of these.
+      const uint64_t vertices = row.count + (split ? 100'000 : 0);
+      EXPECT_EQ(cell(row, "intel:PERFCNT1"), vertices);
+      EXPECT_EQ(cell(row, "intel:PERFCNT2"), 2 * vertices);
+    }
+  }
+};
+
+inline const auto older_chips = testing::Values("0x1616", "0x1912", "0x8a52");
+
 inline uint64_t total_of(const Capture& capture, const std::string& column) {
   uint64_t total = 0;
   for (const Row& row : capture.rows) total += std::stoull(row.counters.at(column));

@@ -1,7 +1,6 @@
 // The libc entry points. The device's paths are always redirected into the folder made by `run`,
 // so the machine's own are never opened; its descriptors go to the simulated kernel.
 #include <dirent.h>
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -14,6 +13,7 @@
 #include <mutex>
 #include <thread>
 
+#include "../interposing.h"
 #include "gpu.h"
 #include "kernel.h"
 #include "knobs.h"
@@ -42,13 +42,6 @@ File kind_at(std::string_view path) {
          : path == "/dev/kgsl-3d0"     ? File::kgsl
          : path == "/dev/mem"          ? File::memory
                                        : File::other;
-}
-
-template <class T>
-T with_errno(T result) {
-  if (result >= 0) return result;
-  errno = static_cast<int>(-result);
-  return -1;
 }
 
 // One call into the kernel. Time stands still between calls that follow each other closely, unless
@@ -80,27 +73,8 @@ int adopt(int fd, File kind) {
 
 using namespace adreno_sim;
 
-// Defines the exported symbol `name` without clashing with libc's declaration of it.
-#define HOOK(result, name, ...)                                                         \
-  extern "C" [[gnu::visibility("default")]] result hook_##name(__VA_ARGS__) asm(#name); \
-  result hook_##name(__VA_ARGS__)
-// On 64-bit Linux `name64` is the same function.
-#define ALSO_64(name)                      \
-  extern "C" [[gnu::visibility("default"), \
-               gnu::alias(#name)]] decltype(hook_##name) hook_##name##64 asm(#name "64");
-// With no guarded static, since a sanitizer's runtime calls some of these before it is ready.
-#define NEXT(name)                                                \
-  ([] {                                                           \
-    static std::atomic<void*> next;                               \
-    if (!next) next = dlsym(RTLD_NEXT, #name);                    \
-    return reinterpret_cast<decltype(&hook_##name)>(next.load()); \
-  }())
-
 HOOK(int, openat, int directory, const char* path, int flags, ...) {
-  va_list args;
-  va_start(args, flags);
-  const mode_t mode = flags & (O_CREAT | __O_TMPFILE) ? va_arg(args, mode_t) : 0;
-  va_end(args);
+  MODE_AFTER(flags);
   if (!is_ours(path)) return NEXT(openat)(directory, path, flags, mode);
   const File kind = kind_at(path);
   if (kind == File::memory) {
@@ -118,10 +92,7 @@ HOOK(int, openat, int directory, const char* path, int flags, ...) {
 ALSO_64(openat)
 
 HOOK(int, open, const char* path, int flags, ...) {
-  va_list args;
-  va_start(args, flags);
-  const mode_t mode = flags & (O_CREAT | __O_TMPFILE) ? va_arg(args, mode_t) : 0;
-  va_end(args);
+  MODE_AFTER(flags);
   return is_ours(path) ? hook_openat(AT_FDCWD, path, flags, mode) : NEXT(open)(path, flags, mode);
 }
 ALSO_64(open)

@@ -3,7 +3,7 @@ pkg_check_modules(LIBDRM REQUIRED libdrm)
 
 add_library(i915_sim MODULE
   buffers.cpp contexts.cpp describe.cpp device.cpp gpu.cpp interpose.cpp jobs.cpp knobs.cpp
-  metric_sets.cpp perf_stream.cpp streamer.cpp syncobjs.cpp transfers.cpp xe.cpp)
+  metric_sets.cpp perf_stream.cpp reports.cpp streamer.cpp syncobjs.cpp transfers.cpp xe.cpp)
 target_include_directories(i915_sim SYSTEM PRIVATE ${LIBDRM_INCLUDE_DIRS})
 target_link_libraries(i915_sim PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 # It is preloaded into programs that have no sanitizer, and it walks millions of commands.

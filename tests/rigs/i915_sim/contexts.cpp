@@ -48,8 +48,8 @@ int get_context_param(Client& client, drm_i915_gem_context_param& request) {
   if (request.param == I915_CONTEXT_PARAM_SSEU) {
     drm_i915_gem_context_param_sseu sseu{};
     sseu.slice_mask = 1;
-    sseu.subslice_mask = (1 << subslice_count) - 1;
-    sseu.min_eus_per_subslice = sseu.max_eus_per_subslice = eus_per_subslice;
+    sseu.subslice_mask = chip().subslice_mask();
+    sseu.min_eus_per_subslice = sseu.max_eus_per_subslice = chip().eus_per_subslice;
     if (request.size >= sizeof sseu) memcpy(user_pointer<void>(request.value), &sseu, sizeof sseu);
     request.size = sizeof sseu;
     return 0;

@@ -37,15 +37,15 @@ class Blob {
 Blob topology() {
   drm_i915_query_topology_info header{};
   header.max_slices = 1;
-  header.max_subslices = subslice_count;
-  header.max_eus_per_subslice = eus_per_subslice;
+  header.max_subslices = chip().subslices;
+  header.max_eus_per_subslice = chip().eus_per_subslice;
   header.subslice_offset = 1;
   header.subslice_stride = 1;
   header.eu_offset = 2;
   header.eu_stride = 2;
   Blob blob;
-  blob.add(header).add(uint8_t(1)).add(uint8_t((1 << subslice_count) - 1));
-  for (uint32_t i = 0; i < subslice_count; i++) blob.add(uint16_t(0xffff));
+  blob.add(header).add(uint8_t(1)).add(uint8_t(chip().subslice_mask()));
+  for (uint32_t i = 0; i < chip().subslices; i++) blob.add(uint16_t(chip().eu_mask()));
   return blob;
 }
 
@@ -83,19 +83,22 @@ int answer(const drm_i915_query_item& item) {
 }
 
 std::optional<int> parameter(int which) {
+  constexpr int oa_timestamp_frequency = 57;
   switch (which) {
+    case oa_timestamp_frequency:
+      return tick_hz * chip().report_ticks_per_tick();
     case I915_PARAM_CHIPSET_ID:
-      return device_id;
+      return chip().pci_id;
     case I915_PARAM_CS_TIMESTAMP_FREQUENCY:
       return tick_hz;
     case I915_PARAM_PERF_REVISION:
       return knobs().perf_revision;
     case I915_PARAM_SUBSLICE_TOTAL:
-      return subslice_count;
+      return chip().subslices;
     case I915_PARAM_SUBSLICE_MASK:
-      return (1 << subslice_count) - 1;
+      return chip().subslice_mask();
     case I915_PARAM_EU_TOTAL:
-      return eu_count;
+      return chip().eus();
     case I915_PARAM_MMAP_GTT_VERSION:
       return 4;
     case I915_PARAM_HAS_ALIASING_PPGTT:

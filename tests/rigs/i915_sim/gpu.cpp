@@ -15,7 +15,16 @@ namespace i915_sim {
 namespace {
 
 constexpr uint32_t reason_timer = 1 << 19, reason_context_switch = 1 << 22;
-constexpr uint32_t context_valid = 1 << 16;
+constexpr uint32_t reason_clock_ratio = 1 << 24;
+
+constexpr Chip chips[] = {
+    {0x1616, 80, 3, 8},    // Broadwell GT2
+    {0x1912, 90, 3, 8},    // Skylake GT2
+    {0x8a52, 110, 8, 8},   // Ice Lake GT2
+    {0x9a49, 120, 6, 16},  // Tiger Lake GT2
+    {0x7d45, 125, 4, 16},  // Meteor Lake GT2
+    {0x64a0, 200, 8, 8},   // Lunar Lake
+};
 
 uint64_t scale(uint64_t value, uint64_t numerator, uint64_t denominator) {
   return static_cast<unsigned __int128>(value) * numerator / denominator;
@@ -30,6 +39,7 @@ void power_on(Gpu& gpu) {
   gpu.ticks = gpu.first_tick = knobs().clock_start;
   gpu.first_wall_ns = monotonic_ns();
   gpu.running_context = no_context;
+  gpu.frequency_ratio = full_frequency_ratio;
   gpu.last_metric_set_id = 1;  // The kernel hands out ids from 2.
   gpu.counters.fill(knobs().counter_start);
   gpu.initialised = true;
@@ -57,6 +67,12 @@ bool is_every(uint64_t count, uint64_t interval) { return interval && count % in
 
 }  // namespace
 
+const Chip& chip() {
+  for (const Chip& known : chips)
+    if (known.pci_id == knobs().pci_id) return known;
+  die("I915_SIM_PCI_ID names no chip of README.md");
+}
+
 int64_t monotonic_ns() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
@@ -72,16 +88,9 @@ LockedGpu::~LockedGpu() { pthread_mutex_unlock(&gpu_.mutex); }
 
 uint64_t Gpu::timestamp() const { return ticks & (UINT64_MAX >> (64 - knobs().timestamp_bits)); }
 
-Report Gpu::report(uint32_t id, const Counters& values) const {
-  Report r{};
-  r[0] = id;
-  r[1] = ticks;
-  r[2] = running_context;
-  r[3] = knobs().counter_start + core_clocks(ticks - first_tick);
-  for (int i = 0; i < 36; i++) r[4 + i] = values[bank_a + i];
-  for (int i = 0; i < 32; i++) r[40 + i / 4] |= (values[bank_a + i] >> 32 & 0xff) << (i % 4 * 8);
-  for (int i = 0; i < 16; i++) r[48 + i] = values[bank_b + i];
-  return r;
+Snapshot Gpu::snapshot(uint32_t id, const Counters& values) const {
+  return {id, running_context, ticks, knobs().counter_start + core_clocks(ticks - first_tick),
+          values};
 }
 
 void Gpu::sample(uint32_t reason) {
@@ -94,11 +103,14 @@ void Gpu::sample(uint32_t reason) {
     oa.buffer_lost = true;
     return;
   }
-  const uint32_t valid = running_context == no_context ? 0 : context_valid;
+  const bool gen8 = chip().version == 80;
+  const uint32_t valid = running_context == no_context ? 0 : 1 << (gen8 ? 25 : 16);
+  const bool tells_slices = !gen8 && chip().version < 120;
   OaUnit::Slot& slot = oa.ring[oa.tail++ % max_oa_reports];
   slot.lost = timer && is_every(oa.timer_reports, knobs().report_lost_every);
-  slot.report = report(reason | valid | frequency_ratio << 25 | frequency_ratio, counters);
-  if (oa.context != no_context && oa.context != running_context) slot.report[2] = no_context;
+  const uint32_t ratios = frequency_ratio | (tells_slices ? frequency_ratio << 25 : 0);
+  slot.snapshot = snapshot(reason | valid | ratios, counters);
+  if (oa.context != no_context && oa.context != running_context) slot.snapshot.context = no_context;
 }
 
 void Gpu::run(const Work& work) {
@@ -118,6 +130,11 @@ void Gpu::run(const Work& work) {
 void Gpu::switch_context(uint32_t context) {
   running_context = context;
   sample(reason_context_switch);
+}
+
+void Gpu::halve_frequency() {
+  frequency_ratio /= 2;
+  sample(reason_clock_ratio);
 }
 
 void Gpu::follow_wall_clock() {

@@ -1,7 +1,6 @@
 // The libc entry points. Paths that belong to the device are redirected into the tree made by
 // `run`; device and stream descriptors go to the simulated kernel; all else passes through.
 #include <dirent.h>
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/sysmacros.h>
 
@@ -9,6 +8,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "../interposing.h"
 #include "kernel.h"
 #include "knobs.h"
 
@@ -43,13 +43,6 @@ class Path {
   std::string redirected_;
 };
 
-template <class T>
-T with_errno(T result) {
-  if (result >= 0) return result;
-  errno = -result;
-  return -1;
-}
-
 int disguise(int result, struct stat* status, std::optional<unsigned> minor) {
   if (result == 0 && minor) {
     status->st_mode = S_IFCHR | 0666;
@@ -63,25 +56,6 @@ int disguise(int result, struct stat* status, std::optional<unsigned> minor) {
 }  // namespace i915_sim
 
 using namespace i915_sim;
-
-// Defines the exported symbol `name` without clashing with libc's declaration of it.
-#define HOOK(result, name, ...)                                                         \
-  extern "C" [[gnu::visibility("default")]] result hook_##name(__VA_ARGS__) asm(#name); \
-  result hook_##name(__VA_ARGS__)
-// On 64-bit Linux `name64` is the same function.
-#define ALSO_64(name)                      \
-  extern "C" [[gnu::visibility("default"), \
-               gnu::alias(#name)]] decltype(hook_##name) hook_##name##64 asm(#name "64");
-#define NEXT(name)                                                                              \
-  ([] {                                                                                         \
-    static const auto next = reinterpret_cast<decltype(&hook_##name)>(dlsym(RTLD_NEXT, #name)); \
-    return next;                                                                                \
-  }())
-#define MODE_AFTER(flags)                                                           \
-  va_list args;                                                                     \
-  va_start(args, flags);                                                            \
-  const mode_t mode = (flags) & (O_CREAT | __O_TMPFILE) ? va_arg(args, mode_t) : 0; \
-  va_end(args)
 
 HOOK(int, openat, int directory, const char* name, int flags, ...) {
   MODE_AFTER(flags);

@@ -153,7 +153,7 @@ int query_metric_sets(const drm_i915_query_item&);
 // perf_stream.cpp
 struct StreamProperties {
   uint32_t context = no_context;
-  bool sampling = false, hold_preemption = false, global_sseu = false;
+  bool sampling = false, hold_preemption = false, global_sseu = false, all_subslices = false;
   uint64_t metric_set = 0, format = 0, period = 0, poll_ns = 5'000'000;
 };
 int open_stream(Client&, drm_i915_perf_open_param&);

@@ -38,6 +38,9 @@ Knobs read_knobs() {
   k.log_ioctls = number("LOG", 0);
   k.wall_clock = number("WALL_CLOCK", 0);
   k.cap_perfmon = number("CAP_PERFMON", 0);
+  k.pci_id = number("PCI_ID", 0x9a49);
+  k.slower_at = number("SLOWER_AT", 0);
+  k.preempt_at = number("PREEMPT_AT", 0);
   k.latency_us = number("LATENCY_US", 0, 0, 10'000'000);
   k.clock_start = number("CLOCK_START", 1 << 24);
   k.counter_start = number("COUNTER_START", 0);

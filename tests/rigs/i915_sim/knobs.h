@@ -14,7 +14,9 @@ struct Knobs {
   bool log_ioctls;
   bool wall_clock;
   bool cap_perfmon;
+  uint64_t pci_id;
   uint64_t latency_us;
+  uint64_t slower_at, preempt_at;
   uint64_t clock_start, counter_start, timestamp_bits;
   uint64_t submit_ticks, stall_ticks;
   uint64_t draw_ticks, vertex_ticks, dispatch_ticks, group_ticks;

@@ -10,14 +10,15 @@ constexpr uint64_t pixels_per_vertex = 16, vertices_per_primitive = 3;
 
 inline Work busy_work(uint64_t ticks, uint64_t items) {
   const uint64_t clocks = core_clocks(ticks);
+  const int stall = chip().version == 120 ? 11 : 8;
   Work work{ticks};
-  work.growth[bank_a + 0] = clocks;                  // GpuBusy: 100%
-  work.growth[bank_a + 7] = clocks * eu_count / 2;   // EuActive: 50%
-  work.growth[bank_a + 11] = clocks * eu_count / 4;  // EuStall: 25%
-  work.growth[bank_a + 32] = items;                  // ShaderMemoryAccesses
-  work.growth[bank_b + 0] = clocks / 10;             // SamplersBusy: 10%
-  work.growth[bank_c + 0] = 1;                       // GtiWriteThroughput: 64 bytes
-  work.growth[bank_c + 2] = items;                   // GtiReadThroughput: 64 bytes an item
+  work.growth[bank_a + 0] = clocks;                         // GpuBusy: 100%
+  work.growth[bank_a + 7] = clocks * chip().eus() / 2;      // EuActive: 50%
+  work.growth[bank_a + stall] = clocks * chip().eus() / 4;  // EuStall: 25%
+  work.growth[bank_a + 32] = items;                         // ShaderMemoryAccesses
+  work.growth[bank_b + 0] = clocks / 10;                    // SamplersBusy: 10%
+  work.growth[bank_c + 0] = 1;                              // GtiWriteThroughput: 64 bytes
+  work.growth[bank_c + 2] = items;                          // GtiReadThroughput: 64 bytes an item
   return work;
 }
 

@@ -15,6 +15,7 @@
 
 #include "kernel.h"
 #include "knobs.h"
+#include "reports.h"
 
 namespace i915_sim {
 namespace {
@@ -57,13 +58,16 @@ int parse_property(Client& client, uint64_t key, uint64_t value, StreamPropertie
       return 0;
     case DRM_I915_PERF_PROP_OA_EXPONENT:
       if (value > 31) return -EINVAL;
-      p.period = 2ull << value;
+      p.period = (2ull << value) / chip().report_ticks_per_tick();
       return tick_hz / p.period > max_sample_rate() && !knobs().cap_perfmon ? -EACCES : 0;
     case DRM_I915_PERF_PROP_HOLD_PREEMPTION:
       p.hold_preemption = value;
       return revision >= 3 ? 0 : -EINVAL;
     case DRM_I915_PERF_PROP_GLOBAL_SSEU:
+      if (chip().version >= 125) return -ENODEV;
       p.global_sseu = true;
+      p.all_subslices = user_pointer<drm_i915_gem_context_param_sseu>(value)->subslice_mask ==
+                        chip().subslice_mask();
       return revision >= 4 ? 0 : -EINVAL;
     case DRM_I915_PERF_PROP_POLL_OA_PERIOD:
       p.poll_ns = value;
@@ -82,7 +86,8 @@ int parse(Client& client, const drm_i915_perf_open_param& request, StreamPropert
   const bool privileged = !bound || p.sampling || p.hold_preemption || p.global_sseu;
   if (privileged && perf_restricted()) return -EACCES;
   if (!bound && !p.sampling) return -EINVAL;
-  return p.format == I915_OA_FORMAT_A32u40_A4u32_B8_C8 ? 0 : -EINVAL;
+  constexpr uint64_t a32u40 = 10, a24u40 = 12;
+  return p.format == (chip().version == 125 ? a24u40 : a32u40) ? 0 : -EINVAL;
 }
 
 void announce(const OaUnit& oa, int fd) {
@@ -114,11 +119,11 @@ void set_enabled(Gpu& gpu, bool enabled) {
 // Copies out whole records only.
 ssize_t drain(OaUnit& oa, uint8_t* buffer, size_t size) {
   size_t used = 0;
-  const auto append = [&](uint32_t type, const Report* report) {
-    const drm_i915_perf_record_header header{type, 0, uint16_t(8 + (report ? sizeof *report : 0))};
+  const auto append = [&](uint32_t type, const Snapshot* report) {
+    const drm_i915_perf_record_header header{type, 0, uint16_t(8 + (report ? report_size() : 0))};
     if (used + header.size > size) return false;
     memcpy(buffer + used, &header, sizeof header);
-    if (report) memcpy(buffer + used + sizeof header, report, sizeof *report);
+    if (report) memcpy(buffer + used + sizeof header, report_of(*report).data(), report_size());
     used += header.size;
     return true;
   };
@@ -127,7 +132,7 @@ ssize_t drain(OaUnit& oa, uint8_t* buffer, size_t size) {
   for (; oa.head != oa.tail; oa.head++) {
     const OaUnit::Slot& slot = oa.ring[oa.head % max_oa_reports];
     if (slot.lost ? !append(DRM_I915_PERF_RECORD_OA_REPORT_LOST, nullptr)
-                  : !append(DRM_I915_PERF_RECORD_SAMPLE, &slot.report))
+                  : !append(DRM_I915_PERF_RECORD_SAMPLE, &slot.snapshot))
       break;
   }
   if (used) return used;
@@ -164,6 +169,8 @@ int start_stream(const StreamProperties& p, uint32_t flags) {
   gpu->oa.sampling = p.sampling;
   gpu->oa.context = p.context;
   gpu->oa.period = p.period;
+  gpu->oa.holds_preemption = p.hold_preemption;
+  gpu->oa.halves_gpu = chip().version == 110 && !p.all_subslices;
   set_enabled(*gpu, !(flags & I915_PERF_FLAG_DISABLED));
   stream = new Stream;
   stream->lock_fd = lock_fd;
@@ -207,8 +214,9 @@ ssize_t read_stream(int fd, void* buffer, size_t size) {
 }
 
 void close_stream() {
-  if (stream->owner != getpid()) return;  // A forked child closing its copy.
   stream_fd = -1;
+  // A forked child closes its copy, which would have kept the stream open.
+  if (stream->owner != getpid()) return void(close(stream->lock_fd));
   {
     std::lock_guard lock(stream->mutex);
     stream->closing = true;

@@ -9,6 +9,7 @@
 
 #include "encoding.h"
 #include "model.h"
+#include "reports.h"
 #include "transfers.h"
 
 namespace i915_sim {
@@ -33,6 +34,8 @@ enum Register : uint32_t {
   indirect_groups = 0x2500,  // X, Y, Z
   general_purpose = 0x2600,  // 16 of 64 bits
   gt_mode = 0x7008,          // Bit 10: binding table pointers count in units of 8.
+  perfcnt1 = 0x91b8,         // 44 bits, below their configuration.
+  perfcnt2 = 0x91c0,
   frequency_status = 0xa01c,
   oag_counters_b = 0xda94,  // B0..B7, C0..C7
 };
@@ -64,6 +67,7 @@ enum PipelineOpcode : uint32_t {
 
 constexpr uint32_t rectangle_list = 0x0f;  // Mesa's own clears, copies and resolves.
 constexpr uint64_t max_commands = 200'000'000;
+constexpr uint32_t rival_context = 999, rival_vertices = 100'000;
 constexpr int semaphore_timeout_ms = 2000;
 
 uint64_t address(const uint32_t* words) { return qword(words) & address_mask & ~3ull; }
@@ -124,7 +128,12 @@ class Streamer {
   uint32_t get(uint32_t offset) {
     if (offset == timestamp_register) return gpu_.timestamp();
     if (offset == timestamp_register + 4) return gpu_.timestamp() >> 32;
-    if (offset == frequency_status) return frequency_ratio << 23;
+    if (offset == frequency_status)
+      return chip().version == 80 ? gpu_.frequency_ratio / 3 << 7 : gpu_.frequency_ratio << 23;
+    if (offset >= perfcnt1 && offset < perfcnt2 + 8) {
+      const uint64_t count = gpu_.counters[bank_a + (offset < perfcnt2 ? 32 : 6)];
+      return (count % (1ull << 44) | 0xabcull << 52) >> (offset & 4 ? 32 : 0);
+    }
     if (offset >= oag_counters_b && offset < oag_counters_b + 16 * 4)
       return gpu_.counters[bank_b + (offset - oag_counters_b) / 4];
     return context_.registers[offset];
@@ -281,7 +290,8 @@ class Streamer {
   void report_perf_count(const uint32_t* c) {
     if (!gpu_.oa.enabled || gpu_.oa.context != context_.hardware_id)
       return warn("ignoring MI_REPORT_PERF_COUNT: no perf stream is open on this context");
-    const Report report = gpu_.report(c[3], context_.counters);
+    const Counters& counters = chip().version >= 120 ? context_.counters : gpu_.counters;
+    const std::vector<uint32_t> report = report_of(gpu_.snapshot(c[3], counters));
     store(address(c + 1) & ~63ull, report.data(), report.size());
   }
 
@@ -293,6 +303,7 @@ class Streamer {
     const bool rectangle = state.topology == rectangle_list;
     // With statistics off it is ANV copying its own state through stream output.
     const char* kind = rectangle ? "rect" : state.statistics ? "draw" : "state";
+    if (!rectangle && state.statistics) disturb(++gpu_.draws);
     spend(kind, draw_work(vertices), vertices);
     if (rectangle) return transfer(state, bit(get(gt_mode), 10), memory_);
     if (!state.statistics) return;
@@ -302,6 +313,16 @@ class Streamer {
       add64(offset, vertices / vertices_per_primitive);
     add64(ps_invocations, vertices * pixels_per_vertex);
     add64(ps_depth_count, vertices * pixels_per_vertex);
+  }
+
+  void disturb(uint64_t nth_draw) {
+    if (nth_draw == knobs().slower_at) gpu_.halve_frequency();
+    const bool is_held = gpu_.oa.enabled && gpu_.oa.holds_preemption;
+    if (nth_draw != knobs().preempt_at || is_held) return;
+    gpu_.run({1});  // The draw has begun.
+    gpu_.switch_context(rival_context);
+    gpu_.run(draw_work(rival_vertices));
+    gpu_.switch_context(context_.hardware_id);
   }
 
   void dispatch(const uint32_t* c) {
@@ -318,7 +339,8 @@ class Streamer {
     if (knobs().trace_writes) spend(is_stamp ? "stamp" : "store", {}, 0);
   }
 
-  void spend(const char* kind, const Work& work, uint64_t items) {
+  void spend(const char* kind, Work work, uint64_t items) {
+    if (gpu_.oa.enabled && gpu_.oa.halves_gpu) work.ticks *= 2;
     if (FILE* file = trace_file())
       fprintf(file, "%u,%s,%" PRIu64 ",%" PRIu64 ",%" PRIu64 "\n", context_.hardware_id, kind,
               gpu_.ticks, work.ticks, items);

@@ -1,4 +1,4 @@
-// The Gen12 command streamer: walks a batch, doing its register and memory commands.
+// The command streamer of gen8 to 12: walks a batch, doing its register and memory commands.
 #pragma once
 
 #include <atomic>

@@ -5,12 +5,13 @@
 
 #include "kernel.h"
 #include "knobs.h"
+#include "reports.h"
 
 namespace i915_sim {
 namespace {
 
 constexpr unsigned long xe_device_query = 0xc0286440, xe_observation = 0x4020644b;
-constexpr uint64_t xe_oag_format = 0x500;
+constexpr uint64_t xe_oag_format = 0x500, xe_pec_format = 0x10105;
 constexpr uint64_t status_report_lost = 1, status_buffer_overflow = 2;
 
 uint64_t unread_status;  // Guarded by LockedGpu.
@@ -47,10 +48,11 @@ class Answer {
 
 // Geometry and compute subslices, then the EUs of each.
 Answer xe_topology() {
-  constexpr uint64_t subslices = (1 << subslice_count) - 1, eus = (1 << eus_per_subslice) - 1;
+  const uint64_t subslices = chip().subslice_mask(), eus = chip().eu_mask();
+  const int eu_type = chip().version >= 200 ? 5 : 4;
   Answer answer(48);
   size_t at = 0;
-  for (const auto& [type, mask] : {std::pair{1, subslices}, {2, 0}, {4, eus}}) {
+  for (const auto& [type, mask] : {std::pair{1, subslices}, {2, 0}, {eu_type, eus}}) {
     answer.put<uint16_t>(at + 2, type).put<uint32_t>(at + 4, 8).put<uint64_t>(at + 8, mask);
     at += 16;
   }
@@ -71,7 +73,10 @@ int xe_query(uint64_t query) {
     case 0:  // A render engine and a copy engine.
       return Answer(8 + 2 * 32).put<uint32_t>(0, 2).put<uint16_t>(40, 1).deliver(query);
     case 2:
-      return Answer(48).put<uint32_t>(0, 5).put<uint64_t>(8, device_id | 1 << 16).deliver(query);
+      return Answer(48)
+          .put<uint32_t>(0, 5)
+          .put<uint64_t>(8, chip().pci_id | 1 << 16)
+          .deliver(query);
     case 3:
       return Answer(8 + 96).put<uint32_t>(0, 1).put<uint32_t>(8 + 12, tick_hz).deliver(query);
     case 4:  // This GPU has no hardware table.
@@ -83,7 +88,7 @@ int xe_query(uint64_t query) {
     case 8:
       return Answer(16 + 72 + 8)
           .put<uint32_t>(8, 1)
-          .put<uint64_t>(16 + 24, tick_hz)
+          .put<uint64_t>(16 + 24, tick_hz * chip().report_ticks_per_tick())
           .put<uint64_t>(16 + 64, 1)
           .deliver(query);
     default:
@@ -101,11 +106,12 @@ int xe_open_stream(uint64_t property) {
     if (id == 2) p.sampling = value;
     if (id == 3) p.metric_set = value;
     if (id == 4) p.format = value;
-    if (id == 5) p.period = value ? 2ull << value : 0;
+    if (id == 5) p.period = value ? (2ull << value) / chip().report_ticks_per_tick() : 0;
   }
   if (perf_restricted()) return -EACCES;
   // The descriptor blocks, and stays open across exec.
-  return p.sampling && p.format == xe_oag_format ? start_stream(p, 0) : -EINVAL;
+  const uint64_t format = chip().version >= 200 ? xe_pec_format : xe_oag_format;
+  return p.sampling && p.format == format ? start_stream(p, 0) : -EINVAL;
 }
 
 int xe_observe(Client& client, uint64_t request) {
@@ -146,7 +152,7 @@ ssize_t xe_drain(OaUnit& oa, uint8_t* buffer, size_t size) {
     return -EIO;
   }
   size_t used = 0;
-  for (; oa.head != oa.tail && used + sizeof(Report) <= size; used += sizeof(Report)) {
+  for (; oa.head != oa.tail && used + report_size() <= size; used += report_size()) {
     const OaUnit::Slot& slot = oa.ring[oa.head % max_oa_reports];
     if (slot.lost && used) break;
     oa.head++;
@@ -154,7 +160,7 @@ ssize_t xe_drain(OaUnit& oa, uint8_t* buffer, size_t size) {
       unread_status |= status_report_lost;
       return -EIO;
     }
-    memcpy(buffer + used, &slot.report, sizeof(Report));
+    memcpy(buffer + used, report_of(slot.snapshot).data(), report_size());
   }
   if (used) return used;
   return oa.readable() ? -ENOSPC : -EAGAIN;
