@@ -8,12 +8,15 @@ add_executable(drawmeter
   counters.cpp
   counter_listing.cpp
   diff.cpp
+  doctor.cpp
   export.cpp
   report.cpp
   run.cpp
   sample.cpp
   # What they share
+  apart.cpp
   captures.cpp
+  checks.cpp
   child.cpp
   console.cpp
   installation.cpp
@@ -29,6 +32,7 @@ file(RELATIVE_PATH bin_to_data "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_F
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 target_compile_definitions(drawmeter PRIVATE
   DRAWMETER_VERSION="${PROJECT_VERSION}"
+  DRAWMETER_PROCESSOR="${CMAKE_SYSTEM_PROCESSOR}"
   DRAWMETER_BIN_TO_DATA="${bin_to_data}"
   DRAWMETER_BIN_TO_LIB="${bin_to_lib}")
 

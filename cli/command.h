@@ -62,5 +62,6 @@ Command& report_command();
 Command& diff_command();
 Command& export_command();
 Command& counters_command();
+Command& doctor_command();
 
 }  // namespace drawmeter::cli

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "layer/inspect/offers.h"
+#include "layer/inspect/devices.h"
 #include "report/table.h"
 
 namespace drawmeter::cli {

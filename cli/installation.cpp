@@ -84,6 +84,18 @@ void switch_gl_on() {
 
 }  // namespace
 
+Installation installation() {
+  const std::filesystem::path data = beside_us(DRAWMETER_BIN_TO_DATA);
+  const std::filesystem::path libraries = beside_us(DRAWMETER_BIN_TO_LIB);
+  return {.command = std::filesystem::read_symlink("/proc/self/exe"),
+          .data_folder = data,
+          .manifest = data / "vulkan/implicit_layer.d/VK_LAYER_DRAWMETER_implicit.json",
+          .vulkan_library = libraries / "libdrawmeter_vulkan.so",
+          .gl_library = libraries / gl_library,
+          .can_have_32bit = std::string_view(DRAWMETER_PROCESSOR) == "x86_64",
+          .has_32bit = gl_folder(libraries) != libraries};
+}
+
 void switch_layers_on(const std::string& options) {
   switch_vulkan_on();
   switch_gl_on();

@@ -20,6 +20,7 @@ struct Subcommand {
 constexpr Subcommand subcommands[] = {
     {"run", run_command},       {"report", report_command},     {"diff", diff_command},
     {"export", export_command}, {"counters", counters_command}, {"sample", sample_command},
+    {"doctor", doctor_command},
 };
 
 void add_argument(CLI::App& app, const Argument& argument) {

@@ -190,7 +190,7 @@ void get_features2(VkPhysicalDevice gpu, VkPhysicalDeviceFeatures2* out) {
 VkQueueFamilyProperties describe(const Family& family) {
   return {family.flags,
           family.queues,
-          family.has_timestamps ? uint32_t(knobs().timestamp_bits) : 0,
+          family.has_timestamps && knobs().timestamps ? uint32_t(knobs().timestamp_bits) : 0,
           {1, 1, 1}};
 }
 

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cctype>
+#include <csignal>
 #include <cstdlib>
 
 namespace mock_vulkan {
@@ -51,6 +52,7 @@ const Knobs& knobs() {
       .driver_id = number_knob("DRIVER_ID", 0, 0, INT32_MAX),
       .api_minor = number_knob("API_MINOR", 3, 1, 3),
       .group_size = number_knob("GROUP_SIZE", 1, 1, 2),
+      .timestamps = number_knob("TIMESTAMPS", 1, 0, 1) == 1,
       .host_query_reset = number_knob("HOST_QUERY_RESET", 1, 0, 1) == 1,
       .calibrated_timestamps = number_knob("CALIBRATED_TIMESTAMPS", 1, 0, 1) == 1,
       .performance_query = number_knob("PERFORMANCE_QUERY", 1, 0, 1) == 1,
@@ -61,6 +63,7 @@ const Knobs& knobs() {
       .step_at = number_knob("STEP_AT", 0),
       .step_ticks = number_knob("STEP_TICKS", 100'000),
       .lose_at = number_knob("LOSE_AT", 0),
+      .crash_in = text_knob("CRASH_IN"),
       .fail_call = text_knob("FAIL_CALL"),
       .fail_at = number_knob("FAIL_AT", 0),
       .fail_count = number_knob("FAIL_COUNT", 1),
@@ -71,6 +74,7 @@ const Knobs& knobs() {
 bool must_fail(std::string_view call) {
   static std::atomic<uint64_t> calls{0};
   const Knobs& k = knobs();
+  if (k.crash_in == call) raise(SIGKILL);
   const uint64_t number = k.fail_call.empty() || k.fail_call == call ? ++calls : 0;
   const bool fails = k.fail_at && number >= k.fail_at && number - k.fail_at < k.fail_count;
   if (k.call_log) {

@@ -12,11 +12,11 @@ struct Knobs {
   FILE* trace;
   FILE* call_log;
   uint64_t vendor_id, driver_id, api_minor, group_size;
-  bool host_query_reset, calibrated_timestamps, performance_query, profiling_busy;
+  bool timestamps, host_query_reset, calibrated_timestamps, performance_query, profiling_busy;
   uint64_t latency_us;
   uint64_t timestamp_bits, clock_start, step_at, step_ticks;
   uint64_t lose_at;
-  std::string fail_call;
+  std::string crash_in, fail_call;
   uint64_t fail_at, fail_count;
 };
 
