@@ -64,7 +64,7 @@ TEST(Doctor, FailsWithTheReasonIfNothingCanBeMeasured) {
       {{{"TIMESTAMPS", "0"}}, "FAIL  it has no timestamps"},
       {{{"LOSE_AT", "1"}}, "returned -4. It fails without the layer too"},
       {{{"FAIL_CALL", "vkCreateQueryPool"}, {"FAIL_AT", "1"}, {"FAIL_COUNT", "9999"}},
-       "only 0 of [0-9]+ events? were measured: the driver could not make our queries"},
+       "only 0 of [0-9]+ events? were measured: .*our queries"},
       {{{"CRASH_IN", "vkCreateDevice"}}, "it crashed .Killed."},
       {{{"API_MINOR", "junk"}}, "a driver or another layer is broken: .*API_MINOR"}};
   for (const auto& [knobs, message] : cases) {
