@@ -12,6 +12,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/installation.h"
+#include "config/environment.h"
 #include "config/options.h"
 #include "config/text.h"
 #include "report/error.h"
@@ -131,7 +132,7 @@ class DoctorCommand final : public Command {
 
   bool examine_installation() const {
     Checks checks = check_installation();
-    if (std::getenv("DRAWMETER_DISABLE")) {
+    if (is_disabled()) {
       checks.push_back({Check::Verdict::fault, "DRAWMETER_DISABLE is set; unset it"});
     }
     const auto found = ask_driver([] { return inspect::loader_finds_layer() ? "found" : ""; });

@@ -11,6 +11,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/installation.h"
+#include "config/environment.h"
 #include "config/options.h"
 #include "report/error.h"
 #include "report/text_report.h"
@@ -40,7 +41,7 @@ void summarise(const ListedCapture& capture, const Options& options) {
 }
 
 std::string why_nothing(const Options& options, const Ending& ending) {
-  if (std::getenv("DRAWMETER_DISABLE")) return "DRAWMETER_DISABLE is set; unset it";
+  if (is_disabled()) return "DRAWMETER_DISABLE is set; unset it";
   if (!options.process.empty()) {
     return fmt::format("check that the program which draws is named '{}'", options.process);
   }

@@ -36,6 +36,11 @@ std::optional<std::string> link_picked_by_name(std::string_view pattern, const P
 
 }  // namespace
 
+std::string variable(const char* name) {
+  const char* value = secure_getenv(name);
+  return value ? value : "";
+}
+
 bool is_disabled() {
   const char* value = secure_getenv("DRAWMETER_DISABLE");
   return getauxval(AT_SECURE) || (value && *value && std::string_view(value) != "0");

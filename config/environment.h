@@ -28,6 +28,9 @@ struct Settings {
   LayerSettings layer_settings;
 };
 
+// Empty if it is unset, and in a set-uid program.
+std::string variable(const char* name);
+
 // By DRAWMETER_DISABLE, or because the program is set-uid or the like.
 bool is_disabled();
 

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdlib>
 
 #include "config/environment.h"
 #include "config/message.h"
@@ -19,11 +18,6 @@ constexpr char settings_file_name[] = "vk_layer_settings.txt";
 // The explicit layer's name in lower case, less VK_LAYER_.
 constexpr std::string_view key_prefix = "drawmeter_measure.";
 constexpr off_t largest_settings_file = 1 << 20;
-
-std::string variable(const char* name) {
-  const char* value = secure_getenv(name);
-  return value ? value : "";
-}
 
 std::string configurators_file() {
   const std::string data = variable("XDG_DATA_HOME");

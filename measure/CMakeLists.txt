@@ -10,6 +10,7 @@ drawmeter_room(drawmeter_measure
   counter_columns.cpp
   counters.cpp
   csv.cpp
+  files.cpp
   frame_clock.cpp
   hitch_filter.cpp
   labels.cpp

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "config/message.h"
+#include "measure/files.h"
 
 namespace drawmeter {
 

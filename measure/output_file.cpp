@@ -1,7 +1,6 @@
 #include "measure/output_file.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -9,9 +8,10 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <cstdlib>
 
+#include "config/environment.h"
 #include "config/message.h"
+#include "measure/files.h"
 
 namespace drawmeter {
 namespace {
@@ -21,21 +21,6 @@ constexpr std::string_view zstd_extension = ".zst";
 // Names such as /dev/stdout lead to a file that belongs to whoever started the program.
 bool names_a_descriptor(std::string_view path) {
   return path.starts_with("/dev/std") || path.starts_with("/dev/fd/") || path.starts_with("/proc/");
-}
-
-int write_all(int descriptor, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
-    if (written >= 0) {
-      bytes.remove_prefix(static_cast<size_t>(written));
-    } else if (errno == EAGAIN) {
-      pollfd target{.fd = descriptor, .events = POLLOUT};
-      poll(&target, 1, -1);
-    } else if (errno != EINTR) {
-      return errno;
-    }
-  }
-  return 0;
 }
 
 std::string_view remedy(int error) {
@@ -56,11 +41,6 @@ std::string_view remedy(int error) {
     default:
       return "give file= a path that you can write to";
   }
-}
-
-std::string variable(const char* name) {
-  const char* value = secure_getenv(name);
-  return value ? value : "";
 }
 
 // Moves the capture, with its .json, over the one that was kept before.
@@ -125,8 +105,8 @@ bool OutputFile::claim() {
     return false;
   }
   // Whoever held the lock before us may have moved the file.
-  struct stat opened {
-  }, named{};
+  struct stat opened {};
+  struct stat named {};
   if (fstat(descriptor_.get(), &opened) != 0 || stat(path_.c_str(), &named) != 0) return false;
   if (opened.st_ino != named.st_ino) return false;
   const ListedCapture capture{opened.st_ino, path_};
@@ -178,26 +158,6 @@ std::string tagged_path(const std::string& path, const std::string& tag) {
   const size_t dot = stem.rfind('.');
   const bool has_extension = dot != std::string_view::npos && dot > stem.rfind('/') + 1;
   return std::string(path).insert(has_extension ? dot : stem.size(), "." + tag);
-}
-
-int replace_file(const std::string& path, std::string_view content) {
-  const std::string draft = path + "." + std::to_string(getpid()) + ".tmp";
-  unlink(draft.c_str());
-  const int descriptor = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  if (descriptor < 0) return errno;
-  int error = write_all(descriptor, content);
-  if (::close(descriptor) != 0 && error == 0) error = errno;
-  if (error == 0 && rename(draft.c_str(), path.c_str()) != 0) error = errno;
-  if (error != 0) unlink(draft.c_str());
-  return error;
-}
-
-int make_folders(const std::string& path) {
-  for (size_t end = 0; end != std::string::npos;) {
-    end = path.find('/', end + 1);
-    if (mkdir(path.substr(0, end).c_str(), 0777) != 0 && errno != EEXIST) return errno;
-  }
-  return access((path + "/.").c_str(), W_OK | X_OK) == 0 ? 0 : errno;
 }
 
 }  // namespace drawmeter

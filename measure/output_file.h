@@ -51,10 +51,4 @@ class OutputFile {
 // "a/b.csv.zst" with the tag 7 is "a/b.7.csv.zst".
 std::string tagged_path(const std::string& path, const std::string& tag);
 
-// Puts a file in place whole or not at all. Returns errno, or 0.
-int replace_file(const std::string& path, std::string_view content);
-
-// Makes a folder and those above it. Returns errno, or 0.
-int make_folders(const std::string& path);
-
 }  // namespace drawmeter

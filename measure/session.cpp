@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "config/message.h"
+#include "measure/files.h"
 #include "measure/summary.h"
 
 namespace drawmeter {

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "config/message.h"
-#include "measure/output_file.h"
+#include "measure/files.h"
 
 namespace drawmeter {
 namespace {
