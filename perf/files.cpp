@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -47,6 +48,12 @@ class HeldNumbers {
 
 constinit HeldNumbers held_numbers;
 
+std::pair<uint64_t, uint64_t> file_of(int fd) {
+  struct stat status {};
+  if (fd < 0 || fstat(fd, &status) != 0) return {};
+  return {status.st_dev, status.st_ino};
+}
+
 template <class Call>
 auto despite_signals(const Call& call) {
   auto result = call();
@@ -56,7 +63,7 @@ auto despite_signals(const Call& call) {
 
 }  // namespace
 
-Descriptor::Descriptor(int fd) : fd_(fd) {
+Descriptor::Descriptor(int fd) : fd_(fd), file_(file_of(fd)) {
   if (fd < 0) return;
   [[maybe_unused]] static const int arranged =
       pthread_atfork(nullptr, nullptr, [] { held_numbers.close_all(); });
@@ -67,12 +74,15 @@ Descriptor::Descriptor(const std::string& path, int flags)
     : Descriptor(open(path.c_str(), flags | O_CLOEXEC)) {}
 
 Descriptor::~Descriptor() {
-  if (!*this) return;
+  if (fd_ < 0 || !held_numbers.has(fd_)) return;
+  const bool is_ours = file_of(fd_) == file_;
   held_numbers.remove(fd_);
-  close(fd_);
+  if (is_ours) close(fd_);
 }
 
-int Descriptor::fd() const { return fd_ >= 0 && held_numbers.has(fd_) ? fd_ : -1; }
+int Descriptor::fd() const {
+  return fd_ >= 0 && held_numbers.has(fd_) && file_of(fd_) == file_ ? fd_ : -1;
+}
 
 int Descriptor::ioctl(unsigned long request, void* argument) const {
   return despite_signals([&] { return ::ioctl(fd(), request, argument); });

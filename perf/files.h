@@ -16,10 +16,11 @@ class Descriptor {
   explicit Descriptor(int fd);
   // `flags` are open()'s. On failure errno says why.
   Descriptor(const std::string& path, int flags);
-  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)), file_(other.file_) {}
   ~Descriptor();
 
   explicit operator bool() const { return fd() >= 0; }
+  // -1 also if the program has closed it, and may have a file of its own under that number.
   int fd() const;
 
   // These go on after a signal, and return the call's result or -errno.
@@ -28,6 +29,7 @@ class Descriptor {
 
  private:
   int fd_;
+  std::pair<uint64_t, uint64_t> file_;  // Device and inode.
 };
 
 // Sorted, and without the hidden ones. Nothing if `path` is no folder.
