@@ -156,7 +156,7 @@ void RowParser::skip(Skip why) {
 }
 
 // A line whose frame and ticks are numbers is a row, and a bad cell in it is refused.
-[[gnu::flatten]] bool RowParser::read_row(Row& row) {
+bool RowParser::read_row(Row& row) {
   if (!read_digits(cell(Column::frame), row.frame)) {
     const std::optional<uint64_t> frame = read_whole(cell(Column::frame), layout_.decimal_mark);
     if (!frame) return false;
