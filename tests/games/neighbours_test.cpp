@@ -42,11 +42,10 @@ TEST(Neighbours, MangoHudsLayerInEitherOrder) {
 TEST(Neighbours, GfxreconstructInEitherOrder) {
   const std::string replay = require_program("gfxrecon-replay", "gfxreconstruct");
   const std::string layer = "VK_LAYER_LUNARG_gfxreconstruct";
+  const std::string above = explicit_layer + ':' + layer, below = layer + ':' + explicit_layer;
   for (const bool ours_first : {true, false}) {
-    const std::string layers =
-        ours_first ? explicit_layer + ':' + layer : layer + ':' + explicit_layer;
     const VulkanRun run = cube_beside(layer, ours_first,
-                                      {{"VK_INSTANCE_LAYERS", layers},
+                                      {{"VK_INSTANCE_LAYERS", ours_first ? above : below},
                                        {"GFXRECON_CAPTURE_FILE", "cube.gfxr"},
                                        {"GFXRECON_CAPTURE_FILE_TIMESTAMP", "false"}});
     const Launch plain{.validation = false, .display = true, .debian_stack = true};

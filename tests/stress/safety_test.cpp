@@ -51,10 +51,9 @@ TEST_P(Stress, NamesSteerNoPath) {
     const TempFolder folder;
     const std::string inner = folder / "a/b";
     output_of({{"mkdir", "-p", inner}});
-    const VulkanRun run = draw_a_frame(
-        GetParam(),
-        "start=0,file=" + inner + "/%n.csv,control=" + inner + "/%n.fifo,shaders=" + inner + "/%n",
-        given);
+    const Message options = Message() << "start=0,file=" << inner << "/%n.csv,control=" << inner
+                                      << "/%n.fifo,shaders=" << inner << "/%n";
+    const VulkanRun run = draw_a_frame(GetParam(), options.GetString(), given);
     const std::string stem = std::string("a/b/") + safe;
     const auto shader = MatchesRegex(stem + "/0x[0-9a-f]+\\.(spv|glsl)");
     EXPECT_THAT(tree_of(folder.path()),
