@@ -2,7 +2,7 @@
 
 include(notices.cmake)
 drawmeter_write_notices("${CMAKE_CURRENT_BINARY_DIR}/copyright")
-install(FILES "${CMAKE_CURRENT_BINARY_DIR}/copyright" ../LICENSE ../README.md
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/copyright" ../CONTRIBUTING.md ../LICENSE ../README.md
         DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(DIRECTORY ../docs DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 
