@@ -82,12 +82,13 @@ class Allocations {
 TEST_P(Stress, FailingAllocations) {
   uint64_t failed = 0;
   const std::vector<Case> cases = cases_for(GetParam());
+  // The collector is the same for each API, and the first two cases take it down all its paths.
+  const bool sweeps_collector = !at_full_size() || GetParam().name == std::string_view("Vulkan");
   for (size_t i = 0; i < cases.size(); ++i) {
     Allocations allocations(GetParam(), cases[i]);
     for (const bool for_good : {false, true}) {
       allocations.fail_each(scarcity::main_thread, for_good);
-      // The first two take the collector down all its paths.
-      if (i < 2) allocations.fail_each(scarcity::other_threads, for_good);
+      if (sweeps_collector && i < 2) allocations.fail_each(scarcity::other_threads, for_good);
     }
     failed += allocations.failed;
   }

@@ -18,7 +18,7 @@ Words faults_of(const Words& command, Launch launch) {
 }
 
 VulkanRun measure_foreign(const std::string& options, const Words& command, Launch launch) {
-  launch.own_faults = faults_of(command, launch);
+  for (const std::string& fault : faults_of(command, launch)) launch.own_faults.push_back(fault);
   VulkanRun run = measure(options, command, launch);
   EXPECT_EQ(run.capture.unmeasured_events(), 0);
   return run;
@@ -117,7 +117,9 @@ TEST(Programs, Mpv) {
       "av://lavfi:testsrc2=s=160x120",
       ' ');
   command.push_back("--vulkan-device=" + device);
-  const Capture capture = measure_foreign("draw", command, {.display = true}).capture;
+  // It does this in most runs without us too, but not in all.
+  const Launch launch{.display = true, .own_faults = {"VUID-vkDestroySemaphore-semaphore-01137"}};
+  const Capture capture = measure_foreign("draw", command, launch).capture;
   // A redraw of the window is a draw too.
   EXPECT_THAT(rows_per_frame(draws_of(capture)), SizeIs(testing::Ge(10)));
   EXPECT_THAT(column(draws_of(capture), &Row::label), Each(Not(IsEmpty())));

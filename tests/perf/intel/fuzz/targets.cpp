@@ -55,7 +55,7 @@ extern "C" int fuzz_recording(const uint8_t* data, size_t size) {
   });
   if (!reader) return 0;
   const Chip& chip = reader->header().chip;
-  if (chip.variables().empty() || chip.chipset().empty()) std::abort();
+  if (chip.variables().empty() || chip.chipsets().empty()) std::abort();
   Decoder decoder(chip, {slot::time});
   for (auto record = reader->next(); record && *record; record = reader->next()) {
     if (reader->clocks()) decoder.clock_was(reader->clocks()->ticks);
