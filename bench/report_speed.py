@@ -7,6 +7,7 @@ Needs mawk and GNU time, and 6 GB of space in the temporary folder and in the pa
 import argparse
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -31,20 +32,26 @@ def write_captures(copies_by_path: dict[Path, int]) -> None:
 
 
 class Job:
-    def __init__(self, name: str, *command: object) -> None:
+    def __init__(self, name: str, *command: object, repeats: int = 1) -> None:
         self.name = name
+        self.repeats = repeats
         self.command = [str(word) for word in command]
-        self.seconds = float("inf")  # The best of its runs.
+        self.times: list[float] = []
         self.megabytes = 0.0
         self.output = ""
 
+    @property
+    def seconds(self) -> float:
+        return statistics.mean(self.times)
+
     def run(self) -> None:
-        start = time.perf_counter()
-        done = subprocess.run(["time", "-f", "%M", *self.command], capture_output=True, text=True,
-                              check=True)
-        self.seconds = min(self.seconds, time.perf_counter() - start)
-        self.megabytes = max(self.megabytes, int(done.stderr.split()[-1]) * 1024 / 1e6)
-        self.output = done.stdout
+        for _ in range(self.repeats):
+            start = time.perf_counter()
+            done = subprocess.run(["time", "-f", "%M", *self.command], capture_output=True,
+                                  text=True, check=True)
+            self.times.append(time.perf_counter() - start)
+            self.megabytes = max(self.megabytes, int(done.stderr.split()[-1]) * 1024 / 1e6)
+            self.output = done.stdout
 
 
 def main() -> int:
@@ -56,7 +63,8 @@ def main() -> int:
         write_captures({small: 3, large: 30})
         os.sync()
         awk = Job("mawk, 3 M rows", "mawk", "-F,", AWK_SUM, small)
-        ours = Job("--by shader, 3 M rows", *report, small, "--by", "shader", "--json")
+        # As long as the large job in all, since only a short one can fit in a fast spell.
+        ours = Job("--by shader, 3 M rows", *report, small, "--by", "shader", "--json", repeats=10)
         tenfold = Job("--by shader, 30 M rows", *report, large, "--by", "shader", "--json")
         one_core = Job("the same on one core", "taskset", "-c", min(os.sched_getaffinity(0)),
                        *ours.command)
