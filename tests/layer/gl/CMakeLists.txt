@@ -10,8 +10,11 @@ target_compile_definitions(gl_run PUBLIC
   GL_SCENE="$<TARGET_FILE:gl_scene>"
   GL_SPY="$<TARGET_FILE:gl_spy>"
   SDL_SCENE="$<TARGET_FILE:sdl_scene>")
-add_dependencies(gl_run drawmeter drawmeter_gl drawmeter_vulkan gl_lookups gl_plugin gl_scene gl_spy
-                 sdl_scene)
+add_dependencies(gl_run drawmeter_gl drawmeter_vulkan gl_lookups gl_plugin gl_scene gl_spy sdl_scene)
+# Few tests need the command, which is a third of a sanitized build.
+if(NOT DRAWMETER_SANITIZE)
+  add_dependencies(gl_run drawmeter)
+endif()
 
 drawmeter_test(gl contexts_test.cpp harmless_test.cpp names_test.cpp rows_test.cpp)
 drawmeter_test(iris iris_test.cpp)
