@@ -16,7 +16,8 @@ class Descriptor {
   explicit Descriptor(int fd);
   // `flags` are open()'s. On failure errno says why.
   Descriptor(const std::string& path, int flags);
-  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)), file_(other.file_) {}
+  Descriptor(Descriptor&& other) noexcept
+      : fd_(std::exchange(other.fd_, -1)), file_(std::move(other.file_)) {}
   ~Descriptor();
 
   explicit operator bool() const { return fd() >= 0; }
