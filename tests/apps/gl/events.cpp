@@ -1,4 +1,6 @@
 // Scenes for each kind of event, pass, batch and frame.
+#include <unistd.h>
+
 #include <cstdio>
 
 #include "tests/apps/gl/kit.h"
@@ -190,7 +192,11 @@ void never_flushes() {
   Context context;
   context.make_current();
   glUseProgram(make_program());
-  for (int i = 0; i < 40000; ++i) glDrawArrays(GL_TRIANGLES, 0, 0);
+  for (int i = 0; i < 40000; ++i) {
+    // Without the pauses, all of it could fit in one frame of `boundary=1ms`.
+    if (i % 8000 == 0) usleep(3000);
+    glDrawArrays(GL_TRIANGLES, 0, 0);
+  }
 }
 const Scene never_flushes_scene("never-flushes", never_flushes);
 
