@@ -99,6 +99,7 @@ bool BatchPlanner::wrap(const Chain& chain, Execution* execution) {
   insertions_.push_back({chain.begin, wrapper->before()});
   if (!execution) return true;
   insertions_.push_back({chain.end, wrapper->after()});
+  if (HostBuffer::is_mapped_by_copy()) wrapper->hide_until(device_.fence_behind(queue_));
   execution->source = chain.has_counters
                           ? CounterReadback::source(device_, queue_, wrapper, chain.sets)
                           : Wrapper::source(std::move(wrapper), chain.sets);

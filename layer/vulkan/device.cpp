@@ -24,6 +24,7 @@ Device::Device(const Driver& driver, Session& session, bool attached, const Gpu&
       host_buffers(
           HostBuffer::usual_size,
           [this](uint32_t words) { return HostBuffer::make(*this, this->gpu.memory, words); }),
+      fences(1, [this](uint32_t) { return Fence::make(*this); }),
       counters(*this, session),
       shaders(session) {
   for (uint32_t index = 0; index < gpu.families.size(); ++index) {
@@ -67,6 +68,11 @@ void Device::add_queue(VkQueue queue, uint32_t family) {
   queues_.push_back(
       std::unique_ptr<DeviceQueue>(new DeviceQueue{queue, families[family], executions}));
   queue_index_.set(key_of(queue), queues_.back().get());
+}
+
+std::shared_ptr<SubmitFence> Device::fence_behind(DeviceQueue& queue) {
+  if (!queue.fence) queue.fence = std::make_shared<SubmitFence>(fences);
+  return queue.fence;
 }
 
 VkResult Device::watch(VkResult result) {

@@ -8,13 +8,13 @@
 #include <vector>
 
 #include "layer/vulkan/counters/device_counters.h"
-#include "layer/vulkan/counters/submit_fence.h"
 #include "layer/vulkan/device_request.h"
 #include "layer/vulkan/objects.h"
 #include "layer/vulkan/query_set.h"
 #include "layer/vulkan/render_pass.h"
 #include "layer/vulkan/resources.h"
 #include "layer/vulkan/shaders.h"
+#include "layer/vulkan/submit_fence.h"
 #include "layer/vulkan/targets.h"
 #include "measure/indispensable.h"
 #include "measure/process.h"
@@ -80,6 +80,8 @@ class Device : public Driver, public Indispensable<Device> {
 
   void add_queue(VkQueue queue, uint32_t family);
   DeviceQueue* find_queue(VkQueue queue) const { return queue_index_.find(key_of(queue)); }
+  // One that will follow the submit call that is under way on `queue`.
+  std::shared_ptr<SubmitFence> fence_behind(DeviceQueue& queue);
 
   // Passes on a result of the driver's, and gives up on the device if that says it is lost.
   VkResult watch(VkResult result);
@@ -105,6 +107,7 @@ class Device : public Driver, public Indispensable<Device> {
   // In this order, since later members hold leases on earlier ones.
   Slabs<QueryPool> query_pools;
   Slabs<HostBuffer> host_buffers;
+  Slabs<Fence> fences;
   DeviceCounters counters;
   std::vector<Family> families;
   Shaders shaders;

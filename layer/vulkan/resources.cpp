@@ -76,7 +76,6 @@ std::unique_ptr<HostBuffer> HostBuffer::make(const Driver& driver,
     return nullptr;
   }
   buffer->words = static_cast<uint64_t*>(mapped);
-  if (is_mapped_by_copy()) buffer->stand_in.resize(words);
   return buffer;
 }
 
@@ -88,15 +87,6 @@ bool HostBuffer::is_mapped_by_copy() {
     return library != nullptr;
   }();
   return has_gfxreconstruct;
-}
-
-void HostBuffer::map_again() const {
-  if (words == stand_in.data()) return;
-  driver.next.UnmapMemory(driver.handle, memory);
-  void* mapped = nullptr;
-  const VkResult result =
-      driver.next.MapMemory(driver.handle, memory, 0, VK_WHOLE_SIZE, 0, &mapped);
-  words = result == VK_SUCCESS ? static_cast<uint64_t*>(mapped) : stand_in.data();
 }
 
 HostBuffer::~HostBuffer() {

@@ -54,18 +54,15 @@ struct HostBuffer {
                                           uint32_t words);
   ~HostBuffer();
 
-  // gfxreconstruct maps a copy of the memory, which does not follow what the GPU writes later, and
-  // writes whole pages of it back. Each user then needs a buffer of its own, and must map it again
-  // before each look.
+  // gfxreconstruct maps a copy of the memory. It fetches a page when we first touch it, and at any
+  // later submit writes it back over what the GPU has put there since. Each user then needs a
+  // buffer of its own, and must not look before a fence has passed.
   static bool is_mapped_by_copy();
-  // If the driver fails, the words read as 0 from then on.
-  void map_again() const;
 
   const Driver& driver;
   VkBuffer handle = VK_NULL_HANDLE;
   VkDeviceMemory memory = VK_NULL_HANDLE;
-  mutable uint64_t* words = nullptr;
-  mutable std::vector<uint64_t> stand_in;  // For `words`; only if mapped by copy.
+  uint64_t* words = nullptr;
 };
 
 // Our command buffers for one queue family.

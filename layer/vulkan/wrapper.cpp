@@ -19,8 +19,9 @@ class WrapperSource final : public StampSource {
   ~WrapperSource() override { wrapper_->release(); }
 
   State poll(std::span<uint64_t> stamps, Driver driver) override {
-    if (driver == Driver::may_be_called) wrapper_->refresh();
-    return wrapper_->read(stamps) ? State::ready : State::pending;
+    if (!wrapper_->is_done(driver)) return State::pending;
+    wrapper_->read_stamps(stamps);
+    return State::ready;
   }
 
  private:
@@ -71,15 +72,10 @@ std::unique_ptr<StampSource> Wrapper::source(std::shared_ptr<Wrapper> wrapper, Q
 Wrapper::Wrapper(const QuerySets& sets, const Shape& shape)
     : shape_(shape), sets_(sets.begin(), sets.end()) {}
 
-void Wrapper::refresh() const {
-  if (!HostBuffer::is_mapped_by_copy()) return;
-  const std::lock_guard lock(mapping_mutex_);
-  words_->slab->map_again();
-}
-
 // The GPU's writes are outside what ThreadSanitizer can order.
-__attribute__((no_sanitize("thread"))) bool Wrapper::is_done() const {
-  const std::lock_guard lock(mapping_mutex_);
+__attribute__((no_sanitize("thread"))) bool Wrapper::is_done(StampSource::Driver driver) const {
+  if (fence_ && (driver != StampSource::Driver::may_be_called || fence_->is_pending()))
+    return false;
   const volatile uint64_t* mark = words() + shape_.stamps;
   const uint64_t available = mark[1];
   if (available == 0) return false;
@@ -93,12 +89,6 @@ __attribute__((no_sanitize("thread"))) void Wrapper::read_words(uint64_t first,
                                                                 std::span<uint64_t> into) const {
   const volatile uint64_t* written = words() + first;
   for (size_t i = 0; i < into.size(); ++i) into[i] = written[i];
-}
-
-bool Wrapper::read(std::span<uint64_t> stamps) const {
-  if (!is_done()) return false;
-  read_words(0, stamps);
-  return true;
 }
 
 std::vector<uint64_t> Wrapper::counter_words() const {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "layer/vulkan/query_set.h"
+#include "layer/vulkan/submit_fence.h"
 #include "measure/execution.h"
 
 namespace drawmeter::vulkan {
@@ -43,11 +44,11 @@ class Wrapper {
   VkCommandBuffer before() const { return before_.get(); }
   VkCommandBuffer after() const { return after_.get(); }  // May be null.
 
-  // Before a look at the words. It may call the driver.
-  void refresh() const;
-  bool is_done() const;
-  bool read(std::span<uint64_t> stamps) const;
-  // Once it is done: the results of the counter queries that it copies.
+  // From now on the words are left alone until `fence` has passed.
+  void hide_until(std::shared_ptr<SubmitFence> fence) { fence_ = std::move(fence); }
+  bool is_done(StampSource::Driver driver) const;
+  // Once it is done: the stamps, and the results of the counter queries that it copies.
+  void read_stamps(std::span<uint64_t> stamps) const { read_words(0, stamps); }
   std::vector<uint64_t> counter_words() const;
   void release() { taken_ = false; }
 
@@ -70,7 +71,7 @@ class Wrapper {
   uint64_t counter_word_count_ = 0;
   OwnCommands::Buffer before_;
   OwnCommands::Buffer after_;
-  mutable std::mutex mapping_mutex_;  // The program's threads ask `is_done` too.
+  std::shared_ptr<SubmitFence> fence_;
   std::atomic<bool> taken_{false};
 };
 

@@ -63,8 +63,7 @@ std::unique_ptr<StampSource> CounterReadback::source(Device& device, DeviceQueue
                                                      const QuerySets& sets) {
   auto readback = std::make_shared<CounterReadback>(device, wrapper, sets);
   if (!readback->settled_) {
-    if (!queue.fence) queue.fence = std::make_shared<SubmitFence>(device.counters.fences);
-    readback->fence_ = queue.fence;
+    readback->fence_ = device.fence_behind(queue);
     readback->run_->reader = readback;
   }
   return std::make_unique<CountedSource>(Wrapper::source(wrapper, sets), std::move(readback));
@@ -111,7 +110,9 @@ bool CounterReadback::poll(StampSource::Driver driver) {
 
 void CounterReadback::save() {
   const std::lock_guard lock(mutex_);
-  if (!std::exchange(settled_, true) && wrapper_->is_done()) read_on_host();
+  if (!std::exchange(settled_, true) && wrapper_->is_done(StampSource::Driver::may_be_called)) {
+    read_on_host();
+  }
 }
 
 void CounterReadback::read_on_host() {

@@ -5,8 +5,8 @@
 #include <mutex>
 #include <vector>
 
-#include "layer/vulkan/counters/submit_fence.h"
 #include "layer/vulkan/query_set.h"
+#include "layer/vulkan/submit_fence.h"
 #include "measure/execution.h"
 
 namespace drawmeter::vulkan {

@@ -44,11 +44,6 @@ QuerySources request_counters(Session& session, const Instance& instance, VkPhys
   return sources;
 }
 
-DeviceCounters::DeviceCounters(const Driver& driver, Session& session)
-    : fences(1, [&driver](uint32_t) { return Fence::make(driver); }),
-      driver_(driver),
-      session_(session) {}
-
 void DeviceCounters::open(QuerySources sources) {
   for (std::unique_ptr<QuerySource>& source : sources) {
     if (const std::optional<perf::Error> error = source->open(driver_)) {

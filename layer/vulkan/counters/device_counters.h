@@ -22,7 +22,7 @@ QuerySources request_counters(Session& session, const Instance& instance, VkPhys
 
 class DeviceCounters {
  public:
-  DeviceCounters(const Driver& driver, Session& session);
+  DeviceCounters(const Driver& driver, Session& session) : driver_(driver), session_(session) {}
 
   // Keeps those that open. It comes before the device's first queue or command buffer.
   void open(QuerySources sources);
@@ -43,8 +43,6 @@ class DeviceCounters {
   void remove_program_pool(VkQueryPool pool) { program_pools_.erase(pool); }
   // The source that must yield while a query of that pool is open.
   std::shared_ptr<const size_t> rival_of(VkQueryPool pool) { return program_pools_.find(pool); }
-
-  Slabs<Fence> fences;
 
  private:
   const Driver& driver_;

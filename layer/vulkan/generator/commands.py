@@ -138,7 +138,7 @@ CALLED = set("""
     QueueSetPerformanceConfigurationINTEL
     ResetQueryPool GetQueryPoolResults GetCalibratedTimestampsEXT
     CreateBuffer DestroyBuffer GetBufferMemoryRequirements AllocateMemory FreeMemory
-    BindBufferMemory MapMemory UnmapMemory CmdWriteTimestamp CmdResetQueryPool
+    BindBufferMemory MapMemory CmdWriteTimestamp CmdResetQueryPool
     CmdCopyQueryPoolResults
     """.split())
 

@@ -7,7 +7,7 @@ namespace drawmeter::vulkan {
 
 // A wrapper's mark already tells that work is done. But only a fence tells the layers below, which
 // would take an earlier read of a performance query for misuse
-// (VUID-vkGetQueryPoolResults-queryType-09441).
+// (VUID-vkGetQueryPoolResults-queryType-09441). And the mark may be out of reach: see HostBuffer.
 class SubmitFence {
  public:
   explicit SubmitFence(Slabs<Fence>& fences) : lease_(fences.take(1)) {}
