@@ -1,6 +1,5 @@
 #include "layer/gl/bypass.h"
 
-#include <dlfcn.h>
 #include <link.h>
 
 #include <atomic>
@@ -8,7 +7,7 @@
 
 #include "config/environment.h"
 #include "config/message.h"
-#include "layer/gl/dlsym.h"
+#include "layer/gl/lookup.h"
 
 namespace drawmeter::gl {
 namespace {
@@ -24,17 +23,9 @@ bool has_gl_driver() {
   return dl_iterate_phdr(is_driver, nullptr) != 0;
 }
 
-// The library that gets the program's swaps, unless it is ours.
-const char* library_ahead() {
-  Dl_info first{}, ours{};
-  // Not RTLD_DEFAULT, which in a library linked with -Bsymbolic finds its own first.
-  dladdr(libc_dlsym()(dlopen(nullptr, RTLD_LAZY), "glXSwapBuffers"), &first);
-  dladdr(&was_reached, &ours);
-  return first.dli_fbase == ours.dli_fbase ? nullptr : first.dli_fname;
-}
-
 [[gnu::destructor]] void tell_of_bypass() try {
-  const char* library = was_reached || !has_gl_driver() ? nullptr : library_ahead();
+  if (was_reached || !has_gl_driver() || !is_first_copy()) return;
+  const char* library = library_ahead("glXSwapBuffers");
   const std::optional<Settings> settings = library ? settings_from_environment() : std::nullopt;
   if (!settings || settings->options.nogl) return;
   say(std::string("no GL call got past ") + library +

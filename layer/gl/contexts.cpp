@@ -10,8 +10,8 @@
 #include <list>
 
 #include "layer/gl/bypass.h"
-#include "layer/gl/dlsym.h"
 #include "layer/gl/hooks.h"
+#include "layer/gl/lookup.h"
 
 extern "C" [[gnu::visibility("default")]] bool drawmeter_lend_session(
     const char* layout, drawmeter::Session** session, const drawmeter::LayerSettings& settings) {
@@ -164,12 +164,6 @@ struct ThreadEnd {
 
 // The main thread may never touch GL, so it is also done as we are loaded.
 [[gnu::constructor]] void drain_when_thread_ends() { thread_local const ThreadEnd end; }
-
-// With two copies of this library loaded, the first measures.
-bool is_first_copy() {
-  return libc_dlsym()(RTLD_DEFAULT, session_lender_name) ==
-         reinterpret_cast<void*>(&drawmeter_lend_session);
-}
 
 Session* start_gl_session() {
   Session* session = is_first_copy() ? own_session() : nullptr;

@@ -27,9 +27,16 @@ Dl_info library_of(const void* address) {
   return info;
 }
 
-bool is_ours(const void* address) {
-  return library_of(address).dli_fbase == library_of(system_libraries).dli_fbase;
+const link_map* map_of(const void* address) {
+  Dl_info info{};
+  void* map = nullptr;
+  dladdr1(address, &info, &map, RTLD_DL_LINKMAP);
+  return static_cast<const link_map*>(map);
 }
+
+const link_map* our_map() { return map_of(system_libraries); }
+
+bool is_ours(const void* address) { return map_of(address) == our_map(); }
 
 // We keep the address, so the library must stay even if the program closes it.
 void keep_loaded(const void* address) {
@@ -48,10 +55,37 @@ void* find_in(const char* path, const char* name) {
   return found && !is_ours(found) ? found : nullptr;
 }
 
+// What is loaded ahead of us may be an interposer that passes its calls on to us.
+void* find_behind_us_in(const char* path, const char* name) {
+  void* found = find_in(path, name);
+  const link_map* const home = found ? map_of(found) : nullptr;
+  for (const link_map* ahead = our_map(); home && ahead; ahead = ahead->l_prev) {
+    if (ahead == home) return nullptr;
+  }
+  return found;
+}
+
 void* find_in_scope(const char* name, const void* caller) {
   void* found = libc_dlsym()(RTLD_NEXT, name);
   // A plug-in's libraries are hidden from RTLD_NEXT.
-  return found ? found : find_in(library_of(caller).dli_fname, name);
+  return found ? found : find_behind_us_in(library_of(caller).dli_fname, name);
+}
+
+bool defines(const link_map* library, const char* name) {
+  const void* found = find_in(library->l_name, name);
+  return found && map_of(found) == library;
+}
+
+bool is_this_or_a_copy(const link_map* library) {
+  return library == our_map() || (library && defines(library, session_lender_name));
+}
+
+// Whether a search that starts behind `start`, or else at the program, ends before it gets to us.
+bool is_defined_ahead(const char* name, const link_map* start) {
+  for (const link_map* ahead = our_map()->l_prev; ahead && ahead != start; ahead = ahead->l_prev) {
+    if (defines(ahead, name) && !is_this_or_a_copy(ahead)) return true;
+  }
+  return false;
 }
 
 void* find_anywhere(const char* name) {
@@ -62,7 +96,10 @@ void* find_anywhere(const char* name) {
   };
   dl_iterate_phdr(note, &paths);
   for (const std::string& path : paths) {
-    if (void* found = find_in(path.c_str(), name)) return found;
+    if (void* found = find_behind_us_in(path.c_str(), name)) return found;
+  }
+  for (const char* library : system_libraries) {
+    if (void* found = find_in(library, name)) return found;
   }
   return nullptr;
 }
@@ -78,10 +115,12 @@ void* find_and_replace(void* handle, const char* name) noexcept {
   const Call call;
   void* found = next_dlsym()(handle, name);
   if (!found) return nullptr;
-  // The program's own handle leads to all the global libraries.
-  if (is_ours(found)) return find_after_us(handle, name) ? found : nullptr;
   // An overlay with a dlsym of its own may have answered with its hook for that function.
   const void* plain = libc_dlsym()(handle, name);
+  // The program's own handle leads to all the global libraries.
+  if (found == plain && is_this_or_a_copy(map_of(found))) {
+    return find_after_us(handle, name) ? found : nullptr;
+  }
   const auto defines_it = [&](const char* library) {
     const void* defined = find_in(library, name);
     return defined && (defined == found || defined == plain);
@@ -122,6 +161,15 @@ Proc Entry::stand_in_for(Proc function) {
   return function;
 }
 
+const char* library_ahead(const char* name) {
+  // Not RTLD_DEFAULT, which in a library linked with -Bsymbolic finds its own first.
+  const void* first = libc_dlsym()(dlopen(nullptr, RTLD_LAZY), name);
+  dlerror();
+  return !first || is_ours(first) ? nullptr : library_of(first).dli_fname;
+}
+
+bool is_first_copy() { return !library_ahead(session_lender_name); }
+
 Proc find_function(const char* name, const void* caller) {
   void* found = find_in_scope(name, caller);
   // After a tail call the return address is not the caller's.
@@ -136,7 +184,8 @@ Dlsym route_lookup(void* handle, const char* name, const void* caller) noexcept 
   if (this_thread.in_hook || !Entry::named(name)) return next_dlsym();
   if (handle != RTLD_DEFAULT && handle != RTLD_NEXT) return find_and_replace;
   // Our exports must not make a program believe that it has GL.
-  const bool only_ours = is_ours(libc_dlsym()(RTLD_DEFAULT, name)) && !find_in_scope(name, caller);
+  const bool only_ours = !is_defined_ahead(name, handle == RTLD_NEXT ? map_of(caller) : nullptr) &&
+                         !find_in_scope(name, caller);
   return only_ours ? find_after_us : next_dlsym();
 }
 

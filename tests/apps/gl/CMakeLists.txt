@@ -20,5 +20,7 @@ target_link_libraries(gl_plugin PRIVATE "${LIBGL_LIBRARY}" EGL)
 add_executable(gl_lookups lookups.cpp)
 target_link_libraries(gl_lookups PRIVATE ${CMAKE_DL_LIBS})
 
+add_library(gl_overlay MODULE overlay.cpp)
+target_link_libraries(gl_overlay PRIVATE ${CMAKE_DL_LIBS})
 add_library(gl_spy MODULE spy.cpp)
 target_link_libraries(gl_spy PRIVATE ${CMAKE_DL_LIBS})

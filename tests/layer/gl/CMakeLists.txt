@@ -6,11 +6,13 @@ target_compile_definitions(gl_run PUBLIC
   APITRACE_WRAPPERS="/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/apitrace/wrappers"
   GL_LIBRARY="$<TARGET_FILE:drawmeter_gl>"
   GL_LOOKUPS="$<TARGET_FILE:gl_lookups>"
+  GL_OVERLAY="$<TARGET_FILE:gl_overlay>"
   GL_PLUGIN="$<TARGET_FILE:gl_plugin>"
   GL_SCENE="$<TARGET_FILE:gl_scene>"
   GL_SPY="$<TARGET_FILE:gl_spy>"
   SDL_SCENE="$<TARGET_FILE:sdl_scene>")
-add_dependencies(gl_run drawmeter_gl drawmeter_vulkan gl_lookups gl_plugin gl_scene gl_spy sdl_scene)
+add_dependencies(gl_run
+  drawmeter_gl drawmeter_vulkan gl_lookups gl_overlay gl_plugin gl_scene gl_spy sdl_scene)
 # Few tests need the command, which is a third of a sanitized build.
 if(NOT DRAWMETER_SANITIZE)
   add_dependencies(gl_run drawmeter)

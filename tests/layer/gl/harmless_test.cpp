@@ -1,6 +1,8 @@
 // The program notices nothing.
 #include <gmock/gmock.h>
 
+#include <filesystem>
+
 #include "tests/layer/gl/run.h"
 #include "tests/support/requirements.h"
 #include "tests/support/sanitizers.h"
@@ -115,6 +117,29 @@ TEST(GlLookups, EveryRouteOfAPluginIsHookedEachTimeItIsLoaded) {
   const Capture capture = measure("draw", {GL_LOOKUPS, GL_PLUGIN, GL_PLUGIN}).capture;
   EXPECT_THAT(column(capture.rows_of_type("clear"), &Row::queue),
               ElementsAre(0, 0, 0, 0, 1, 1, 1, 1));
+}
+
+TEST(GlLookups, AnInterposerAheadOfUsFindsWhatItWouldWithoutUs) {
+  const Conditions overlaid{.environment = {{"LD_PRELOAD", GL_OVERLAY}}};
+  EXPECT_EQ(run("draw", {GL_LOOKUPS}, overlaid).out, run(std::nullopt, {GL_LOOKUPS}, overlaid).out);
+  const VulkanRun measured = measure("draw", {GL_LOOKUPS, GL_PLUGIN}, overlaid);
+  EXPECT_THAT(measured.out, HasSubstr("overlay: finds glClear in libGL"));
+  EXPECT_EQ(measured.out, run(std::nullopt, {GL_LOOKUPS, GL_PLUGIN}, overlaid).out);
+  EXPECT_EQ(measured.capture.rows_of_type("clear").size(), 4);
+}
+
+// As when one is installed and preloaded, and `drawmeter run` comes from a build.
+TEST(GlLookups, TwoCopiesOfTheLibraryMeasureOnce) {
+  const TempFolder folder;
+  std::filesystem::copy_file(GL_LIBRARY, folder / "copy.so");
+  const Conditions twice{.below = {folder / "copy.so"}};
+  EXPECT_EQ(run("draw", {GL_LOOKUPS}, twice).out, run(std::nullopt, {GL_LOOKUPS}).out);
+  const VulkanRun plugin = measure("draw", {GL_LOOKUPS, GL_PLUGIN}, twice);
+  EXPECT_EQ(plugin.capture.rows_of_type("clear").size(), 4);
+  EXPECT_THAT(lines_with(plugin.err, "written to"), SizeIs(1));
+  for (const char* words : {"basic", "basic glx"}) {
+    expect_a_row_per_event(measure("draw", scene(words), twice));
+  }
 }
 
 TEST(GlLookups, TheLibraryNeedsOnlyGlibcAndExportsOnlyItsHooks) {
