@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "cli/installation.h"
-#include "measure/tally.h"
+#include "measure/unmeasured.h"
 #include "perf/intel/raw_query.h"
 #include "perf/sampled_sources.h"
 #include "report/reader.h"

@@ -9,16 +9,14 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "config/environment.h"
 #include "report/error.h"
 #include "report/text.h"
 
 namespace drawmeter::cli {
 namespace {
 
-bool is_capable_terminal(int fd) {
-  const char* kind = std::getenv("TERM");
-  return isatty(fd) && !(kind && std::string_view(kind) == "dumb");
-}
+bool is_capable_terminal(int fd) { return isatty(fd) && variable("TERM") != "dumb"; }
 
 }  // namespace
 
@@ -38,8 +36,7 @@ report::Screen screen_of(int fd) {
   if (!isatty(fd)) return {};
   winsize size{};
   ioctl(fd, TIOCGWINSZ, &size);
-  const char* no_colour = std::getenv("NO_COLOR");
-  return {.colour = is_capable_terminal(fd) && !(no_colour && *no_colour),
+  return {.colour = is_capable_terminal(fd) && variable("NO_COLOR").empty(),
           .width = size.ws_col > 0 ? size.ws_col : 100u};
 }
 

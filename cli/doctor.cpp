@@ -26,9 +26,8 @@ constexpr std::string_view exercise_prefix = "events run: ";
 class ScratchFolder {
  public:
   ScratchFolder() {
-    const char* parent = std::getenv("TMPDIR");
-    for (const char* place : {parent && *parent ? parent : "/tmp", "/tmp"}) {
-      path = std::string(place) + "/drawmeter-doctor.XXXXXX";
+    for (const std::string& place : {variable("TMPDIR", "/tmp"), std::string("/tmp")}) {
+      path = place + "/drawmeter-doctor.XXXXXX";
       // To the option `file`, a percent sign begins a placeholder.
       if (path.find('%') == path.npos && mkdtemp(path.data())) return;
     }

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "config/environment.h"
 #include "report/error.h"
 
 namespace drawmeter::cli {
@@ -16,11 +17,6 @@ constexpr const char* gl_library = "libdrawmeter_gl.so";
 std::filesystem::path beside_us(const char* relative) {
   const std::filesystem::path self = std::filesystem::read_symlink("/proc/self/exe");
   return (self.parent_path() / relative).lexically_normal();
-}
-
-std::string variable_or(const char* name, const char* fallback) {
-  const char* value = std::getenv(name);
-  return value && *value ? value : fallback;
 }
 
 // `list` without `item`, where colons part the items.
@@ -45,7 +41,7 @@ void switch_vulkan_on() {
         fmt::format("the Vulkan loader cannot search {}; move it to a path with no colon", data));
   }
   const std::string others =
-      without(data, variable_or("XDG_DATA_DIRS", "/usr/local/share:/usr/share"));
+      without(data, variable("XDG_DATA_DIRS", "/usr/local/share:/usr/share"));
   setenv("XDG_DATA_DIRS", (others.empty() ? data : data + ':' + others).c_str(), 1);
   setenv("DRAWMETER_ENABLE", "1", 1);
 }
@@ -74,12 +70,12 @@ void switch_gl_on() {
   std::string entry = library;
   // LD_PRELOAD cannot hold a space, but it can hold a bare name that LD_LIBRARY_PATH leads to.
   if (entry.find(' ') != std::string::npos) {
-    const std::string folders = variable_or("LD_LIBRARY_PATH", "");
+    const std::string folders = variable("LD_LIBRARY_PATH");
     const std::string folder = library.parent_path();
     setenv("LD_LIBRARY_PATH", (folders.empty() ? folder : folders + ':' + folder).c_str(), 1);
     entry = library.filename();
   }
-  setenv("LD_PRELOAD", preloading(entry, without(entry, variable_or("LD_PRELOAD", ""))).c_str(), 1);
+  setenv("LD_PRELOAD", preloading(entry, without(entry, variable("LD_PRELOAD"))).c_str(), 1);
 }
 
 }  // namespace

@@ -51,6 +51,9 @@ std::string why_nothing(const Options& options, const Ending& ending) {
   }
   if (options.start) return fmt::format("check that the program reaches frame {}", *options.start);
   if (ending.status != 0) return "the program failed before it drew; check that it runs by itself";
+  if (const std::string library = installation().gl_library; access(library.c_str(), R_OK) != 0) {
+    return fmt::format("GL needs {}, which is missing; build or install it all", library);
+  }
   return "the program gave Vulkan or GL no work. If it hands over to a launcher that is already "
          "running, or to a sandbox, put `drawmeter run --` before the real program; "
          "VK_LOADER_DEBUG=layer shows whether the layer is loaded";
@@ -110,8 +113,7 @@ class RunCommand final : public Command {
 
  private:
   Options checked_options() const {
-    const char* inherited = std::getenv("DRAWMETER");
-    ParsedOptions parsed = parse_options(settings_.value_or(inherited ? inherited : ""));
+    ParsedOptions parsed = parse_options(settings_.value_or(variable("DRAWMETER")));
     if (!parsed.error.empty()) throw report::Refusal(parsed.error);
     for (const std::string& warning : parsed.warnings) say(warning);
     if (output_) parsed.options.file = *output_ == "-" ? "/dev/stdout" : *output_;

@@ -36,9 +36,9 @@ std::optional<std::string> link_picked_by_name(std::string_view pattern, const P
 
 }  // namespace
 
-std::string variable(const char* name) {
+std::string variable(const char* name, const char* fallback) {
   const char* value = secure_getenv(name);
-  return value ? value : "";
+  return value && *value ? value : fallback;
 }
 
 bool is_disabled() {

@@ -28,8 +28,8 @@ struct Settings {
   LayerSettings layer_settings;
 };
 
-// Empty if it is unset, and in a set-uid program.
-std::string variable(const char* name);
+// `fallback` if it is unset or empty, and in a set-uid program.
+std::string variable(const char* name, const char* fallback = "");
 
 // By DRAWMETER_DISABLE, or because the program is set-uid or the like.
 bool is_disabled();

@@ -1,4 +1,4 @@
-# The columns alone, for readers of a capture.
+# For readers of a capture: the headers that describe its format, which need no library.
 add_library(drawmeter_columns INTERFACE)
 drawmeter_expose(drawmeter_columns INTERFACE)
 

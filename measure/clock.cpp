@@ -2,15 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ctime>
+
+#include "perf/clock.h"
 
 namespace drawmeter {
 
-uint64_t monotonic_ns() {
-  timespec now{};
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return static_cast<uint64_t>(now.tv_sec) * 1'000'000'000 + static_cast<uint64_t>(now.tv_nsec);
-}
+uint64_t monotonic_ns() { return perf::now_ns(CLOCK_MONOTONIC); }
 
 double exact_tick_ns(float reported) {
   const double exact = 1e6 / std::round(1e6 / reported);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "measure/cell_text.h"
 #include "measure/csv.h"
 
 namespace drawmeter {
@@ -76,14 +77,6 @@ uint64_t nanoseconds(uint64_t ticks, double tick_ns) {
   return std::llrint(std::min(static_cast<double>(ticks) * tick_ns, longest_ns));
 }
 
-std::string format_flags(Flags flags) {
-  std::string cell;
-  for (const FlagSpec& spec : flag_specs) {
-    if (flags & spec.bit) cell.append(cell.empty() ? 0 : 1, flag_separator).append(spec.word);
-  }
-  return cell;
-}
-
 // Appends the values with nothing between them.
 template <class... Values>
 void spell(TextBuffer& cells, const Values&... values) {
@@ -137,7 +130,7 @@ inline bool RowFormatter::keeps_cells_of(const Row& row) const {
     stale = true;
   }
   if (renew(description_, std::tie(row.queue, row.flags), stale)) {
-    spell(description_.cells, ",", row.queue, ",", format_flags(row.flags), ",", label_.cell, ",",
+    spell(description_.cells, ",", row.queue, ",", flag_words(row.flags), ",", label_.cell, ",",
           row.shaders->name_column, ",", target_.cell);
   }
 }

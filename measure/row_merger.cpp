@@ -4,23 +4,14 @@
 #include <limits>
 #include <tuple>
 
+#include "measure/cell_text.h"
+
 namespace drawmeter {
 namespace {
 
 uint64_t rows_to_join(const Options& options) {
   if (options.mode == Mode::frame) return std::numeric_limits<uint64_t>::max();
   return options.mode == Mode::batch ? options.interval : 1;
-}
-
-// The labels that two paths share.
-void keep_shared_labels(std::string& path, std::string_view other) {
-  const auto ends_label = [](std::string_view text, size_t at) {
-    return at == text.size() || text.substr(at).starts_with(label_separator);
-  };
-  size_t shared =
-      std::mismatch(path.begin(), path.end(), other.begin(), other.end()).first - path.begin();
-  while (shared > 0 && !(ends_label(path, shared) && ends_label(other, shared))) --shared;
-  path.resize(shared);
 }
 
 }  // namespace
@@ -49,7 +40,7 @@ void RowMerger::add(const Row& row) {
       described.raws = std::move(open_.raws);
       open_ = std::move(described);
     }
-    if (row.events > 0) keep_shared_labels(open_.label, row.label);
+    if (row.events > 0) open_.label.resize(common_labels(open_.label, row.label).size());
     open_.end = row.end;
     open_.busy += row.busy;
     open_.last_frame = row.last_frame;

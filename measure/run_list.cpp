@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 
 #include "config/text.h"
+#include "measure/files.h"
 #include "measure/output_file.h"
 
 namespace drawmeter {
@@ -16,7 +16,7 @@ void RunList::add(const ListedCapture& capture) const {
   const std::string entry = std::to_string(capture.inode) + ' ' + capture.path + '\0';
   const int descriptor = open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC | O_NONBLOCK);
   if (descriptor < 0) return;
-  TEMP_FAILURE_RETRY(write(descriptor, entry.data(), entry.size()));
+  write_all(descriptor, entry);
   close(descriptor);
 }
 

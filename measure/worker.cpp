@@ -1,10 +1,8 @@
 #include "measure/worker.h"
 
-#include <pthread.h>
-
-#include <cfenv>
-#include <csignal>
 #include <utility>
+
+#include "perf/thread.h"
 
 namespace drawmeter {
 
@@ -12,24 +10,8 @@ int Worker::start() {
   const std::lock_guard lock(mutex_);
   stopping_ = false;
   if (running_) return 0;
-  // The thread inherits this mask. So it takes none of the program's signals, and a closed pipe or
-  // a file size limit is only an error to it.
-  sigset_t all;
-  sigset_t former;
-  sigfillset(&all);
-  // But a layer below may follow reads of mapped memory by their faults, as gfxreconstruct does.
-  sigdelset(&all, SIGSEGV);
-  pthread_sigmask(SIG_SETMASK, &all, &former);
   pthread_t thread{};
-  const auto entry = [](void* worker) -> void* {
-    pthread_setname_np(pthread_self(), "drawmeter");
-    // It inherits the program's traps and precision too, which under Direct3D 9 is 24 bits.
-    std::fesetenv(FE_DFL_ENV);
-    static_cast<Worker*>(worker)->run();
-    return nullptr;
-  };
-  const int error = pthread_create(&thread, nullptr, entry, this);
-  pthread_sigmask(SIG_SETMASK, &former, nullptr);
+  const int error = perf::start_thread<&Worker::run>(thread, *this);
   if (error == 0) pthread_detach(thread);
   running_ = error == 0;
   return error;

@@ -11,6 +11,8 @@ namespace drawmeter {
 
 class Worker {
  public:
+  static constexpr char thread_name[] = "drawmeter";
+
   // The job is told whether someone waits for it, and returns how long to sleep.
   using Job = std::function<std::chrono::microseconds(bool awaited)>;
 

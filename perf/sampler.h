@@ -44,8 +44,6 @@ struct Sample {
   std::span<const uint64_t> raws;
   // The hardware context that ran, if the GPU tells.
   std::optional<uint32_t> context;
-  // The GPU tells that no context ran.
-  bool idle = false;
   // Readings were lost, or the counters were reset, between `start` and `end`. `raws` is empty.
   bool lost = false;
   // Readings were skipped, but the counters kept counting: `raws` holds, and `context` may not.
@@ -68,7 +66,6 @@ class Sampler {
   // of these what fell in its own time, and of the others also what seems to fall in idle time.
   virtual bool follows_time(size_t /*raw*/) const { return false; }
   virtual SampleClock clock() const = 0;
-  virtual std::chrono::nanoseconds shortest_period() const = 0;
   // The nearest to the one asked for that the hardware and the kernel allow.
   virtual std::chrono::nanoseconds period() const = 0;
 

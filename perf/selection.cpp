@@ -5,6 +5,8 @@
 #include <set>
 #include <utility>
 
+#include "perf/messages.h"
+
 namespace drawmeter::perf {
 namespace {
 
@@ -16,17 +18,10 @@ std::string_view without_spaces(std::string_view text) {
   return text.substr(first, text.find_last_not_of(' ') - first + 1);
 }
 
-std::string in_quotes(std::string_view name) {
-  std::string text(name.substr(0, longest_name));
-  std::replace_if(
-      text.begin(), text.end(), [](unsigned char c) { return c < ' '; }, '?');
-  return "'" + text + "'";
-}
-
 std::string did_you_mean(std::span<const std::string> names) {
   std::string text = "did you mean ";
   for (size_t i = 0; i < names.size(); ++i) {
-    text += (i == 0 ? "" : i + 1 < names.size() ? ", " : " or ") + in_quotes(names[i]);
+    text += (i == 0 ? "" : i + 1 < names.size() ? ", " : " or ") + shown(names[i]);
   }
   return text + "?";
 }
@@ -54,7 +49,7 @@ Error unknown_source(std::string_view word) {
     listed += (listed.empty() ? "" : ", ") + names.emplace_back(spec.name);
   }
   const std::vector<std::string> nearest = nearest_names(word, names);
-  return {"unknown counter source " + in_quotes(word),
+  return {"unknown counter source " + shown(word),
           nearest.empty() ? "write SOURCE or SOURCE:NAME, where SOURCE is one of " + listed
                           : did_you_mean(nearest)};
 }
@@ -69,7 +64,7 @@ Error unknown_name(const Catalogue& catalogue, const std::string& name) {
   for (const CounterSet& set : catalogue.sets) names.push_back(set.name);
   names.insert(names.end(), groups.begin(), groups.end());
   const std::vector<std::string> nearest = nearest_names(name, names);
-  return {"no counter, group or set is called " + in_quotes(name),
+  return {"no counter, group or set is called " + shown(name),
           nearest.empty() ? "`drawmeter counters` lists them" : did_you_mean(nearest)};
 }
 
@@ -185,8 +180,8 @@ Selection select(const Catalogue& catalogue, std::span<const std::string> names)
   return selector.finish();
 }
 
-std::string listed_names(const Catalogue& catalogue, std::span<const CounterId> counters) {
-  constexpr size_t most_named = 12;
+std::string listed_names(const Catalogue& catalogue, std::span<const CounterId> counters,
+                         size_t most_named) {
   std::string text;
   for (size_t i = 0; i < std::min(counters.size(), most_named); ++i) {
     text += (i == 0 ? "" : ", ") + catalogue.counters[counters[i]].name;

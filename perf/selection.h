@@ -65,7 +65,8 @@ struct Selection {
 Selection select(const Catalogue& catalogue, std::span<const std::string> names);
 
 // A list for a message, cut short if it is long.
-std::string listed_names(const Catalogue& catalogue, std::span<const CounterId> counters);
+std::string listed_names(const Catalogue& catalogue, std::span<const CounterId> counters,
+                         size_t most_named = 12);
 
 // The notice for counters that did not fit.
 Error left_out(const Catalogue& catalogue, std::span<const CounterId> counters);

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "measure/unmeasured.h"
 #include "report/text.h"
 
 namespace drawmeter::report {
@@ -224,8 +225,10 @@ std::vector<std::string> warnings_about_file(const Analysis& analysis) {
   std::vector<std::string> warnings = analysis.warnings;
   if (!analysis.sidecar) return warnings;
   for (const auto& [reason, events] : analysis.sidecar->unmeasured) {
+    std::string why = reason;
+    append_part(why, ": ", explanation_of(reason));
     warnings.push_back(
-        fmt::format("{} unmeasured, and in no figure here: {}.", counted(events, "event"), reason));
+        fmt::format("{} unmeasured, and in no figure here: {}.", counted(events, "event"), why));
   }
   if (!analysis.sidecar->complete) {
     warnings.emplace_back(

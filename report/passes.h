@@ -14,7 +14,6 @@ namespace drawmeter::report {
 class PassLabel {
  public:
   void add(std::string_view label, std::string_view type);
-  const std::string& around_pass() const { return *around_pass_; }
   std::string get() const;
 
  private:

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "measure/cell_text.h"
 #include "report/blocks.h"
 #include "report/error.h"
 #include "report/numbers.h"
@@ -229,7 +230,7 @@ inline std::string_view RowParser::text(Column column) const {
   if (value.front() == ' ' || value.back() == ' ') value = trimmed(value);
   // The writer guards what a spreadsheet would take for a formula.
   const bool guarded = value.size() > 1 && value[0] == '\'' &&
-                       std::string_view("=+-@").find(value[1]) != std::string_view::npos;
+                       formula_starts.find(value[1]) != std::string_view::npos;
   return value.substr(guarded);
 }
 

@@ -37,28 +37,10 @@ std::string without_frame_number(std::string_view label) {
   return std::string(label);
 }
 
-std::string_view common_labels(std::string_view first, std::string_view second) {
-  const auto ends_label = [](std::string_view path, size_t at) {
-    return at == path.size() || path.substr(at).starts_with(label_separator);
-  };
-  size_t length =
-      std::mismatch(first.begin(), first.end(), second.begin(), second.end()).first - first.begin();
-  while (length > 0 && !(ends_label(first, length) && ends_label(second, length))) --length;
-  return first.substr(0, length);
-}
-
 std::string_view take_label(std::string_view& path) {
   const std::string_view label = path.substr(0, path.find(label_separator));
   path.remove_prefix(std::min(path.size(), label.size() + label_separator.size()));
   return label;
-}
-
-std::string flag_words(Flags flags) {
-  std::string words;
-  for (const FlagSpec& spec : flag_specs) {
-    if (flags & spec.bit) append_part(words, {&flag_separator, 1}, spec.word);
-  }
-  return words;
 }
 
 std::string flag_remark(Flags flags) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "measure/cell_text.h"
 #include "report/row.h"
 
 namespace drawmeter::report {
@@ -28,14 +29,8 @@ SharedSite no_site();
 // Engines label each frame with its number. This turns "Frame 123 > sky" into "Frame N > sky".
 std::string without_frame_number(std::string_view label);
 
-// The labels that both paths start with, as a view of `first`.
-std::string_view common_labels(std::string_view first, std::string_view second);
-
 // Takes the outermost label off `path`.
 std::string_view take_label(std::string_view& path);
-
-// As in "tiled|merged".
-std::string flag_words(Flags flags);
 
 // The flags that put a time in doubt, and the same in brackets after a name, as in "(tiled)".
 inline constexpr Flags doubtful_flags = flag::tiled | flag::merged | flag::disjoint;

@@ -5,27 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "measure/cell_text.h"
+
 namespace drawmeter::report {
 namespace {
 
 bool is_continuation(char byte) { return (byte & 0xc0) == 0x80; }
-
-// The length of the character that `text` starts with; 0 if it is not well-formed UTF-8.
-size_t character_length(std::string_view text) {
-  const auto first = static_cast<unsigned char>(text[0]);
-  if (first < 0x80) return 1;
-  const size_t length = first < 0xe0 ? 2 : first < 0xf0 ? 3 : 4;
-  if (first < 0xc2 || first > 0xf4 || text.size() < length) return 0;
-  if (!std::all_of(text.begin() + 1, text.begin() + length, is_continuation)) return 0;
-  const auto second = static_cast<unsigned char>(text[1]);
-  const bool overlong = (first == 0xe0 && second < 0xa0) || (first == 0xf0 && second < 0x90);
-  const bool no_character = (first == 0xed && second > 0x9f) || (first == 0xf4 && second > 0x8f);
-  return overlong || no_character ? 0 : length;
-}
-
-bool is_control(std::string_view character) {
-  return character < " " || (character >= "\x7f" && character < "\xc2\xa0");
-}
 
 size_t offset_of_character(std::string_view text, size_t index) {
   for (size_t offset = 0; offset < text.size(); ++offset) {

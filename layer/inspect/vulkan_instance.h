@@ -6,6 +6,7 @@
 
 #include <vector>
 
+#include "layer/vulkan/enumerated.h"
 #include "perf/result.h"
 
 // A function of the `VulkanInstance instance`, or of its devices.
@@ -13,16 +14,7 @@
 
 namespace drawmeter::inspect {
 
-// `call` takes the count and the array, as all of Vulkan's enumerations do.
-template <class Element, class Call, class... Before>
-std::vector<Element> enumerated(Call call, Before... before) {
-  uint32_t count = 0;
-  call(before..., &count, nullptr);
-  std::vector<Element> all(count);
-  if (count > 0) call(before..., &count, all.data());
-  all.resize(count);
-  return all;
-}
+using vulkan::enumerated;
 
 class VulkanInstance {
  public:

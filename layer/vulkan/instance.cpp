@@ -2,21 +2,9 @@
 
 #include <algorithm>
 
+#include "layer/vulkan/enumerated.h"
+
 namespace drawmeter::vulkan {
-namespace {
-
-// `call` takes the count and the array, as all of Vulkan's enumerations do.
-template <class Element, class Call>
-std::vector<Element> enumerated(Call call) {
-  uint32_t count = 0;
-  call(&count, nullptr);
-  std::vector<Element> elements(count);
-  if (count > 0) call(&count, elements.data());
-  elements.resize(count);
-  return elements;
-}
-
-}  // namespace
 
 bool Gpu::has_extension(std::string_view name) const {
   return std::any_of(extensions.begin(), extensions.end(),
@@ -40,9 +28,7 @@ Gpu Instance::describe(VkPhysicalDevice gpu) const {
   next.GetPhysicalDeviceMemoryProperties(gpu, &facts.memory);
   facts.api_version = std::min(api_version, facts.properties.apiVersion);
   facts.families =
-      enumerated<VkQueueFamilyProperties>([&](uint32_t* count, VkQueueFamilyProperties* found) {
-        next.GetPhysicalDeviceQueueFamilyProperties(gpu, count, found);
-      });
+      enumerated<VkQueueFamilyProperties>(next.GetPhysicalDeviceQueueFamilyProperties, gpu);
 
   VkPhysicalDeviceDriverProperties driver{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
   if (has_properties2 && (facts.api_version >= VK_API_VERSION_1_2 ||

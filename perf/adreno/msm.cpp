@@ -2,24 +2,17 @@
 
 #include <fcntl.h>
 
-#include <array>
 #include <cerrno>
 #include <cmath>
 
 #include "perf/adreno/msm_uapi.h"
+#include "perf/drm.h"
 
 namespace drawmeter::perf::adreno {
 namespace {
 
 constexpr int first_render_node = 128;
 constexpr int render_nodes = 64;
-
-// Any other driver would take msm's ioctls for its own.
-bool is_msm(const Descriptor& node) {
-  std::array<char, 16> name{};
-  drm_version version{.name_len = name.size() - 1, .name = name.data()};
-  return node.ioctl(DRM_IOCTL_VERSION, &version) == 0 && std::string_view(name.data()) == "msm";
-}
 
 int write_sysprof(const Descriptor& node, Sysprof level) {
   uapi::Param request{.param = uapi::param_sysprof, .value = static_cast<uint64_t>(level)};
@@ -36,7 +29,7 @@ Result<std::shared_ptr<Msm>> Msm::find() {
     if (!node && is_refusal(errno)) {
       refusal = {cannot("open " + path, EACCES), "join the group `render`, and log in again"};
     }
-    if (!node || !is_msm(node)) continue;
+    if (!node || driver_name(node) != "msm") continue;
     auto msm = std::make_shared<Msm>(std::move(node));
     const std::optional<uint64_t> chip_id = msm->param(MSM_PARAM_CHIP_ID);
     if (!chip_id) continue;  // It drives only a display.

@@ -8,11 +8,9 @@
 namespace drawmeter::perf::adreno {
 namespace {
 
+// All of them, since the user has to choose among them.
 std::string names_of(const Catalogue& catalogue, std::span<const CounterId> counters) {
-  std::string text;
-  for (const CounterId id : counters)
-    text += (text.empty() ? "" : ", ") + catalogue.counters[id].name;
-  return text;
+  return listed_names(catalogue, counters, counters.size());
 }
 
 Error unreachable(const Catalogue& catalogue, std::span<const CounterId> counters) {

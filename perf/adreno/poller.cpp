@@ -1,19 +1,19 @@
 #include "perf/adreno/poller.h"
 
-#include <pthread.h>
-
 #include <condition_variable>
-#include <csignal>
 #include <mutex>
 #include <vector>
 
 #include "perf/adreno/system.h"
+#include "perf/thread.h"
 
 namespace drawmeter::perf::adreno {
 namespace {
 
 class Poller final : public Feed {
  public:
+  static constexpr char thread_name[] = "drawmeter-poll";
+
   Poller(std::unique_ptr<Probe> probe, size_t slots, std::chrono::nanoseconds period)
       : probe_(std::move(probe)), period_(period), totals_(slots) {}
 
@@ -30,14 +30,8 @@ class Poller final : public Feed {
   std::optional<Error> start() {
     if (!look()) return waiting_.error;
     if (!waiting_.moments.empty()) origin_ = {waiting_.moments[0].ticks, now_ns(CLOCK_MONOTONIC)};
-    // The thread inherits this mask, and so takes none of the program's signals.
-    sigset_t all;
-    sigset_t former;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &former);
     pthread_t thread{};
-    const int error = pthread_create(&thread, nullptr, run, this);
-    pthread_sigmask(SIG_SETMASK, &former, nullptr);
+    const int error = start_thread<&Poller::poll_until_stopped>(thread, *this);
     if (error != 0) return Error{cannot("start a thread", error), "raise `ulimit -u`"};
     thread_ = thread;
     return std::nullopt;
@@ -68,13 +62,7 @@ class Poller final : public Feed {
   // While nobody reads, looks are skipped. Totals run on, so that only makes one sample long.
   static constexpr size_t most_waiting = 8192;
 
-  static void* run(void* poller) {
-    pthread_setname_np(pthread_self(), "drawmeter-poll");
-    static_cast<Poller*>(poller)->poll_until_stopped();
-    return nullptr;
-  }
-
-  void poll_until_stopped() {
+  void poll_until_stopped() try {
     using Clock = std::chrono::steady_clock;
     Clock::time_point due = Clock::now();
     for (;;) {
@@ -86,6 +74,9 @@ class Poller final : public Feed {
       lock.unlock();
       if (has_space && !look()) return;
     }
+  } catch (const std::bad_alloc&) {
+    const std::lock_guard lock(mutex_);
+    waiting_.error = Error{"out of memory"};  // Short enough to need none.
   }
 
   bool look() {
@@ -94,8 +85,9 @@ class Poller final : public Feed {
     if (!moment) {
       waiting_.error = moment.error();
     } else if (*moment) {
-      waiting_.moments.push_back(**moment);
+      // In this order, so that no moment is left without its totals if memory runs out.
       waiting_.totals.insert(waiting_.totals.end(), totals_.begin(), totals_.end());
+      waiting_.moments.push_back(**moment);
     }
     return static_cast<bool>(moment);
   }

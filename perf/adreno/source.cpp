@@ -34,7 +34,6 @@ class AdrenoSampler final : public Sampler {
             .restarts = true};
   }
 
-  nanoseconds shortest_period() const override { return least_period; }
   nanoseconds period() const override { return period_; }
 
   std::optional<Error> read(const Sink& sink) override {

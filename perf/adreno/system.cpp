@@ -19,12 +19,6 @@ Mapping::~Mapping() {
   if (start_) munmap(start_, size_);
 }
 
-uint64_t now_ns(clockid_t clock) {
-  timespec now{};
-  clock_gettime(clock, &now);
-  return static_cast<uint64_t>(now.tv_sec) * 1'000'000'000 + static_cast<uint64_t>(now.tv_nsec);
-}
-
 bool is_refusal(int error) { return error == EPERM || error == EACCES; }
 
 std::string cannot(const std::string& action, int error) {

@@ -3,10 +3,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <ctime>
 #include <string>
 #include <utility>
 
+#include "perf/clock.h"
 #include "perf/files.h"
 
 namespace drawmeter::perf::adreno {
@@ -27,8 +27,6 @@ class Mapping {
   std::byte* start_ = nullptr;
   size_t size_;
 };
-
-uint64_t now_ns(clockid_t clock);
 
 bool is_refusal(int error);
 // "cannot ACTION: WORDS FOR THE ERROR".

@@ -79,7 +79,6 @@ void Decoder::fill(Sample& sample, Bytes report, const ReportHeader& header) {
   for (const uint8_t which : slots_) *raw++ = deltas_[which];
   sample.raws = raws_;
   sample.context = previous_header_.context;
-  sample.idle = format_.context_at != 0 && !sample.context;
   sample.interrupted = report_lost_;
 }
 

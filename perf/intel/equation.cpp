@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "perf/intel/messages.h"
+#include "perf/messages.h"
 #include "perf/wide.h"
 
 namespace drawmeter::perf::intel {

@@ -1,13 +1,13 @@
 #include "perf/intel/kernel.h"
 
-#include <drm.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 
 #include <cerrno>
 
-#include "perf/intel/messages.h"
+#include "perf/drm.h"
+#include "perf/messages.h"
 
 namespace drawmeter::perf::intel {
 namespace {
@@ -34,12 +34,6 @@ std::string card_folder(const Descriptor& device) {
   const std::string folder = nodes_folder({major(status.st_rdev), minor(status.st_rdev)});
   const std::vector<std::string> cards = entries(folder, "card", folder);
   return cards.empty() ? "" : cards.front();
-}
-
-std::string driver_name(const Descriptor& device) {
-  char name[16] = {};
-  drm_version version{.name_len = sizeof name - 1, .name = name};
-  return device.ioctl(DRM_IOCTL_VERSION, &version) < 0 ? "" : name;
 }
 
 }  // namespace

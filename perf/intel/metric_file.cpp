@@ -9,7 +9,7 @@
 #include <memory>
 
 #include "perf/files.h"
-#include "perf/intel/messages.h"
+#include "perf/messages.h"
 
 namespace drawmeter::perf::intel {
 namespace {

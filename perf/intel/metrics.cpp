@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "perf/intel/builtin.h"
-#include "perf/intel/messages.h"
+#include "perf/messages.h"
 #include "perf/selection.h"
 
 namespace drawmeter::perf::intel {

@@ -5,7 +5,7 @@
 
 #include "perf/intel/builtin.h"
 #include "perf/intel/decoder.h"
-#include "perf/intel/messages.h"
+#include "perf/messages.h"
 
 namespace drawmeter::perf::intel {
 namespace {
@@ -36,7 +36,6 @@ class Periods {
     return exponent;
   }
   uint32_t at_most(nanoseconds period) const { return std::max(at_least(period + 1ns), 2u) - 1; }
-  uint32_t least() const { return least_; }
   uint32_t nearest(nanoseconds period) const {
     return std::max(least_, std::min(at_most(period), most_));
   }
@@ -93,7 +92,6 @@ class OaSampler final : public Sampler {
     }
     origin_ = read_clocks();
     if (!origin_) return Error{"cannot read the GPU's clock", "try a newer kernel"};
-    least_exponent_ = periods_.least();
     exponent_ = periods_.nearest(period);
     int stream = kernel_->open_stream(config.id(), exponent_);
     std::string remedy;
@@ -123,7 +121,6 @@ class OaSampler final : public Sampler {
   SampleClock clock() const override {
     return {1e9 / kernel_->chip().timestamp_hz, kernel_->chip().timestamp_bits, origin_};
   }
-  nanoseconds shortest_period() const override { return periods_.of(least_exponent_); }
   nanoseconds period() const override { return periods_.of(exponent_); }
 
   std::optional<Error> read(const Sink& sink) override {
@@ -152,8 +149,8 @@ class OaSampler final : public Sampler {
   bool keep_to_rate_limit() {
     const uint64_t limit = kernel_->rate_limit().value_or(0);
     if (limit == 0) return false;
-    least_exponent_ = periods_.at_least(nanoseconds(1s) / limit);
-    return std::exchange(exponent_, std::max(exponent_, least_exponent_)) < least_exponent_;
+    const uint32_t least = periods_.at_least(nanoseconds(1s) / limit);
+    return std::exchange(exponent_, std::max(exponent_, least)) < least;
   }
 
   std::optional<SampleClock::Origin> read_clocks() {
@@ -176,7 +173,6 @@ class OaSampler final : public Sampler {
   std::optional<SampleClock::Origin> origin_;
   nanoseconds clocks_read_{};
   uint32_t exponent_ = 0;
-  uint32_t least_exponent_ = 0;
 };
 
 Result<Catalogue> oa_catalogue(const SamplerRequest& request) {

@@ -2,8 +2,8 @@
 
 #include <cerrno>
 
-#include "perf/intel/messages.h"
 #include "perf/intel/report.h"
+#include "perf/messages.h"
 
 namespace drawmeter::perf::intel {
 namespace {

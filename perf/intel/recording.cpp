@@ -1,7 +1,7 @@
 #include "perf/intel/recording.h"
 
-#include "perf/intel/messages.h"
 #include "perf/intel/report.h"
+#include "perf/messages.h"
 
 namespace drawmeter::perf::intel {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "perf/intel/builtin.h"
-#include "perf/intel/messages.h"
 #include "perf/intel/oa.h"
+#include "perf/messages.h"
 
 namespace drawmeter::perf::intel {
 namespace {

@@ -24,7 +24,6 @@ class Replay final : public Sampler {
   bool follows_time(size_t raw) const override { return decoder_.follows_time(raw); }
   SampleClock clock() const override { return clock_; }
   // A recording does not say.
-  std::chrono::nanoseconds shortest_period() const override { return {}; }
   std::chrono::nanoseconds period() const override { return {}; }
   std::optional<Error> read(const Sink& sink) override;
 

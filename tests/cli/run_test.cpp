@@ -78,6 +78,13 @@ TEST_F(RunCommand, ExitsAsItsProgramDid) {
   EXPECT_THAT(missing.err, HasSubstr("cannot run './missing': No such file"));
 }
 
+TEST_F(RunCommand, BlamesAMissingGlLibraryAndNotTheProgram) {
+  EXPECT_THAT(shell("mkdir -p bin share/vulkan/implicit_layer.d && cp $(command -v drawmeter) bin "
+                    "&& bin/drawmeter run -- true")
+                  .err,
+              HasSubstr("libdrawmeter_gl.so, which is missing"));
+}
+
 TEST_F(RunCommand, LosesNothingWhenNothingIsMeasured) {
   const Words names = {"true.csv", "true.csv.json", "true.prev.csv", "true.prev.csv.json"};
   for (const std::string& name : names) write_file(path(name), name);

@@ -12,7 +12,7 @@ class TwoRaws {
  public:
   void add(uint64_t end, uint64_t work, std::optional<uint32_t> context = {}, bool lost = false) {
     const uint64_t raws[] = {work, end - now_};
-    history_.add({std::exchange(now_, end), end, raws, context, false, lost}, 0);
+    history_.add({std::exchange(now_, end), end, raws, context, lost}, 0);
   }
 
   struct Share {
@@ -104,7 +104,6 @@ class SilentSampler final : public perf::Sampler {
  public:
   const perf::Layout& layout() const override { return layout_; }
   perf::SampleClock clock() const override { return {}; }
-  std::chrono::nanoseconds shortest_period() const override { return {}; }
   std::chrono::nanoseconds period() const override { return {}; }
   std::optional<perf::Error> read(const Sink&) override { return std::nullopt; }
 

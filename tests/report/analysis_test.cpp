@@ -211,9 +211,11 @@ TEST(Findings, ATiledDrawIsNeverNamedAsTheCostliest) {
 }
 
 TEST(Findings, WhatIsMissingOrCoarseIsSaid) {
-  const std::string text = overview_of(analyse_text(
-      MadeCapture().add(0, {.events = 40}).text(),
-      R"({"format": 1, "complete": false, "mode": "frame", "unmeasured": {"ring full": 12}})"));
+  const std::string text =
+      overview_of(analyse_text(MadeCapture().add(0, {.events = 40}).text(),
+                               R"({"format": 1, "complete": false, "mode": "frame",
+          "unmeasured": {"ring full": 12, "buffer_full": 3}})"));
+  EXPECT_THAT(text, HasSubstr("buffer_full: more rows were in flight than buffer_size allows"));
   EXPECT_THAT(text, HasSubstr("12 events unmeasured, and in no figure here: ring full."));
   EXPECT_THAT(text, HasSubstr("not complete"));
   EXPECT_THAT(text, HasSubstr("drawmeter run -s draw"));

@@ -172,15 +172,13 @@ perf::Result<DriverCatalogue> DriverCatalogue::read(const Functions& gl,
   }
   DriverCatalogue all = reader.finish();
   if (!all.catalogue.counters.empty()) return all;
-  const auto is_from = [&](const char* maker) {
-    return abilities.renderer.find(maker) != std::string::npos;
-  };
+  const uint32_t vendor = abilities.gpu.vendor_id;
   return perf::Error{
       abilities.renderer +
           " offers no counters through GL_INTEL_performance_query or GL_AMD_performance_monitor",
-      is_from("Intel")                                            ? perf::intel_permission_remedy
-      : is_from("Adreno") || abilities.renderer.starts_with("FD") ? "set FD_MESA_DEBUG=perfcntrs"
-                                                                  : "try counters=stats"};
+      vendor == perf::intel_vendor      ? perf::intel_permission_remedy
+      : vendor == perf::qualcomm_vendor ? "set FD_MESA_DEBUG=perfcntrs"
+                                        : "try counters=stats"};
 }
 
 }  // namespace drawmeter::gl

@@ -5,11 +5,11 @@
 #include <string_view>
 #include <system_error>
 
-namespace drawmeter::perf::intel {
+namespace drawmeter::perf {
 
-// Text from a file, made fit for a one-line message.
+// Text from a file or from the user, made fit for a one-line message.
 inline std::string shown(std::string_view text) {
-  constexpr size_t longest = 60;
+  constexpr size_t longest = 100;
   std::string line = "'";
   for (const char c : text.substr(0, longest)) line += c >= ' ' && c <= '~' ? c : '?';
   return line + (text.size() > longest ? "...'" : "'");
@@ -17,4 +17,4 @@ inline std::string shown(std::string_view text) {
 
 inline std::string errno_text(int error) { return std::generic_category().message(error); }
 
-}  // namespace drawmeter::perf::intel
+}  // namespace drawmeter::perf
