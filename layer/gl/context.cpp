@@ -237,6 +237,7 @@ void Context::abandon_batch() {
 
 void Context::begin_primitive(GLenum mode) {
   if (!abilities.compatibility || mode > GL_PATCHES) return;
+  note_list_base();
   draw(EventType::begin_end, 0);
   lists.set_in_primitive(true);
 }
@@ -264,12 +265,26 @@ void Context::end_list() {
 }
 
 void Context::call_lists(uint64_t count) {
+  note_list_base();
   draw(EventType::call_list, count);
   stopwatch.give_way();
 }
 
 void Context::called_list(GLuint list) {
   lists.call(list);
+  return_from_lists();
+}
+
+void Context::called_lists(const ListOffsets& offsets) {
+  lists.call(offsets);
+  return_from_lists();
+}
+
+void Context::note_list_base() {
+  if (lists.needs_base()) lists.set_base(get_integer(gl, GL_LIST_BASE));
+}
+
+void Context::return_from_lists() {
   if (!lists.allows_stamp()) return;
   end_event();
   if (lists.may_have_changed_program()) bindings.use_program(get_integer(gl, GL_CURRENT_PROGRAM));

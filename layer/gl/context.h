@@ -53,8 +53,8 @@ class Context {
   void new_list(GLuint list, GLenum mode);
   void end_list();
   void call_lists(uint64_t count);
-  // 0 for several.
   void called_list(GLuint list);
+  void called_lists(const ListOffsets& offsets);
 
   void use_program(GLuint program);
   void bind_framebuffer(GLenum target, GLuint framebuffer);
@@ -100,6 +100,9 @@ class Context {
   Stamper stamper{gl, abilities, query_names, lists, stopwatch};
 
  private:
+  // Before a primitive may open, inside which GL can neither be asked for the base nor change it.
+  void note_list_base();
+  void return_from_lists();
   bool is_recording() const { return lists.allows_stamp() && !session.is_over(); }
   void record(EventType type, uint64_t count, const ShaderSet* shaders,
               std::optional<GLuint> framebuffer);

@@ -11,6 +11,13 @@
 
 namespace drawmeter::gl {
 
+// The arguments of glCallLists.
+struct ListOffsets {
+  GLsizei count;
+  GLenum type;
+  const void* data;
+};
+
 class DisplayLists {
  public:
   // What calling a list does to the caller, for all the contexts that share it.
@@ -29,10 +36,13 @@ class DisplayLists {
   bool executing() const { return !compiling() || also_executing_; }
   bool allows_stamp() const { return !in_primitive_ && !compiling(); }
   bool may_have_changed_program() const { return shared_.some_use_programs; }
+  bool needs_base() const { return shared_.some_are_unbalanced && !in_primitive_; }
 
   void begin_list(GLuint list, bool also_executing);
   void end_list();
   void call(GLuint list);
+  void call(const ListOffsets& offsets);
+  void set_base(GLuint base) { base_ = base; }
   void set_in_primitive(bool inside);
   void note_program_use();
 
@@ -40,6 +50,7 @@ class DisplayLists {
   Shared& shared_;
   bool in_primitive_ = false;
   GLuint list_ = 0;
+  GLuint base_ = 0;
   bool also_executing_ = false;
   std::optional<bool> list_leaves_primitive_open_;
 };

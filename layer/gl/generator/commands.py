@@ -87,7 +87,8 @@ EVENTS: dict[str, Hook] = {
     "Begin": Hook("context.begin_primitive(mode)"),
     "End": Hook(after="context.end_primitive()", in_primitive=True),
     "CallList": Hook("context.call_lists(1)", "context.called_list(list)", in_primitive=True),
-    "CallLists": Hook("context.call_lists(amount(n))", "context.called_list(0)"),
+    "CallLists": Hook("context.call_lists(amount(n))",
+                      "context.called_lists({n, type, lists})", in_primitive=True),
     "DispatchCompute": _dispatch("compute", _GROUPS),
     "DispatchComputeGroupSize":
         _dispatch("compute", _GROUPS, "uint64_t{group_size_x} * group_size_y * group_size_z"),

@@ -1,6 +1,7 @@
 // Scenes for each kind of event, pass, batch and frame.
 #include <unistd.h>
 
+#include <array>
 #include <cstdio>
 
 #include "tests/apps/gl/kit.h"
@@ -135,6 +136,34 @@ void compile_list(GLuint list, GLenum mode, void (*content)()) {
   glEndList();
 }
 
+// With list 4 opening a primitive and list 5 closing it, from a base that only the right width,
+// sign and byte order lead back from.
+template <class Offset>
+void call_4_and_5(GLenum type, GLuint base, Offset to_4, Offset to_5) {
+  glListBase(base);
+  glCallLists(1, type, &to_4);
+  glCallList(3);
+  glEnd();
+  ledger::event("CallList", 1);
+  glBegin(GL_TRIANGLES);
+  const Offset no_list_then_5[] = {Offset{}, to_5};
+  glCallLists(2, type, no_list_then_5);
+  ledger::event("BeginEnd");
+}
+
+void open_and_close_by_offsets() {
+  call_4_and_5<GLbyte>(GL_BYTE, 100, -96, -95);
+  call_4_and_5<GLubyte>(GL_UNSIGNED_BYTE, -200, 204, 205);
+  call_4_and_5<GLshort>(GL_SHORT, 1000, -996, -995);
+  call_4_and_5<GLushort>(GL_UNSIGNED_SHORT, -40000, 40004, 40005);
+  call_4_and_5<GLint>(GL_INT, 100000, -99996, -99995);
+  call_4_and_5<GLuint>(GL_UNSIGNED_INT, 0, 4, 5);
+  call_4_and_5<GLfloat>(GL_FLOAT, 100, -96, -95);
+  call_4_and_5<std::array<GLubyte, 2>>(GL_2_BYTES, -0x100, {1, 4}, {1, 5});
+  call_4_and_5<std::array<GLubyte, 3>>(GL_3_BYTES, -0x10200, {1, 2, 4}, {1, 2, 5});
+  call_4_and_5<std::array<GLubyte, 4>>(GL_4_BYTES, -0x1020300, {1, 2, 3, 4}, {1, 2, 3, 5});
+}
+
 void lists() {
   Context context;
   context.make_current();
@@ -163,6 +192,7 @@ void lists() {
   compile_list(5, GL_COMPILE, [] { glEnd(); });
   for (const GLuint list : {4, 3, 5}) glCallList(list);
   ledger::event("CallList", 1);
+  open_and_close_by_offsets();
   glRectf(0, 0, 1, 1);
   ledger::event("BeginEnd");
   print_pixels();
