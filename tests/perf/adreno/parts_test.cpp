@@ -3,12 +3,14 @@
 #include <sys/stat.h>
 
 #include <set>
+#include <thread>
 
 #include "perf/adreno/clock_map.h"
 #include "perf/adreno/device_tree.h"
 #include "perf/adreno/differencer.h"
 #include "perf/adreno/offer.h"
 #include "perf/adreno/packets.h"
+#include "perf/adreno/poller.h"
 #include "tests/rigs/adreno_sim/packets.h"
 #include "tests/support/files.h"
 
@@ -215,6 +217,27 @@ TEST_F(AdrenoDeviceTree, OnlyAnEnabledNodeOfTheExactNameCounts) {
   test::write_file(root / "soc/gpu/compatible", std::string("qcom,adreno-gmu") + '\0');
   EXPECT_THAT(complaint(), HasSubstr("no node"));
   EXPECT_THAT(find_gpu_registers(root / "absent").error().reason, HasSubstr("no device tree"));
+}
+
+TEST(AdrenoPoller, OutlivesAFullHeapAndKeepsWhatItHasRead) {
+  struct Starving final : Probe {
+    Result<std::optional<Moment>> look(std::span<uint64_t> totals) override {
+      if (++looks > 3) throw std::bad_alloc();
+      totals[0] = looks;
+      return std::optional(Moment{.ticks = looks});
+    }
+    uint64_t looks = 0;
+  };
+  const auto feed = start_polling(std::make_unique<Starving>(), 1, std::chrono::microseconds(100));
+  ASSERT_TRUE(feed);
+  std::vector<uint64_t> seen;
+  std::optional<Error> error;
+  while (!error) {
+    std::this_thread::yield();
+    error = (*feed)->read([&](const Moment&, auto totals) { seen.push_back(totals[0]); });
+  }
+  EXPECT_EQ(error->reason, "out of memory");
+  EXPECT_THAT(seen, ElementsAre(1, 2, 3));
 }
 
 }  // namespace
