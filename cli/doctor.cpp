@@ -86,6 +86,7 @@ class DoctorCommand final : public Command {
   }
 
   int run() override {
+    refuse_if_privileged();
     if (exercise_) return exercise(*exercise_);
     const auto timeout = parse_time(timeout_text_.value_or("10s"));
     if (!timeout) throw report::Refusal("bad --timeout; give a time with us, ms or s, as in 30s");

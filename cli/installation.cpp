@@ -92,6 +92,15 @@ Installation installation() {
           .has_32bit = gl_folder(libraries) != libraries};
 }
 
+void refuse_if_privileged() {
+  if (!is_privileged()) return;
+  throw report::Refusal(
+      fmt::format("{} is set-uid or has file capabilities, so it cannot pass your environment on "
+                  "to a program; undo that with `chmod ug-s` or `setcap -r`, and pass a "
+                  "capability on with setpriv",
+                  installation().command));
+}
+
 void switch_layers_on(const std::string& options) {
   switch_vulkan_on();
   switch_gl_on();

@@ -14,6 +14,9 @@ struct Installation {
 
 Installation installation();
 
+// A privileged command has lost part of the user's environment, which a program would then lack.
+void refuse_if_privileged();
+
 // Changes this process's environment. Refuses if the Vulkan layer's manifest is missing.
 void switch_layers_on(const std::string& options);
 

@@ -56,7 +56,8 @@ std::string why_nothing(const Options& options, const Ending& ending) {
   }
   return "the program gave Vulkan or GL no work. If it hands over to a launcher that is already "
          "running, or to a sandbox, put `drawmeter run --` before the real program; "
-         "VK_LOADER_DEBUG=layer shows whether the layer is loaded";
+         "VK_LOADER_DEBUG=layer shows whether the layer is loaded. A program that is set-uid or "
+         "has file capabilities is never measured";
 }
 
 // A pipe or a device gets rows, but leaves nothing to report on.
@@ -84,6 +85,7 @@ class RunCommand final : public Command {
   }
 
   int run() override {
+    refuse_if_privileged();
     Options options = checked_options();
     if (options.help) {
       print(options_help());

@@ -41,9 +41,11 @@ std::string variable(const char* name, const char* fallback) {
   return value && *value ? value : fallback;
 }
 
+bool is_privileged() { return getauxval(AT_SECURE) != 0; }
+
 bool is_disabled() {
   const char* value = secure_getenv("DRAWMETER_DISABLE");
-  return getauxval(AT_SECURE) || (value && *value && std::string_view(value) != "0");
+  return is_privileged() || (value && *value && std::string_view(value) != "0");
 }
 
 std::string Program::name_from(std::string_view first_argument) {

@@ -31,7 +31,10 @@ struct Settings {
 // `fallback` if it is unset or empty, and in a set-uid program.
 std::string variable(const char* name, const char* fallback = "");
 
-// By DRAWMETER_DISABLE, or because the program is set-uid or the like.
+// The program is set-uid or set-gid, or has file capabilities.
+bool is_privileged();
+
+// By DRAWMETER_DISABLE, or because the program is privileged.
 bool is_disabled();
 
 // Nothing if this process is not to be measured; a bad option has then been reported. An option in

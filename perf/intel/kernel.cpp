@@ -90,7 +90,7 @@ Error Kernel::explain(int error, const std::string& what) const {
   constexpr int not_supported = 524;  // The kernel's own ENOTSUPP.
   if (error == EACCES || error == EPERM) {
     return {"permission denied", "run `sudo sysctl " + std::string(paranoid_sysctl()) +
-                                     "=0`, or give the program CAP_PERFMON"};
+                                     "=0`, or pass CAP_PERFMON on with setpriv"};
   }
   if (error == EBUSY) {
     return {"the GPU's OA unit is busy",

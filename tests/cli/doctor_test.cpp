@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <unistd.h>
 
 #include "tests/layer/vulkan/rigs/rig.h"
 #include "tests/support/requirements.h"
@@ -79,6 +80,23 @@ TEST(Doctor, FailsWithTheReasonIfNothingCanBeMeasured) {
   Launch disabled = on_mock();
   disabled.environment["DRAWMETER_DISABLE"] = "1";
   EXPECT_THAT(doctor(disabled, 1), HasSubstr("FAIL  DRAWMETER_DISABLE is set"));
+}
+
+TEST(Doctor, RefusesAsRunDoesIfTheCommandIsPrivileged) {
+  if (geteuid() != 0) skip("only root can give a program to another user");
+  const TempFolder folder;
+  const std::string command = folder / "drawmeter";
+  output_of({{"install", "-o", "65534", "-m", "4700", DRAWMETER, command}});
+  if (contains(output_of({{"findmnt", "-no", "OPTIONS", "-T", command}}), "nosuid")) {
+    skip("the set-uid bit has no effect here");
+  }
+  for (const Words& words :
+       {Words{command, "doctor"}, Words{command, "run", "--", "echo", "ran"}}) {
+    const Outcome outcome = run({words});
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_EQ(outcome.out, "");
+    EXPECT_THAT(outcome.err, HasSubstr("is set-uid or has file capabilities"));
+  }
 }
 
 TEST(Doctor, FailsIfTheLayersFilesAreMissingOrBroken) {
