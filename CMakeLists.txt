@@ -9,10 +9,11 @@ option(DRAWMETER_WERROR "Treat warnings as errors" OFF)
 set(DRAWMETER_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
 include(cmake/settings.cmake)
-include(cmake/rooms.cmake)
+include(cmake/modules.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/generators.cmake)
 
+add_subdirectory(base)
 add_subdirectory(config)
 add_subdirectory(perf)
 add_subdirectory(measure)

@@ -1,11 +1,11 @@
 // The core's share of one draw, stage by stage, with no driver.
 #include <benchmark/benchmark.h>
 
-#include "measure/capture_writer.h"
-#include "measure/handle_map.h"
-#include "measure/recorder.h"
-#include "measure/ring.h"
-#include "measure/row_builder.h"
+#include "measure/output/capture_writer.h"
+#include "base/handle_map.h"
+#include "measure/record/recorder.h"
+#include "base/ring.h"
+#include "measure/rows/row_builder.h"
 
 namespace drawmeter {
 namespace {

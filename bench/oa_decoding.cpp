@@ -27,7 +27,7 @@ void reports(benchmark::State& state, Generation generation) {
   const std::vector<std::byte> stream = random_stream(format_of(generation));
   std::vector<uint8_t> slots;
   for (uint8_t which = 0; which < slot::count; ++which) {
-    if (Decoder::offered(generation)[which]) slots.push_back(which);
+    if (Decoder::available_slots(generation)[which]) slots.push_back(which);
   }
   Decoder decoder({.platform = {.generation = generation}}, slots);
   std::vector<uint64_t> totals(slots.size());

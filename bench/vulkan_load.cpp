@@ -17,9 +17,9 @@ namespace {
 using namespace scenes;
 
 // What one thread records.
-class Lane {
+class QueueState {
  public:
-  Lane(Gpu& gpu, const Load& load)
+  QueueState(Gpu& gpu, const Load& load)
       : gpu_(gpu),
         load_(load),
         draws_(load.draws / load.submits / load.threads),
@@ -93,7 +93,7 @@ class Lane {
   VkQueryPool queries_ = VK_NULL_HANDLE;
 };
 
-void submit_frame(Gpu& gpu, std::deque<Lane>& lanes, uint32_t submits) {
+void submit_frame(Gpu& gpu, std::deque<QueueState>& lanes, uint32_t submits) {
   std::vector<VkCommandBuffer> handles(lanes.size());
   for (uint32_t i = 0; i < submits; ++i) {
     for (size_t lane = 0; lane < lanes.size(); ++lane) handles[lane] = lanes[lane].buffers[i];
@@ -103,19 +103,19 @@ void submit_frame(Gpu& gpu, std::deque<Lane>& lanes, uint32_t submits) {
     check(vkQueueSubmit(gpu.queue().handle, 1, &info, VK_NULL_HANDLE));
   }
   check(vkQueueWaitIdle(gpu.queue().handle));
-  for (Lane& lane : lanes) lane.read();
+  for (QueueState& lane : lanes) lane.read();
 }
 
 void run(const Load& load) {
   std::optional<Gpu> gpu(std::in_place, Needs{.host_query_reset = load.floor || load.timed});
   VkPhysicalDeviceProperties properties;
   vkGetPhysicalDeviceProperties(gpu->instance->physical, &properties);
-  std::deque<Lane> lanes;
+  std::deque<QueueState> lanes;
   for (uint32_t i = 0; i < load.threads; ++i) lanes.emplace_back(*gpu, load);
 
   const uint32_t frames = load.warm_up + load.frames;
   std::barrier together(load.threads);
-  const auto record = [&](Lane& lane) {
+  const auto record = [&](QueueState& lane) {
     together.arrive_and_wait();
     lane.record();
     together.arrive_and_wait();
@@ -130,7 +130,7 @@ void run(const Load& load) {
   for (uint32_t frame = 0; frame < frames; ++frame) {
     if (frame == load.warm_up) {
       stopwatch = {};
-      for (Lane& lane : lanes) lane.recording_ns = lane.gpu_ticks = 0;
+      for (QueueState& lane : lanes) lane.recording_ns = lane.gpu_ticks = 0;
     }
     record(lanes[0]);
     submit_frame(*gpu, lanes, load.submits);
@@ -141,7 +141,7 @@ void run(const Load& load) {
 
   uint64_t recording_ns = 0;
   double gpu_ns = 0;
-  for (const Lane& lane : lanes) {
+  for (const QueueState& lane : lanes) {
     recording_ns += lane.recording_ns;
     gpu_ns += static_cast<double>(lane.gpu_ticks) * properties.limits.timestampPeriod;
   }

@@ -6,7 +6,6 @@ add_executable(drawmeter
   man_page.cpp
   # The subcommands
   counters.cpp
-  counter_listing.cpp
   diff.cpp
   doctor.cpp
   export.cpp
@@ -14,10 +13,8 @@ add_executable(drawmeter
   run.cpp
   sample.cpp
   # What they share
-  apart.cpp
   captures.cpp
   checks.cpp
-  child.cpp
   console.cpp
   installation.cpp
   output_file.cpp
@@ -25,8 +22,8 @@ add_executable(drawmeter
   sample_rows.cpp)
 drawmeter_expose(drawmeter PRIVATE)
 target_link_libraries(drawmeter PRIVATE
-  drawmeter_config drawmeter_inspect drawmeter_intel drawmeter_measure drawmeter_report
-  drawmeter_sampled_sources CLI11::CLI11 fmt::fmt-header-only)
+  drawmeter_config drawmeter_inspect drawmeter_intel drawmeter_report
+  drawmeter_sampled_sources drawmeter_standalone CLI11::CLI11 fmt::fmt-header-only)
 
 file(RELATIVE_PATH bin_to_data "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}")
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
@@ -38,8 +35,10 @@ target_compile_definitions(drawmeter PRIVATE
 
 # Nothing here is hot, and CLI11 takes three times as long to compile when optimised.
 target_compile_options(drawmeter PRIVATE -O0)
-# Of each inline function the linker keeps the first copy, so the reader's optimised ones go first.
-target_link_options(drawmeter PRIVATE $<TARGET_OBJECTS:drawmeter_report>)
+# Of each inline function the linker keeps the first copy, so report's optimised ones go first.
+target_link_options(drawmeter PRIVATE
+  $<TARGET_OBJECTS:drawmeter_report_read> $<TARGET_OBJECTS:drawmeter_report_analysis>
+  $<TARGET_OBJECTS:drawmeter_report> $<TARGET_OBJECTS:drawmeter_report_common>)
 set_target_properties(drawmeter PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${DRAWMETER_BIN_DIR}" UNITY_BUILD ON)
 install(TARGETS drawmeter RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")

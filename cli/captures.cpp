@@ -1,14 +1,11 @@
 #include "cli/captures.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include <cstring>
 #include <filesystem>
 
-#include "report/error.h"
+#include "base/os/standalone.h"
+#include "report/common/user_error.h"
 
 namespace drawmeter::cli {
 namespace {
@@ -27,18 +24,17 @@ std::string fixed_part(const std::string& pattern) {
 
 std::string folder_of(const std::string& path) { return path.substr(0, path.rfind('/') + 1); }
 
+[[noreturn]] void fail_to_write(const std::string& path, const Error& error) {
+  throw UserError(error.during("cannot write to " + path, "choose another path with -o"));
+}
+
 // Beside the captures, where a program in a sandbox reaches it if it reaches them.
 std::string make_list_file(const std::string& pattern) {
-  const std::string folder = folder_of(fixed_part(pattern));
-  for (std::string path : {folder == "/dev/" ? "/tmp/" : folder, std::string("/tmp/")}) {
-    path += ".drawmeter-run-XXXXXX";
-    const int descriptor = mkostemp(path.data(), O_CLOEXEC);
-    if (descriptor < 0) continue;
-    close(descriptor);
-    return path;
-  }
-  throw report::Refusal(fmt::format("cannot write to {}: {}; choose another place with -o", folder,
-                                    std::strerror(errno)));
+  const std::string folder = folder_of(fixed_part(pattern)), name = ".drawmeter-run-";
+  Result<std::string> path = os::make_temp_file((folder == "/dev/" ? "/tmp/" : folder) + name);
+  if (!path) path = os::make_temp_file("/tmp/" + name);
+  if (!path) fail_to_write(folder, path.error());
+  return *path;
 }
 
 }  // namespace
@@ -58,27 +54,24 @@ void check_writable(const std::string& pattern) {
   std::error_code ignored;
   const bool is_whole = pattern.ends_with('/') || !path.ends_with('/');
   if (is_whole && std::filesystem::is_directory(path, ignored)) {
-    throw report::Refusal(fmt::format("{0} is a folder; name a file, as in -o {0}/%n.csv", path));
+    throw UserError(fmt::format("{0} is a folder; name a file, as in -o {0}/%n.csv", path));
   }
-  if (access(path.c_str(), F_OK) != 0) path = folder_of(path);
-  if (access(path.c_str(), W_OK) != 0) {
-    throw report::Refusal(fmt::format("cannot write to {}: {}; choose another place with -o", path,
-                                      std::strerror(errno)));
-  }
+  if (!os::file_info(path)) path = folder_of(path);
+  const Result<void> checked = os::check_writable(path);
+  if (!checked) fail_to_write(path, checked.error());
 }
 
-OpenRunList::OpenRunList(const std::string& pattern, bool keep_former)
+ScopedRunList::ScopedRunList(const std::string& pattern, bool keep_former)
     : RunList(make_list_file(pattern)) {
-  setenv(run_list_variable, path().c_str(), 1);
-  setenv(keep_former_variable, keep_former ? "1" : "", 1);
+  os::set_env(run_list_variable, path());
+  os::set_env(keep_former_variable, keep_former ? "1" : "");
 }
 
-OpenRunList::~OpenRunList() { unlink(path().c_str()); }
+ScopedRunList::~ScopedRunList() { std::remove(path().c_str()); }
 
 std::optional<std::string> present_path(const ListedCapture& capture) {
   for (const std::string& path : {capture.path, former_path(capture.path)}) {
-    struct stat status {};
-    if (stat(path.c_str(), &status) == 0 && status.st_ino == capture.inode) return path;
+    if (const auto info = os::file_info(path); info && info->id.inode == capture.inode) return path;
   }
   return std::nullopt;
 }

@@ -4,27 +4,28 @@
 #include <optional>
 #include <string>
 
-#include "measure/run_list.h"
+#include "measure/format/run_list.h"
 
 namespace drawmeter::cli {
 
-// `path` from the root. With `as_pattern`, a % in the current folder's name is doubled.
+// Unlike os::absolute_path, it drops a leading "./".
+// With `as_pattern`, a % in the current folder's name is doubled.
 std::string absolute_path(const std::string& path, bool as_pattern = false);
 
-// Refuses a `file=` pattern, from the root, that no process could write to.
+// Throws if no process could write to this absolute `file=` pattern.
 void check_writable(const std::string& pattern);
 
 // While it lives, the programs that we start list their captures in it.
-class OpenRunList : public RunList {
+class ScopedRunList : public RunList {
  public:
-  // With `keep_former`, a capture that is in the way of a new one becomes NAME.prev.csv.
-  OpenRunList(const std::string& pattern, bool keep_former);
-  OpenRunList(const OpenRunList&) = delete;
-  OpenRunList& operator=(const OpenRunList&) = delete;
-  ~OpenRunList();
+  // With `keep_former`, a capture that a new one would overwrite becomes NAME.prev.csv.
+  ScopedRunList(const std::string& pattern, bool keep_former);
+  ScopedRunList(const ScopedRunList&) = delete;
+  ScopedRunList& operator=(const ScopedRunList&) = delete;
+  ~ScopedRunList();
 };
 
-// Where the capture is now, if it can be found: another run may have kept it as the former one.
+// Where the capture is now, if it can be found: another run may have renamed it to .prev.
 std::optional<std::string> present_path(const ListedCapture& capture);
 
 }  // namespace drawmeter::cli

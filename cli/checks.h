@@ -10,9 +10,9 @@
 namespace drawmeter::cli {
 
 struct Check {
-  enum class Verdict : char { heading = '#', fine = '+', advice = '?', fault = '!' };
+  enum class Status : char { heading = '#', ok = '+', note = '?', fail = '!' };
 
-  Verdict verdict;
+  Status status;
   std::string text;
 };
 using Checks = std::vector<Check>;
@@ -20,10 +20,10 @@ using Checks = std::vector<Check>;
 Checks check_installation();
 // It opens each counter source for a moment.
 Checks check_device(const inspect::Device& device);
-// Holds the capture at `path` against the `events` that ran within `elapsed`.
+// Compares the capture at `path` with the `events` that ran within `elapsed`.
 Checks check_capture(const std::string& path, uint64_t events, std::chrono::nanoseconds elapsed);
 
-// For the way from one process to another. Text that is no check, such as a driver's, is left out.
+// To pass checks between processes. Other text, such as a driver's, is left out.
 std::string to_lines(const Checks& checks);
 Checks from_lines(std::string_view lines);
 

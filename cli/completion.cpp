@@ -1,7 +1,7 @@
-#include "cli/completion.h"
 
 #include <fmt/core.h>
 
+#include "cli/generate.h"
 #include "config/option_table.h"
 
 namespace drawmeter::cli {
@@ -80,13 +80,13 @@ std::string bash_case(const NamedUsage& command) {
   std::string switches = "--help", values;
   for (const Argument& argument : command.usage.arguments) {
     if (!argument.is_option()) continue;
-    std::string offer = argument.placeholder == "OPTIONS" ? "OPTIONS" : argument.choices;
-    if (names_a_file(argument.placeholder)) offer = "FILE";
-    for (const std::string& name : argument.spellings()) {
+    std::string candidates = argument.placeholder == "OPTIONS" ? "OPTIONS" : argument.choices;
+    if (names_a_file(argument.placeholder)) candidates = "FILE";
+    for (const std::string& name : argument.aliases()) {
       if (argument.placeholder.empty()) {
         switches += ' ' + name;
       } else {
-        values += fmt::format(" [{}]='{}'", name, offer);
+        values += fmt::format(" [{}]='{}'", name, candidates);
       }
     }
   }
@@ -117,7 +117,7 @@ std::string zsh_case(const NamedUsage& command) {
                                  command.name, command.usage.rest ? zsh_after_dashes : "");
   if (command.usage.rest) text += " '(-)*::program:_normal'";
   for (const Argument& argument : command.usage.arguments) {
-    for (const std::string& name : argument.spellings()) {
+    for (const std::string& name : argument.aliases()) {
       text += argument.is_option()
                   ? fmt::format(" \\\n      '{}[{}]{}'", name, zsh_text(argument.help),
                                 zsh_value(argument.placeholder, argument.choices))

@@ -1,43 +1,40 @@
 #include "cli/console.h"
 
 #include <fmt/core.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
-#include <cstdlib>
-#include <cstring>
 
-#include "config/environment.h"
-#include "report/error.h"
-#include "report/text.h"
+#include "base/os/process.h"
+#include "base/os/standalone.h"
+#include "report/common/text.h"
+#include "report/common/user_error.h"
 
 namespace drawmeter::cli {
 namespace {
 
-bool is_capable_terminal(int fd) { return isatty(fd) && variable("TERM") != "dumb"; }
+bool supports_escapes(FILE* stream) {
+  return os::terminal_width(stream) && os::get_env("TERM") != "dumb";
+}
 
 }  // namespace
 
 void print(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    throw report::Refusal(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+    throw UserError("cannot write to standard output: " + os::system_error(errno).reason);
   }
 }
 
 void print_to_stderr(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
-void say(std::string_view message) {
+void print_message(std::string_view message) {
   print_to_stderr(fmt::format("drawmeter: {}\n", report::printable(message)));
 }
 
-report::Screen screen_of(int fd) {
-  if (!isatty(fd)) return {};
-  winsize size{};
-  ioctl(fd, TIOCGWINSZ, &size);
-  return {.colour = is_capable_terminal(fd) && variable("NO_COLOR").empty(),
-          .width = size.ws_col > 0 ? size.ws_col : 100u};
+report::Screen screen_of(FILE* stream) {
+  const std::optional<size_t> width = os::terminal_width(stream);
+  if (!width) return {};
+  return {.colour = supports_escapes(stream) && os::get_env("NO_COLOR").empty(),
+          .width = *width > 0 ? *width : 100};
 }
 
 ProgressBar::~ProgressBar() {
@@ -45,7 +42,7 @@ ProgressBar::~ProgressBar() {
 }
 
 report::Progress ProgressBar::callback() {
-  if (!is_capable_terminal(STDERR_FILENO)) return {};
+  if (!supports_escapes(stderr)) return {};
   return [this](double done) { show(done); };
 }
 

@@ -2,24 +2,25 @@
 #pragma once
 
 #include <chrono>
+#include <cstdio>
 #include <string>
 #include <string_view>
 
-#include "report/analysis.h"
-#include "report/table.h"
+#include "report/analysis/analysis.h"
+#include "report/write/table.h"
 
 namespace drawmeter::cli {
 
-// To standard output. Refuses to go on if that fails.
+// To standard output. Throws if that fails.
 void print(std::string_view text);
 
 void print_to_stderr(std::string_view text);
 
 // One line on standard error, after "drawmeter: ".
-void say(std::string_view message);
+void print_message(std::string_view message);
 
 // Colour and a width only for a terminal.
-report::Screen screen_of(int fd);
+report::Screen screen_of(FILE* stream);
 
 // Shows on standard error, if that is a terminal, once the work has taken a moment.
 class ProgressBar {

@@ -1,17 +1,16 @@
 // drawmeter diff
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <algorithm>
 #include <cmath>
 #include <filesystem>
 
+#include "base/os/file.h"
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "config/text.h"
-#include "report/diff_report.h"
-#include "report/error.h"
-#include "report/text.h"
+#include "report/common/text.h"
+#include "report/common/user_error.h"
+#include "report/write/diff_report.h"
 
 namespace drawmeter::cli {
 namespace {
@@ -21,34 +20,34 @@ std::vector<std::string> captures_at(const std::string& path) {
   std::error_code error;
   if (!std::filesystem::is_directory(path, error)) return {path};
   std::vector<std::string> files;
-  for (const auto& entry : std::filesystem::directory_iterator(path, error)) {
-    const std::string name = lower_case(entry.path().filename().string());
-    const bool is_capture = name.ends_with(".csv") || name.ends_with(".zst");
-    if (is_capture && !name.starts_with('.')) files.push_back(entry.path());
+  for (const std::string& name : os::names_in(path).value_or({})) {
+    const std::string lower = lower_case(name);
+    if (lower.ends_with(".csv") || lower.ends_with(".zst"))
+      files.push_back(std::filesystem::path(path) / name);
   }
   if (files.empty()) {
-    throw report::Refusal(fmt::format(
-        "{0} holds no .csv or .zst file; add some with `drawmeter run -o {0}/%p.csv -- PROGRAM`",
+    throw UserError(fmt::format(
+        "{0} has no .csv or .zst file; add some with `drawmeter run -o {0}/%p.csv -- PROGRAM`",
         path));
   }
-  std::sort(files.begin(), files.end());
   return files;
 }
 
 class DiffCommand final : public Command {
  public:
   Usage usage() override {
-    return {.summary = "Say what got slower or faster, beyond noise",
-            .arguments = {{"BASE", &base_, "", "a capture, or a folder of repeated captures"},
-                          {"NEW", &new_, "", "the same, after the change"},
-                          {"--fail-above", &fail_above_, "PERCENT",
-                           "exit with 1 if GPU time per frame rose by more, and beyond noise"},
-                          {"--frames", &frames_, "A-B", "only frames A to B of each capture"},
-                          {"--json", &json_, "", "print JSON, with every group"}},
-            .examples =
-                "Examples:\n"
-                "  drawmeter diff game.prev.csv game.csv\n"
-                "  drawmeter diff before/ after/ --fail-above 5"};
+    return {
+        .summary = "Show what got slower or faster, beyond noise",
+        .arguments = {{"BASE", &base_, "", "a capture, or a folder of repeated captures"},
+                      {"NEW", &new_, "", "the same, after the change"},
+                      {"--fail-above", &fail_above_, "PERCENT",
+                       "exit with 1 if GPU time per frame rose by more than this, beyond noise"},
+                      {"--frames", &frames_, "A-B", "only frames A to B of each capture"},
+                      {"--json", &json_, "", "print JSON, with every group"}},
+        .examples =
+            "Examples:\n"
+            "  drawmeter diff game.prev.csv game.csv\n"
+            "  drawmeter diff before/ after/ --fail-above 5"};
   }
 
   int run() override {
@@ -56,8 +55,8 @@ class DiffCommand final : public Command {
     const report::Side base = read_side(base_), changed = read_side(new_);
     const report::Comparison comparison = report::compare(base, changed);
     print(json_ ? report::diff_json(comparison, limit)
-                : report::diff_text(comparison, limit, screen_of(STDOUT_FILENO)));
-    return limit && comparison.exceeds(*limit) ? exit_failed_check : exit_fine;
+                : report::diff_text(comparison, limit, screen_of(stdout)));
+    return limit && comparison.exceeds(*limit) ? exit_failed_check : exit_success;
   }
 
  private:
@@ -67,8 +66,8 @@ class DiffCommand final : public Command {
     if (text.ends_with('%')) text.remove_suffix(1);
     const std::optional<double> limit = parse_number<double>(text);
     if (!limit || !std::isfinite(*limit) || *limit < 0) {
-      throw report::Refusal(fmt::format(
-          "bad --fail-above '{}'; give a percentage, such as 5 or 2.5", excerpt(*fail_above_)));
+      throw UserError(fmt::format("bad --fail-above '{}'; give a percentage, such as 5 or 2.5",
+                                  excerpt(*fail_above_)));
     }
     return limit;
   }
@@ -79,7 +78,7 @@ class DiffCommand final : public Command {
     report::Side side{report::printable(path)};
     for (const std::string& file : captures_at(path)) {
       if (side.captures.emplace_back(analyse_file(file, request)).frames.empty()) {
-        throw report::Refusal(fmt::format("{} has no rows to compare; measure it again", file));
+        throw UserError(fmt::format("{} has no rows to compare; measure it again", file));
       }
     }
     return side;
@@ -94,9 +93,6 @@ class DiffCommand final : public Command {
 
 }  // namespace
 
-Command& diff_command() {
-  static DiffCommand command;
-  return command;
-}
+std::unique_ptr<Command> make_diff_command() { return std::make_unique<DiffCommand>(); }
 
 }  // namespace drawmeter::cli

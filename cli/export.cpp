@@ -4,8 +4,8 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/output_file.h"
-#include "report/text.h"
-#include "report/trace_export.h"
+#include "report/common/text.h"
+#include "report/write/trace_export.h"
 
 namespace drawmeter::cli {
 namespace {
@@ -29,12 +29,13 @@ class ExportCommand final : public Command {
         report::export_trace(reader, frames, [&](std::string_view bytes) { trace.write(bytes); });
     trace.finish();
     bar.reset();
-    for (const std::string& warning : reader.warnings()) say(warning);
+    for (const std::string& warning : reader.warnings()) print_message(warning);
     if (rows > 0 && !reader.timeline().has_cpu_clock()) {
-      say("no .json gives the CPU's clock, so the trace starts at 0");
+      print_message("there is no .json with the CPU's clock, so the trace starts at 0");
     }
-    say(fmt::format("wrote {} to {}; open it in Perfetto", report::counted(rows, "row"), output_));
-    return exit_fine;
+    print_message(fmt::format("wrote {} to {}; open it in Perfetto",
+                              report::format_count(rows, "row"), output_));
+    return exit_success;
   }
 
  private:
@@ -45,9 +46,6 @@ class ExportCommand final : public Command {
 
 }  // namespace
 
-Command& export_command() {
-  static ExportCommand command;
-  return command;
-}
+std::unique_ptr<Command> make_export_command() { return std::make_unique<ExportCommand>(); }
 
 }  // namespace drawmeter::cli

@@ -3,24 +3,24 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 
+#include "base/text.h"
 #include "cli/command.h"
-#include "cli/completion.h"
 #include "cli/console.h"
-#include "cli/man_page.h"
-#include "config/text.h"
+#include "cli/generate.h"
 
 namespace drawmeter::cli {
 namespace {
 
 struct Subcommand {
   std::string_view name;
-  Command& (*get)();
+  std::unique_ptr<Command> command;
 };
 
-constexpr Subcommand subcommands[] = {
-    {"run", run_command},       {"report", report_command},     {"diff", diff_command},
-    {"export", export_command}, {"counters", counters_command}, {"sample", sample_command},
-    {"doctor", doctor_command},
+const Subcommand subcommands[] = {
+    {"run", make_run_command()},           {"report", make_report_command()},
+    {"diff", make_diff_command()},         {"export", make_export_command()},
+    {"counters", make_counters_command()}, {"sample", make_sample_command()},
+    {"doctor", make_doctor_command()},
 };
 
 void add_argument(CLI::App& app, const Argument& argument) {
@@ -38,48 +38,47 @@ void add_argument(CLI::App& app, const Argument& argument) {
       ->required(std::holds_alternative<std::string*>(argument.target));
 }
 
-int run_subcommand(const Subcommand& subcommand, std::vector<std::string> words) {
-  Command& command = subcommand.get();
-  const Usage usage = command.usage();
+int run_subcommand(const Subcommand& subcommand, std::vector<std::string> args) {
+  const Usage usage = subcommand.command->usage();
   const std::string name = "drawmeter " + std::string(subcommand.name);
   CLI::App app(usage.summary, name);
   app.footer(usage.examples);
   for (const Argument& argument : usage.arguments) add_argument(app, argument);
   if (usage.rest) {
     // CLI11 must not see the program's arguments: it gives some of them meanings of its own.
-    const auto dashes = std::find(words.begin(), words.end(), "--");
-    usage.rest->assign(dashes, words.end());
-    words.erase(dashes, words.end());
+    const auto dashes = std::find(args.begin(), args.end(), "--");
+    usage.rest->assign(dashes, args.end());
+    args.erase(dashes, args.end());
     app.prefix_command();
   }
   try {
-    app.parse(std::vector(words.rbegin(), words.rend()));
+    app.parse(std::vector(args.rbegin(), args.rend()));
   } catch (const CLI::CallForHelp&) {
     print(app.help());
-    return exit_fine;
+    return exit_success;
   } catch (const CLI::ParseError& error) {
-    say(std::string(error.what()) + "; see `" + name + " --help`");
+    print_message(std::string(error.what()) + "; see `" + name + " --help`");
     return exit_bad_input;
   }
   if (usage.rest) {
     const std::vector<std::string> left = app.remaining();
     usage.rest->insert(usage.rest->begin(), left.begin(), left.end());
   }
-  return command.run();
+  return subcommand.command->run();
 }
 
 std::string overview() {
   std::string text =
-      "Tells what each draw, pass and frame of a Vulkan or GL program costs on the GPU.\n"
+      "Measures what each draw, pass and frame of a Vulkan or GL program costs on the GPU.\n"
       "Usage: drawmeter COMMAND ...\n\nCommands:\n";
   for (const Subcommand& subcommand : subcommands) {
     std::string line = "  " + std::string(subcommand.name);
     line.resize(12, ' ');
-    text.append(line).append(subcommand.get().usage().headline()) += '\n';
+    text.append(line).append(subcommand.command->usage().headline()) += '\n';
   }
   return text +
          "\nExample:\n  drawmeter run -- vkcube --c 300\n  drawmeter report vkcube.csv\n\n"
-         "`drawmeter COMMAND --help` says more, and `drawmeter --version` gives the release.\n";
+         "`drawmeter COMMAND --help` lists a command's options; `--version` prints the version.\n";
 }
 
 // The build installs what this prints.
@@ -89,39 +88,38 @@ int generate(const std::string& what) {
                      : what == "zsh"  ? zsh_completion
                                       : nullptr;
   if (!write) {
-    say("--generate needs one of man, bash and zsh");
+    print_message("--generate needs man, bash or zsh");
     return exit_bad_input;
   }
   Usages usages;
   for (const Subcommand& subcommand : subcommands) {
-    usages.push_back({subcommand.name, subcommand.get().usage()});
+    usages.push_back({subcommand.name, subcommand.command->usage()});
   }
   print(write(usages));
-  return exit_fine;
+  return exit_success;
 }
 
-int dispatch(const std::vector<std::string>& words) {
-  if (words.empty()) {
+int dispatch(const std::vector<std::string>& args) {
+  if (args.empty()) {
     print_to_stderr(overview());
     return exit_bad_input;
   }
-  const std::string& first = words.front();
-  if (first == "help" && words.size() > 1) return dispatch({words[1], "--help"});
-  if (first == "--generate") return generate(words.size() == 2 ? words[1] : "");
+  const std::string& first = args.front();
+  if (first == "help" && args.size() > 1) return dispatch({args[1], "--help"});
+  if (first == "--generate") return generate(args.size() == 2 ? args[1] : "");
   if (first == "--help" || first == "-h" || first == "help" || first == "--version") {
     print(first == "--version" ? "drawmeter " DRAWMETER_VERSION "\n" : overview());
-    return exit_fine;
+    return exit_success;
   }
   std::vector<std::string_view> names;
   for (const Subcommand& subcommand : subcommands) {
-    if (subcommand.name == first)
-      return run_subcommand(subcommand, {words.begin() + 1, words.end()});
+    if (subcommand.name == first) return run_subcommand(subcommand, {args.begin() + 1, args.end()});
     names.push_back(subcommand.name);
   }
   const std::optional<std::string_view> nearest = nearest_word(first, names);
-  say("unknown command '" + excerpt(first) + "'; " +
-      (nearest ? "did you mean '" + std::string(*nearest) + "'?"
-               : "`drawmeter --help` lists the commands"));
+  print_message("unknown command '" + excerpt(first) + "'; " +
+                (nearest ? "did you mean '" + std::string(*nearest) + "'?"
+                         : "`drawmeter --help` lists the commands"));
   return exit_bad_input;
 }
 
@@ -132,7 +130,7 @@ int main(int argc, char** argv) {
   try {
     return drawmeter::cli::dispatch({argv + std::min(argc, 1), argv + argc});
   } catch (const std::exception& error) {
-    drawmeter::cli::say(error.what());
+    drawmeter::cli::print_message(error.what());
     return drawmeter::cli::exit_bad_input;
   }
 }

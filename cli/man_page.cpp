@@ -1,8 +1,11 @@
-#include "cli/man_page.h"
 
 #include <fmt/core.h>
 
+#include <map>
+
+#include "cli/generate.h"
 #include "config/option_table.h"
+#include "report/common/text.h"
 
 namespace drawmeter::cli {
 namespace {
@@ -22,7 +25,7 @@ drawmeter \- what each draw, pass and frame costs on the GPU
 .SH DESCRIPTION
 drawmeter measures an unmodified Vulkan or OpenGL program.
 A Vulkan layer and a GL interposer write a capture, which is a CSV file with a row for each draw,
-pass or frame, and the commands below turn it into answers.
+pass or frame, and the commands below analyse it.
 .B \-\-generate
 prints this page, or a shell's completion script.
 .SH COMMANDS
@@ -41,55 +44,40 @@ Measures Vulkan, without \fBdrawmeter run\fR.
 Measures OpenGL and OpenGL ES, without \fBdrawmeter run\fR.
 .TP
 .B DRAWMETER_DISABLE=1
-Overrides them all.
+Turns all measuring off, whatever else is set.
 .SH EXIT STATUS
-0 if all is well, 1 for a regression or a failed check, and 2 for bad usage or input.
+0 on success, 1 for a regression or a failed check, and 2 for bad usage or input.
 .B run
-exits as its program did.
+exits with its program's status.
 .SH SEE ALSO
 The manual, in \fIPREFIX\fR/share/doc/drawmeter/.
 )";
 
 // Text that roff prints as it is, also at the start of a line, and that can be pasted to a shell.
 std::string roff(std::string_view text) {
+  static const std::map<char, std::string> escapes = {
+      {'\\', "\\e"}, {'-', "\\-"}, {'\'', "\\(aq"}, {'`', "\\(ga"}, {'\n', "\n\\&"}};
   std::string escaped = "\\&";
   for (const char c : text) {
-    switch (c) {
-      case '\\':
-        escaped += "\\e";
-        break;
-      case '-':
-        escaped += "\\-";
-        break;
-      case '\'':
-        escaped += "\\(aq";
-        break;
-      case '`':
-        escaped += "\\(ga";
-        break;
-      case '\n':
-        escaped += "\n\\&";
-        break;
-      default:
-        escaped += c;
-    }
+    const auto escape = escapes.find(c);
+    escaped += escape == escapes.end() ? std::string(1, c) : escape->second;
   }
   return escaped;
 }
 
 std::string man_synopsis(const NamedUsage& command) {
-  std::string words;
+  std::string args;
   for (const Argument& argument : command.usage.arguments) {
-    if (!argument.is_option()) words += fmt::format(" \\fI{}\\fR", argument.names);
+    if (!argument.is_option()) args += fmt::format(" \\fI{}\\fR", argument.names);
   }
-  return fmt::format("\\fBdrawmeter {}\\fR{} [\\fIOPTION\\fR...]{}\n", command.name, words,
+  return fmt::format("\\fBdrawmeter {}\\fR{} [\\fIOPTION\\fR...]{}\n", command.name, args,
                      command.usage.rest ? R"( \-\- \fIPROGRAM\fR...)" : "");
 }
 
-std::string man_entry(std::string_view term, std::string_view joint, std::string_view placeholder,
-                      std::string_view meaning) {
+std::string man_entry(std::string_view term, std::string_view separator,
+                      std::string_view placeholder, std::string_view meaning) {
   return fmt::format(".TP\n\\fB{}\\fR{}\\fI{}\\fR\n{}\n", roff(term),
-                     placeholder.empty() ? "" : joint, roff(placeholder), roff(meaning));
+                     placeholder.empty() ? "" : separator, roff(placeholder), roff(meaning));
 }
 
 std::string man_section(const NamedUsage& command) {
@@ -99,9 +87,7 @@ std::string man_section(const NamedUsage& command) {
   }
   for (const Argument& argument : command.usage.arguments) {
     std::string names;
-    for (const std::string& name : argument.spellings()) {
-      names.append(names.empty() ? "" : ", ").append(name);
-    }
+    for (const std::string& name : argument.aliases()) report::append_part(names, ", ", name);
     text += man_entry(names, " ", argument.placeholder, argument.help);
   }
   return text + fmt::format(".PP\n.EX\n{}\n.EE\n", roff(command.usage.examples));

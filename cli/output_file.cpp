@@ -1,15 +1,15 @@
 #include "cli/output_file.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cerrno>
-#include <cstring>
 #include <filesystem>
 #include <utility>
 
-#include "report/error.h"
-#include "report/sidecar.h"
+#include "base/os/file.h"
+#include "base/os/process.h"
+#include "report/common/user_error.h"
+#include "report/read/sidecar.h"
 
 namespace drawmeter::cli {
 
@@ -18,40 +18,44 @@ OutputFile::OutputFile(std::string path, const std::string& input) : path_(std::
   std::error_code ignored;
   if (fs::equivalent(path_, input, ignored) ||
       fs::equivalent(path_, report::sidecar_path(input), ignored)) {
-    throw report::Refusal(fmt::format("{} is the capture; write to another file", path_));
+    throw UserError(fmt::format("{} is the capture; write to another file", path_));
   }
   // A link, a pipe or a device must not be replaced by a file.
   const fs::file_status status = fs::symlink_status(path_, ignored);
   if (path_ != "-" && (!fs::exists(status) || fs::is_regular_file(status))) {
-    draft_ = fmt::format("{}.{}.part", path_, getpid());
+    temp_path_ = fmt::format("{}.{}.part", path_, os::process_id());
   }
-  file_ = path_ == "-" ? fdopen(dup(STDOUT_FILENO), "w")
-                       : std::fopen((draft_.empty() ? path_ : draft_).c_str(), "we");
-  if (!file_) refuse();
+  file_ =
+      path_ == "-" ? stdout : std::fopen((temp_path_.empty() ? path_ : temp_path_).c_str(), "wb");
+  if (!file_) fail();
 }
 
 OutputFile::~OutputFile() {
-  if (file_) std::fclose(file_);
-  if (!draft_.empty()) unlink(draft_.c_str());
+  if (file_) close();
+  if (!temp_path_.empty()) std::remove(temp_path_.c_str());
 }
 
 void OutputFile::write(std::string_view bytes) {
-  if (std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) refuse();
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) fail();
 }
 
 void OutputFile::flush() {
-  if (std::fflush(file_) != 0) refuse();
+  if (std::fflush(file_) != 0) fail();
 }
 
 void OutputFile::finish() {
-  if (std::fclose(std::exchange(file_, nullptr)) != 0) refuse();
-  if (!draft_.empty() && std::rename(draft_.c_str(), path_.c_str()) != 0) refuse();
-  draft_.clear();
+  if (!close()) fail();
+  if (!temp_path_.empty() && std::rename(temp_path_.c_str(), path_.c_str()) != 0) fail();
+  temp_path_.clear();
 }
 
-void OutputFile::refuse() const {
-  throw report::Refusal(
-      fmt::format("cannot write {}: {}; choose another place", path_, std::strerror(errno)));
+bool OutputFile::close() {
+  FILE* file = std::exchange(file_, nullptr);
+  return (file == stdout ? std::fflush(file) : std::fclose(file)) == 0;
+}
+
+void OutputFile::fail() const {
+  throw UserError(os::system_error(errno).during("cannot write " + path_, "choose another path"));
 }
 
 }  // namespace drawmeter::cli

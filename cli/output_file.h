@@ -7,7 +7,7 @@
 
 namespace drawmeter::cli {
 
-// A regular file appears, or replaces the former one, only once it is whole. Failures are refusals.
+// A regular file appears, or replaces the old one, only once it is complete. Failures throw.
 class OutputFile {
  public:
   // `path` is "-" for standard output. It may not be the capture `input`, nor that one's .json.
@@ -21,10 +21,11 @@ class OutputFile {
   void finish();
 
  private:
-  [[noreturn]] void refuse() const;
+  bool close();
+  [[noreturn]] void fail() const;
 
   std::string path_;
-  std::string draft_;  // Empty if the file is written in place.
+  std::string temp_path_;  // Empty if the file is written in place.
   FILE* file_ = nullptr;
 };
 

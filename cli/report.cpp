@@ -1,17 +1,16 @@
 // drawmeter report
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/output_file.h"
-#include "config/text.h"
-#include "report/error.h"
-#include "report/html_report.h"
-#include "report/json_report.h"
-#include "report/text_report.h"
+#include "report/common/user_error.h"
+#include "report/write/html_report.h"
+#include "report/write/json_report.h"
+#include "report/write/text_report.h"
 
 namespace drawmeter::cli {
 namespace {
@@ -20,15 +19,14 @@ class ReportCommand final : public Command {
  public:
   Usage usage() override {
     return {
-        .summary = "Say where the GPU's time went",
+        .summary = "Show where the GPU's time went",
         .arguments = {{"FILE", &file_, "",
                        "a capture: CSV or .zst, ours or INTEL_MEASURE's; - is stdin"},
                       {"--by", &by_, "WHAT", "one table: frame, pass, shader, label, type or draw",
                        "frame pass shader label type draw"},
                       {"--frames", &frames_, "A-B", "only frames A to B, both included"},
-                      {"--top", &top_, "N", "how many lines a table has; 0 for all"},
-                      {"--json", &json_, "",
-                       "print JSON; by pass and with every group, unless told"},
+                      {"--top", &top_, "N", "lines per table; 0 for all"},
+                      {"--json", &json_, "", "print JSON (default: by pass, with every group)"},
                       {"--html", &html_, "OUT",
                        "also write a page with charts and timelines, for use offline"}},
         .examples =
@@ -45,14 +43,14 @@ class ReportCommand final : public Command {
                             .frames = report::parse_frame_range(frames_.value_or("")),
                             .exact_labels = by == report::Dimension::label};
     const report::Analysis analysis = html_ ? write_page(request) : analyse_file(file_, request);
-    if (html_ == "-") return exit_fine;
+    if (html_ == "-") return exit_success;
     if (json_) {
-      for (const std::string& warning : analysis.warnings) say(warning);
+      for (const std::string& warning : analysis.warnings) print_message(warning);
       print(report::json_report(analysis, *by, top));
     } else {
-      print(report::text_report(analysis, {by, top, screen_of(STDOUT_FILENO)}));
+      print(report::text_report(analysis, {by, top, screen_of(stdout)}));
     }
-    return exit_fine;
+    return exit_success;
   }
 
  private:
@@ -65,7 +63,7 @@ class ReportCommand final : public Command {
     report::Analysis analysis = analyse_file(file_, request);
     page.write(report::html_report(analysis, kept));
     page.finish();
-    say(fmt::format("wrote {}; open it in a browser", *html_));
+    print_message(fmt::format("wrote {}; open it in a browser", *html_));
     return analysis;
   }
 
@@ -74,8 +72,8 @@ class ReportCommand final : public Command {
     const auto& names = report::dimension_names;
     const auto* found = std::find(names.begin(), names.end(), lower_case(*by_));
     if (found == names.end()) {
-      throw report::Refusal(fmt::format(
-          "bad --by '{}'; choose frame, pass, shader, label, type or draw", excerpt(*by_)));
+      throw UserError(fmt::format("bad --by '{}'; choose frame, pass, shader, label, type or draw",
+                                  excerpt(*by_)));
     }
     return static_cast<report::Dimension>(found - names.begin());
   }
@@ -84,7 +82,7 @@ class ReportCommand final : public Command {
     if (!top_) return fallback;
     const std::optional<size_t> count = parse_number<size_t>(*top_);
     if (!count) {
-      throw report::Refusal(
+      throw UserError(
           fmt::format("bad --top '{}'; give a number of lines, or 0 for all", excerpt(*top_)));
     }
     return *count == 0 ? SIZE_MAX : *count;
@@ -100,9 +98,6 @@ class ReportCommand final : public Command {
 
 }  // namespace
 
-Command& report_command() {
-  static ReportCommand command;
-  return command;
-}
+std::unique_ptr<Command> make_report_command() { return std::make_unique<ReportCommand>(); }
 
 }  // namespace drawmeter::cli

@@ -1,20 +1,17 @@
 // drawmeter run
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include <cstdlib>
-#include <cstring>
-
+#include "base/os/file.h"
+#include "base/os/process.h"
+#include "base/os/subprocess.h"
 #include "cli/captures.h"
-#include "cli/child.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/installation.h"
 #include "config/environment.h"
 #include "config/options.h"
-#include "report/error.h"
-#include "report/text_report.h"
+#include "report/common/user_error.h"
+#include "report/write/text_report.h"
 
 namespace drawmeter::cli {
 namespace {
@@ -28,19 +25,21 @@ std::string short_path(const std::string& path) {
 void summarise(const ListedCapture& capture, const Options& options) {
   const std::optional<std::string> found = present_path(capture);
   const std::string path = short_path(found.value_or(capture.path));
-  if (!found) return say(fmt::format("{} was written, but has been moved or removed", path));
-  if (options.cpu) return say(fmt::format("the log is in {}", path));
+  if (!found)
+    return print_message(fmt::format("{} was written, but has been moved or removed", path));
+  if (options.cpu) return print_message(fmt::format("the log is in {}", path));
   try {
     const report::Analysis analysis = analyse_file(path, {report::overview_dimensions});
-    const report::TextRequest request{.top = 3, .screen = screen_of(STDERR_FILENO)};
+    const report::TextRequest request{.top = 3, .screen = screen_of(stderr)};
     print_to_stderr(fmt::format("\n{}\n", report::text_report(analysis, request)));
-    say(fmt::format("for more: `drawmeter report {}`, also with `--html report.html`", path));
-  } catch (const report::Refusal& refusal) {
-    say(refusal.what());
+    print_message(
+        fmt::format("for more: `drawmeter report {}`, also with `--html report.html`", path));
+  } catch (const UserError& error) {
+    print_message(error.what());
   }
 }
 
-std::string why_nothing(const Options& options, const Ending& ending) {
+std::string why_nothing_measured(const Options& options, const os::ExitStatus& status) {
   if (is_disabled()) return "DRAWMETER_DISABLE is set; unset it";
   if (!options.process.empty()) {
     return fmt::format("check that the program which draws is named '{}'", options.process);
@@ -50,9 +49,9 @@ std::string why_nothing(const Options& options, const Ending& ending) {
                        options.control);
   }
   if (options.start) return fmt::format("check that the program reaches frame {}", *options.start);
-  if (ending.status != 0) return "the program failed before it drew; check that it runs by itself";
-  if (const std::string library = installation().gl_library; access(library.c_str(), R_OK) != 0) {
-    return fmt::format("GL needs {}, which is missing; build or install it all", library);
+  if (status.code != 0) return "the program failed before it drew; check that it runs by itself";
+  if (const std::string library = installation().gl_library; !os::read_file(library, 0)) {
+    return fmt::format("GL needs {}, which is missing; build or install all targets", library);
   }
   return "the program gave Vulkan or GL no work. If it hands over to a launcher that is already "
          "running, or to a sandbox, put `drawmeter run --` before the real program; "
@@ -62,9 +61,8 @@ std::string why_nothing(const Options& options, const Ending& ending) {
 
 // A pipe or a device gets rows, but leaves nothing to report on.
 bool is_special_file(const std::string& path) {
-  struct stat status {};
-  return path.starts_with("/dev/std") ||
-         (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode));
+  const Result<os::FileInfo> info = os::file_info(path);
+  return path.starts_with("/dev/std") || (info && info->kind != os::FileInfo::Kind::regular);
 }
 
 class RunCommand final : public Command {
@@ -73,10 +71,11 @@ class RunCommand final : public Command {
     return {.summary =
                 "Measure a program, and print the top of its report\n"
                 "The program and its arguments come last, after --.",
-            .arguments = {{"-o,--output", &output_, "FILE",
-                           "the capture; %n is the program's name, %p its pid (default: %n.csv)"},
-                          {"-s,--set", &settings_, "OPTIONS",
-                           "what to measure, as in rt,start=100,count=50; `-s help` lists all"}},
+            .arguments =
+                {{"-o,--output", &output_, "FILE",
+                  "the capture; %n is the program's name, %p its pid (default: %n.csv)"},
+                 {"-s,--set", &settings_, "OPTIONS",
+                  "what to measure, as in rt,start=100,count=50; `-s help` lists the options"}},
             .examples =
                 "Examples:\n"
                 "  drawmeter run -- vkcube --c 300\n"
@@ -85,11 +84,11 @@ class RunCommand final : public Command {
   }
 
   int run() override {
-    refuse_if_privileged();
+    check_not_privileged();
     Options options = checked_options();
     if (options.help) {
       print(options_help());
-      return exit_fine;
+      return exit_success;
     }
     check_command();
     const bool has_default_name = options.file.empty();
@@ -98,52 +97,53 @@ class RunCommand final : public Command {
     options.shaders = absolute_path(options.shaders);
     options.metrics = absolute_path(options.metrics);
     check_writable(options.file);
-    switch_layers_on(to_string(options));
+    enable_layers(to_string(options));
 
-    std::optional<OpenRunList> list(std::in_place, options.file, has_default_name);
-    const Ending ending = run_child(command_);
+    std::optional<ScopedRunList> list(std::in_place, options.file, has_default_name);
+    const os::ExitStatus status = os::run_program(command_);
     const std::vector<ListedCapture> captures = list->captures();
-    const bool has_lost_list = access(list->path().c_str(), F_OK) != 0;
+    const bool has_lost_list = !os::file_info(list->path());
     list.reset();  // We may die of the program's signal, which runs no destructor.
     if (has_lost_list) {
-      say("the program removed our list of its captures; open them with `drawmeter report FILE`");
+      print_message(
+          "the program removed our list of its captures; open them with `drawmeter report FILE`");
     } else {
-      tell_outcome(options, ending, captures);
+      print_outcome(options, status, captures);
     }
-    return end_likewise(ending);
+    return os::exit_like(status);
   }
 
  private:
   Options checked_options() const {
-    ParsedOptions parsed = parse_options(settings_.value_or(variable("DRAWMETER")));
-    if (!parsed.error.empty()) throw report::Refusal(parsed.error);
-    for (const std::string& warning : parsed.warnings) say(warning);
-    if (output_) parsed.options.file = *output_ == "-" ? "/dev/stdout" : *output_;
-    return parsed.options;
+    Result<ParsedOptions> parsed = parse_options(settings_.value_or(os::get_env("DRAWMETER")));
+    if (!parsed) throw UserError(parsed.error());
+    for (const std::string& warning : parsed->warnings) print_message(warning);
+    if (output_) parsed->options.file = *output_ == "-" ? "/dev/stdout" : *output_;
+    return parsed->options;
   }
 
   void check_command() {
     if (!command_.empty() && command_.front() == "--") {
       command_.erase(command_.begin());
     } else if (!command_.empty() && command_.front().starts_with('-')) {
-      throw report::Refusal(
+      throw UserError(
           fmt::format("unknown option '{}'; measuring options go in -s, as in "
                       "`drawmeter run -s isolate -- PROGRAM`",
                       command_.front()));
     }
     if (command_.empty()) {
-      throw report::Refusal("no program to run; name one, as in `drawmeter run -- vkcube`");
+      throw UserError("no program to run; name one, as in `drawmeter run -- vkcube`");
     }
   }
 
-  void tell_outcome(const Options& options, const Ending& ending,
-                    const std::vector<ListedCapture>& captures) const {
-    if (ending.start_error != 0) {
-      return say(fmt::format("cannot run '{}': {}; check its path and permissions",
-                             command_.front(), std::strerror(ending.start_error)));
+  void print_outcome(const Options& options, const os::ExitStatus& status,
+                     const std::vector<ListedCapture>& captures) const {
+    if (status.start_error) {
+      return print_message(fmt::format("cannot run '{}': {}; check its path and permissions",
+                                       command_.front(), status.start_error->reason));
     }
     if (captures.empty() && !is_special_file(options.file)) {
-      return say("nothing was measured: " + why_nothing(options, ending));
+      return print_message("nothing was measured: " + why_nothing_measured(options, status));
     }
     if (options.quiet) return;
     for (const ListedCapture& capture : captures) summarise(capture, options);
@@ -156,9 +156,6 @@ class RunCommand final : public Command {
 
 }  // namespace
 
-Command& run_command() {
-  static RunCommand command;
-  return command;
-}
+std::unique_ptr<Command> make_run_command() { return std::make_unique<RunCommand>(); }
 
 }  // namespace drawmeter::cli

@@ -1,7 +1,7 @@
 #include "cli/sample_output.h"
 
-#include "measure/csv.h"
-#include "report/perfetto.h"
+#include "measure/format/csv.h"
+#include "report/write/perfetto.h"
 
 namespace drawmeter::cli {
 
@@ -29,10 +29,7 @@ SampleRows::Sink csv_of_samples(const perf::Layout& layout, OutputFile& file) {
 
 SampleRows::Sink trace_of_samples(const perf::Layout& layout, OutputFile& file) {
   using report::PerfettoWriter;
-  PerfettoWriter writer([&file](std::string_view bytes) { file.write(bytes); },
-                        report::TraceClock::monotonic);
-  const PerfettoWriter::ClockReading reading{report::TraceClock::monotonic, 0};
-  writer.clock_snapshot({&reading, 1});
+  PerfettoWriter writer([&file](std::string_view bytes) { file.write(bytes); });
   std::vector<PerfettoWriter::CounterId> tracks;
   tracks.reserve(layout.columns.size());
   for (const perf::Column& column : layout.columns) {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "measure/clock.h"
+#include "base/os/clock.h"
 
 namespace drawmeter::cli {
 
@@ -16,7 +16,7 @@ SampleRows::SampleRows(const perf::Sampler& sampler, Setup setup, Sink sink)
       clock_(sampler.clock()) {}
 
 void SampleRows::add(const perf::Sample& sample) {
-  constexpr size_t most_contexts_noted = 12;
+  constexpr size_t max_contexts_noted = 12;
   if (!std::exchange(started_, true)) start_clock(sample);
   now_ns_ = ns_at(sample.end);
   if (sample.lost) {
@@ -26,7 +26,7 @@ void SampleRows::add(const perf::Sample& sample) {
     return emit(false);
   }
   counts_.interruptions += sample.interrupted;
-  if (sample.context && counts_.contexts.size() < most_contexts_noted) {
+  if (sample.context && counts_.contexts.size() < max_contexts_noted) {
     counts_.contexts.insert(*sample.context);
   }
   if (setup_.contexts.empty() || (sample.context && setup_.contexts.contains(*sample.context))) {
@@ -41,7 +41,7 @@ void SampleRows::flush() {
 
 void SampleRows::start_clock(const perf::Sample& first) {
   using Origin = perf::SampleClock::Origin;
-  if (!clock_.origin) clock_.origin = live_ ? Origin{first.end, monotonic_ns()} : Origin{};
+  if (!clock_.origin) clock_.origin = live_ ? Origin{first.end, os::now_ns()} : Origin{};
   if (static_cast<int64_t>(ns_at(first.start)) < 0) clock_.origin = Origin{first.start, 0};
   first_ns_ = ns_at(first.start);
 }

@@ -1,4 +1,4 @@
-# What more than one room needs. scripts/packages/ names the Debian packages.
+# What more than one module needs. scripts/packages/ names the Debian packages.
 
 find_package(Threads REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)

@@ -1,10 +1,3 @@
-drawmeter_room(drawmeter_config
-  control.cpp
-  descriptor.cpp
-  environment.cpp
-  layer_settings.cpp
-  message.cpp
-  option_table.cpp
-  options.cpp
-  settings_file.cpp
-  text.cpp)
+drawmeter_module(drawmeter_config
+  control.cpp environment.cpp layer_settings.cpp option_table.cpp options.cpp settings_file.cpp)
+target_link_libraries(drawmeter_config PUBLIC drawmeter_base)

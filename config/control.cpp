@@ -1,13 +1,9 @@
 #include "config/control.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <cerrno>
 
-#include "config/message.h"
-#include "config/text.h"
+#include "base/os/log.h"
+#include "base/text.h"
 
 namespace drawmeter {
 namespace {
@@ -26,88 +22,78 @@ std::optional<int64_t> last_number(std::string_view line) {
   return number;
 }
 
-bool is_own_fifo(const struct stat& status) {
-  return S_ISFIFO(status.st_mode) && status.st_uid == geteuid();
+bool is_own_fifo(const Result<os::FileInfo>& info) {
+  return info && info->kind == os::FileInfo::Kind::pipe &&
+         info->owner == os::FileInfo::Owner::this_user;
 }
 
 }  // namespace
 
-void ControlParser::feed(std::string_view bytes, Result& result) {
+void ControlParser::feed(std::string_view bytes, Commands& heard) {
   for (const char c : bytes) {
     if (c == '\n') {
-      end_line(result);
+      end_line(heard);
     } else if (line_.size() <= longest_line) {
       line_ += c;
     }
   }
 }
 
-void ControlParser::end_line(Result& result) {
+void ControlParser::end_line(Commands& heard) {
   const std::string_view line = trim(line_);
   const std::optional<int64_t> number = last_number(line);
   if (number && line_.size() <= longest_line) {
-    result.command = number;
-  } else if (!line.empty() && !result.junk) {
-    result.junk = excerpt(line);
+    heard.command = number;
+  } else if (!line.empty() && !heard.junk) {
+    heard.junk = excerpt(line);
   }
   line_.clear();
 }
 
-std::string ControlFifo::open(const std::string& path) {
-  const auto failure = [&](const char* action) {
-    return std::string("control=") + path + ": cannot " + action +
-           " the FIFO: " + error_text(errno) + "; choose a path in a folder that you can write to";
+Result<void> ControlFifo::open(const std::string& path) {
+  const auto failure = [&](const char* action, const Error& error) {
+    return error.during("control=" + path + ": cannot " + action + " the FIFO",
+                        "choose a path in a folder that you can write to");
   };
-  std::string refusal =
-      "control=" + path + ": this is not a FIFO of yours; remove it or choose another path";
-
-  constexpr mode_t owner_only = S_IRUSR | S_IWUSR;
-  if (mkfifo(path.c_str(), owner_only) != 0 && errno != EEXIST) return failure("make");
+  Error not_ours{"control=" + path + ": this is not a FIFO of yours",
+                 "remove it or choose another path"};
+  const Result<void> made = os::make_pipe(path);
+  if (!made && made.error().code != EEXIST) return failure("make", made.error());
   // Looked at before it is opened, since opening a device can have effects, and again after.
-  struct stat status {};
-  if (lstat(path.c_str(), &status) != 0) return failure("open");
-  if (!is_own_fifo(status)) return refusal;
-  constexpr int flags = O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY | O_NOFOLLOW;
-  if (!descriptor_.adopt(::open(path.c_str(), flags))) return failure("open");
-  const int fifo = descriptor_.get();
-  const bool is_own = fstat(fifo, &status) == 0 && is_own_fifo(status);
-  if (is_own && (status.st_mode == (S_IFIFO | owner_only) || fchmod(fifo, owner_only) == 0)) {
-    return {};
-  }
-  close();
-  return refusal;
+  if (!is_own_fifo(os::link_info(path))) return not_ours;
+  auto file = os::File::open(path, os::File::reading | os::File::no_wait | os::File::no_links);
+  if (!file) return failure("open", file.error());
+  if (!is_own_fifo(file->info()) || !file->restrict_to_owner()) return not_ours;
+  file_ = std::move(*file);
+  return {};
 }
 
 std::optional<int64_t> ControlFifo::poll() {
   // A flood of writes must cost a frame little.
   constexpr int most_reads = 2;
-  if (!descriptor_.is_held()) return std::nullopt;
-  const int former_errno = errno;
-  const int fifo = descriptor_.get();
-  if (fifo < 0) {
-    close();
-    say("the program closed the control FIFO's descriptor; use start= and count= instead");
-  }
-  ControlParser::Result result;
-  for (int reads = 0; fifo >= 0 && reads < most_reads; ++reads) {
+  ControlParser::Commands heard;
+  for (int reads = 0; file_ && reads < most_reads; ++reads) {
     char bytes[4096];
-    const ssize_t size = read(fifo, bytes, sizeof bytes);
-    if (size == 0) parser_.end_line(result);
-    if (size <= 0) break;
-    parser_.feed({bytes, static_cast<size_t>(size)}, result);
+    const Result<size_t> size = file_.read(bytes, sizeof bytes);
+    if (!size && size.error().code == EBADF) {
+      file_ = {};
+      log_line("the program closed the control FIFO's descriptor; use start= and count= instead");
+    }
+    if (size && *size == 0) parser_.end_line(heard);
+    if (!size || *size == 0) break;
+    parser_.feed({bytes, *size}, heard);
   }
-  errno = former_errno;
-  if (result.junk) complain(*result.junk);
-  return result.command;
+  if (heard.junk) complain(*heard.junk);
+  return heard.command;
 }
 
 // A flood of junk must not flood stderr in turn.
 void ControlFifo::complain(const std::string& junk) {
   constexpr int most_complaints = 10;
   if (complaints_ == most_complaints) return;
-  say("control FIFO: ignoring '" + junk +
-      "'; write a number of frames, 0 to stop, or -1 to go on until stopped" +
-      (++complaints_ == most_complaints ? " (more junk will not be reported)" : ""));
+  log_line("control FIFO: ignoring '" + junk +
+           "'; write a number of frames, 0 to stop, or -1 to go on until stopped" +
+           (++complaints_ == most_complaints ? " (more junk will not be reported)" : ""));
 }
 
 }  // namespace drawmeter

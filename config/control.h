@@ -6,23 +6,23 @@
 #include <string>
 #include <string_view>
 
-#include "config/descriptor.h"
+#include "base/os/file.h"
 
 namespace drawmeter {
 
-// Turns the bytes written to the FIFO into commands: a number of frames, 0 for "stop", or a
+// MultiplexSets the bytes written to the FIFO into commands: a number of frames, 0 for "stop", or a
 // negative number for "until stopped".
 class ControlParser {
  public:
-  struct Result {
+  struct Commands {
     std::optional<int64_t> command;   // The last one wins.
     std::optional<std::string> junk;  // The first line that was no command.
   };
 
   // A line may come in pieces.
-  void feed(std::string_view bytes, Result& result);
+  void feed(std::string_view bytes, Commands& heard);
   // The writer has gone, so what it left is a whole line.
-  void end_line(Result& result);
+  void end_line(Commands& heard);
 
  private:
   std::string line_;
@@ -30,10 +30,8 @@ class ControlParser {
 
 class ControlFifo {
  public:
-  // Makes the FIFO if need be, and owner-only in any case. Returns what went wrong and what to do,
-  // or an empty string.
-  std::string open(const std::string& path);
-  void close() noexcept { descriptor_.close(); }
+  // Makes the FIFO if need be, and owner-only in any case.
+  Result<void> open(const std::string& path);
 
   // The last command written since the previous call. Never blocks; reports junk.
   std::optional<int64_t> poll();
@@ -41,7 +39,7 @@ class ControlFifo {
  private:
   void complain(const std::string& junk);
 
-  Descriptor descriptor_;
+  os::File file_;
   ControlParser parser_;
   int complaints_ = 0;
 };

@@ -1,52 +1,27 @@
 #include "config/environment.h"
 
-#include <sys/auxv.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
-#include <climits>
-#include <cstdio>
-#include <cstdlib>
-#include <memory>
 
-#include "config/message.h"
+#include "base/os/file.h"
+#include "base/os/log.h"
 
 namespace drawmeter {
 namespace {
-
-// The program may change its directory later.
-std::string absolute(const std::string& path) {
-  char directory[PATH_MAX];
-  if (path.empty() || path.starts_with('/') || !getcwd(directory, sizeof directory)) return path;
-  return std::string(directory) + (directory[1] ? "/" : "") + path;
-}
 
 // A program chooses its own name, and with it could pick a link that leads anywhere.
 std::optional<std::string> link_picked_by_name(std::string_view pattern, const Program& program) {
   for (size_t at = pattern.find('%'); at != std::string::npos; at = pattern.find('%', at + 2)) {
     if (pattern.substr(at, 2) != "%n") continue;
     std::string path = expand_placeholders(pattern.substr(0, pattern.find('/', at)), program);
-    struct stat status {};
-    if (lstat(path.c_str(), &status) == 0 && S_ISLNK(status.st_mode)) return path;
+    const Result<os::FileInfo> info = os::link_info(path);
+    if (info && info->kind == os::FileInfo::Kind::link) return path;
   }
   return std::nullopt;
 }
 
 }  // namespace
 
-std::string variable(const char* name, const char* fallback) {
-  const char* value = secure_getenv(name);
-  return value && *value ? value : fallback;
-}
-
-bool is_privileged() { return getauxval(AT_SECURE) != 0; }
-
-bool is_disabled() {
-  const char* value = secure_getenv("DRAWMETER_DISABLE");
-  return is_privileged() || (value && *value && std::string_view(value) != "0");
-}
+bool is_disabled() { return os::is_privileged() || os::get_env("DRAWMETER_DISABLE", "0") != "0"; }
 
 std::string Program::name_from(std::string_view first_argument) {
   constexpr size_t longest = 128;
@@ -58,19 +33,8 @@ std::string Program::name_from(std::string_view first_argument) {
 }
 
 Program Program::current() {
-  Program program{.pid = getpid()};
-  const std::unique_ptr<FILE, int (*)(FILE*)> file(fopen("/proc/self/cmdline", "re"), fclose);
-  std::string argument;
-  for (int c = 0; file && (c = getc(file.get())) != EOF;) {
-    if (c != 0) {
-      argument += static_cast<char>(c);
-    } else {
-      program.command.push_back(argument);
-      argument.clear();
-    }
-  }
-  program.name = name_from(program.command.empty() ? program_invocation_name : program.command[0]);
-  return program;
+  const std::vector<std::string> command = os::command_line();
+  return {name_from(command[0]), os::process_id(), command};
 }
 
 std::string expand_placeholders(std::string_view path, const Program& program) {
@@ -88,42 +52,44 @@ std::string expand_placeholders(std::string_view path, const Program& program) {
 
 std::optional<Settings> settings_from_environment(const LayerSettings& layer_settings) {
   if (is_disabled()) return std::nullopt;
-  const char* own = secure_getenv("DRAWMETER");
-  const char* text = own ? own : secure_getenv("INTEL_MEASURE");
-  const ParsedOptions below = parse_layer_settings(layer_settings);
-  const ParsedOptions parsed = parse_options(text ? text : "", below.options);
-  if (!below.error.empty() || !parsed.error.empty()) {
-    const char* where = text && !own ? "in INTEL_MEASURE: " : "";
-    say((below.error.empty() ? where + parsed.error : below.error) + " (measuring is off)");
+  const std::optional<std::string> own = os::find_env("DRAWMETER");
+  const std::optional<std::string> text = own ? own : os::find_env("INTEL_MEASURE");
+  const Result<Options> below = parse_layer_settings(layer_settings);
+  const auto parsed = below ? parse_options(text.value_or(""), *below) : below.error();
+  if (!parsed) {
+    log_line(below && text && !own ? "in INTEL_MEASURE: " : "", parsed.error().text(),
+             " (measuring is off)");
     return std::nullopt;
   }
 
-  Settings settings{parsed.options, Program::current(), text && !own};
+  Settings settings{parsed->options, Program::current(), text && !own};
   Options& options = settings.options;
   if (!options.process.empty() && Program::name_from(options.process) != settings.program.name) {
     return std::nullopt;
   }
-  for (const std::string& warning : parsed.warnings) say(warning);
+  for (const std::string& warning : parsed->warnings) log_line(warning);
   settings.layer_settings = layer_settings;
   // A file that was left behind long ago would be a puzzle otherwise.
-  if (below.options != Options{} && !options.quiet) {
-    say("with " + layer_settings.sources() + ", the options are " + to_string(options));
+  if (*below != Options{} && !options.quiet) {
+    log_line("with " + layer_settings.sources() + ", the options are " + to_string(options));
   }
   if (options.help) {
     std::string table = options_help();
     table.pop_back();
-    say("options, separated by commas, as in DRAWMETER=rt,file=capture.csv:\n" + table);
+    log_line("options, separated by commas, as in DRAWMETER=rt,file=capture.csv:\n" + table);
     // Someone who asks for nothing but help does not want it scrolled away by rows.
     if (options == Options{.help = true}) return std::nullopt;
   }
   settings.file_has_placeholder = options.file.find('%') != std::string::npos;
   for (std::string* path : {&options.file, &options.control, &options.shaders, &options.metrics}) {
     if (const std::optional<std::string> link = link_picked_by_name(*path, settings.program)) {
-      say(*link + " is a link, which is not followed where %n names it; remove it, or spell the " +
-          "path out (measuring is off)");
+      log_line(*link +
+               " is a link, which is not followed where %n names it; remove it, or write the " +
+               "path in full (measuring is off)");
       return std::nullopt;
     }
-    *path = absolute(expand_placeholders(*path, settings.program));
+    // The program may change its directory later.
+    *path = os::absolute_path(expand_placeholders(*path, settings.program));
   }
   return settings;
 }

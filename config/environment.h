@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/os/process.h"
 #include "config/layer_settings.h"
 #include "config/options.h"
 
@@ -27,12 +28,6 @@ struct Settings {
   bool file_has_placeholder = false;
   LayerSettings layer_settings;
 };
-
-// `fallback` if it is unset or empty, and in a set-uid program.
-std::string variable(const char* name, const char* fallback = "");
-
-// The program is set-uid or set-gid, or has file capabilities.
-bool is_privileged();
 
 // By DRAWMETER_DISABLE, or because the program is privileged.
 bool is_disabled();

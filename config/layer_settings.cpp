@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.h"
 #include "config/option_table.h"
-#include "config/text.h"
 
 namespace drawmeter {
 namespace {
@@ -16,16 +16,15 @@ std::optional<bool> parse_truth(std::string_view text) {
   return std::nullopt;
 }
 
-// Returns what is wrong with `setting`, if anything.
-std::string apply_setting(const LayerSetting& setting, Options& options) {
+Result<void> apply_setting(const LayerSetting& setting, Options& options) {
   const OptionSpec* spec = option_named(setting.name);
   if (setting.value.empty() && (spec || setting.name == "mode")) return {};
   if (!spec || !spec->value.empty()) return set_option(setting.name, setting.value, options);
   if (const std::optional<bool> on = parse_truth(setting.value)) {
-    return *on ? set_option(setting.name, std::nullopt, options) : "";
+    return *on ? set_option(setting.name, std::nullopt, options) : Result<void>();
   }
-  return "bad option '" + setting.name + "=" + excerpt(setting.value) + "'; " + setting.name +
-         " needs true or false";
+  return Error{"bad option '" + setting.name + "=" + excerpt(setting.value) + "'",
+               setting.name + " needs true or false"};
 }
 
 }  // namespace
@@ -40,18 +39,18 @@ std::string LayerSettings::sources() const {
   return names;
 }
 
-ParsedOptions parse_layer_settings(const LayerSettings& settings) {
-  ParsedOptions parsed{.error = settings.error};
+Result<Options> parse_layer_settings(const LayerSettings& settings) {
+  if (settings.error) return *settings.error;
+  Options options;
   const std::vector<LayerSetting>& list = settings.list;
-  for (auto setting = list.begin(); setting != list.end() && parsed.error.empty(); ++setting) {
+  for (auto setting = list.begin(); setting != list.end(); ++setting) {
     const auto overrides = [&](const LayerSetting& later) { return later.name == setting->name; };
     if (std::any_of(setting + 1, list.end(), overrides)) continue;
-    const std::string error = apply_setting(*setting, parsed.options);
+    const Result<void> set = apply_setting(*setting, options);
     const std::string line = setting->line ? ":" + std::to_string(setting->line) : "";
-    if (!error.empty())
-      parsed.error.append("in " + setting->source).append(line + ": ").append(error);
+    if (!set) return set.error().during("in " + setting->source + line, set.error().remedy);
   }
-  return parsed;
+  return options;
 }
 
 }  // namespace drawmeter

@@ -19,7 +19,7 @@ struct LayerSetting {
 
 struct LayerSettings {
   std::vector<LayerSetting> list;  // Of two with one name, the later holds.
-  std::string error;               // Why a source could not be read, and the fix.
+  std::optional<Error> error;      // Why a source could not be read.
 
   bool operator==(const LayerSettings&) const = default;
   // Names the sources, for a message.
@@ -27,6 +27,6 @@ struct LayerSettings {
 };
 
 // The error says where the bad setting stands.
-ParsedOptions parse_layer_settings(const LayerSettings& settings);
+Result<Options> parse_layer_settings(const LayerSettings& settings);
 
 }  // namespace drawmeter

@@ -4,7 +4,7 @@
 #include <array>
 #include <limits>
 
-#include "config/text.h"
+#include "base/text.h"
 
 namespace drawmeter {
 namespace {

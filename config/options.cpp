@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "base/text.h"
 #include "config/option_table.h"
-#include "config/text.h"
 
 namespace drawmeter {
 namespace {
@@ -45,54 +45,46 @@ Word take_word(std::string_view& text) {
   return word;
 }
 
-std::string unknown_option(std::string_view name) {
+Error unknown_option(std::string_view name) {
   std::vector<std::string_view> names;
   for (const OptionSpec& spec : option_table()) names.push_back(spec.name);
-  std::string message = "unknown option '" + excerpt(name) + "'; ";
+  const std::string reason = "unknown option '" + excerpt(name) + "'";
   if (name.find_first_of(" ;") != std::string_view::npos) {
-    return message + "separate options with commas, and give values with '='";
+    return {reason, "separate options with commas, and give values with '='"};
   }
-  if (const auto nearest = nearest_word(name, names)) {
-    return message.append("did you mean '").append(*nearest).append("'?");
-  }
-  return message + "DRAWMETER=help lists the options";
+  const auto nearest = nearest_word(name, names);
+  return {reason, nearest ? "did you mean '" + std::string(*nearest) + "'?"
+                          : "DRAWMETER=help lists the options"};
 }
 
-// Returns what is wrong with `word`, if anything.
-std::string apply(Word word, Options& options, std::set<Mode>& modes) {
+Result<void> apply(Word word, Options& options, std::set<Mode>& modes) {
   if (word.unclosed_quote) {
-    return "the value of '" + excerpt(word.name) + "' must end with its closing double quote";
+    return Error{"the value of '" + excerpt(word.name) +
+                 "' must end with its closing double quote"};
   }
   if (word.name == "mode" || word.name == "type") {
     const std::string mode = lower_case(word.value.value_or(""));
     if (!mode_named(mode) && mode != "all") {
-      return "bad option '" + word.name + "=" + excerpt(mode) +
-             "'; the modes are draw, shader, rt, batch and frame";
+      return Error{"bad option '" + word.name + "=" + excerpt(mode) + "'",
+                   "the modes are draw, shader, rt, batch and frame"};
     }
     word = {.name = mode};
   }
-  // INTEL_MEASURE's word for every mode at once.
+  // INTEL_MEASURE's name for every mode at once.
   if (word.name == "all") word.name = "draw";
 
   const OptionSpec* spec = option_named(word.name);
   if (!spec) return unknown_option(word.name);
-  const std::string written = word.name + (word.value ? "=" + excerpt(*word.value) : "");
+  const std::string bad =
+      "bad option '" + word.name + (word.value ? "=" + excerpt(*word.value) : "") + "'";
   if (spec->value.empty() && word.value) {
-    return "bad option '" + written + "'; " + word.name + " takes no value" +
-           (word.name == "frame" ? ": choose frames with start=N and count=N" : "");
+    return Error{bad, word.name + " takes no value" +
+                          (word.name == "frame" ? ": choose frames with start=N and count=N" : "")};
   }
   if (!spec->set(options, word.value.value_or(""))) {
-    return "bad option '" + written + "'; " + word.name + " needs " + std::string(spec->expects);
+    return Error{bad, word.name + " needs " + std::string(spec->expects)};
   }
   if (const auto mode = mode_named(word.name)) modes.insert(*mode);
-  return {};
-}
-
-std::string conflict(const Options& options) {
-  if (options.hitch && options.cpu) return "'hitch' needs GPU times; leave out 'cpu' or 'hitch'";
-  if (options.hitch && options.mode == Mode::frame && options.interval > 1) {
-    return "'hitch' judges single frames; leave out 'interval' or 'hitch'";
-  }
   return {};
 }
 
@@ -105,25 +97,30 @@ std::string quoted_if_needed(const std::string& value) {
 
 }  // namespace
 
-std::string set_option(std::string name, std::optional<std::string> value, Options& options) {
+Result<void> set_option(std::string name, std::optional<std::string> value, Options& options) {
   std::set<Mode> modes;
   return apply({std::move(name), std::move(value)}, options, modes);
 }
 
-ParsedOptions parse_options(std::string_view text, const Options& defaults) {
+Result<ParsedOptions> parse_options(std::string_view text, const Options& defaults) {
   ParsedOptions parsed{defaults};
   std::set<Mode> modes;
-  while (!text.empty() && parsed.error.empty()) {
+  while (!text.empty()) {
     Word word = take_word(text);
     if (word.name.empty() && !word.value) continue;
-    parsed.error = apply(std::move(word), parsed.options, modes);
+    if (auto set = apply(std::move(word), parsed.options, modes); !set) return set.error();
   }
   if (!modes.empty()) parsed.options.mode = *modes.begin();
   if (modes.size() > 1) {
     parsed.warnings.push_back("several modes are given; using the finest, '" +
                               std::string(to_string(parsed.options.mode)) + "'");
   }
-  if (parsed.error.empty()) parsed.error = conflict(parsed.options);
+  const Options& options = parsed.options;
+  if (options.hitch && options.cpu)
+    return Error{"'hitch' needs GPU times", "leave out 'cpu' or 'hitch'"};
+  if (options.hitch && options.mode == Mode::frame && options.interval > 1) {
+    return Error{"'hitch' judges single frames", "leave out 'interval' or 'hitch'"};
+  }
   return parsed;
 }
 

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/result.h"
+
 namespace drawmeter {
 
 // What a row is, finest first.
@@ -47,14 +49,14 @@ struct Options {
 
 struct ParsedOptions {
   Options options;
-  std::string error;  // Names the first bad option and the likely fix. Empty if all are good.
   std::vector<std::string> warnings;
 };
 
-ParsedOptions parse_options(std::string_view text, const Options& defaults = {});
+// The error names the first bad option and the likely fix.
+Result<ParsedOptions> parse_options(std::string_view text, const Options& defaults = {});
 
-// Sets one option, whose name is in lower case. Returns what is wrong with it, if anything.
-std::string set_option(std::string name, std::optional<std::string> value, Options& options);
+// Sets one option, whose name is in lower case.
+Result<void> set_option(std::string name, std::optional<std::string> value, Options& options);
 
 // The option string that parses back to `options`. Defaults other than the mode are left out.
 std::string to_string(const Options& options);

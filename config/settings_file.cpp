@@ -1,15 +1,9 @@
 #include "config/settings_file.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <algorithm>
-#include <cerrno>
-
+#include "base/os/file.h"
+#include "base/os/log.h"
+#include "base/text.h"
 #include "config/environment.h"
-#include "config/message.h"
-#include "config/text.h"
 
 namespace drawmeter {
 namespace {
@@ -17,37 +11,28 @@ namespace {
 constexpr char settings_file_name[] = "vk_layer_settings.txt";
 // The explicit layer's name in lower case, less VK_LAYER_.
 constexpr std::string_view key_prefix = "drawmeter_measure.";
-constexpr off_t largest_settings_file = 1 << 20;
-
-std::string configurators_file() {
-  const std::string data = variable("XDG_DATA_HOME");
-  return (data.empty() ? variable("HOME") + "/.local/share" : data) + "/vulkan/settings.d/" +
-         settings_file_name;
-}
+constexpr size_t largest_settings_file = 1 << 20;
+using Kind = os::FileInfo::Kind;
 
 // In the order of Khronos's layers, so that all the layers of a program read the same file.
 std::string find_settings_file() {
-  struct stat status {};
-  std::string path = configurators_file();
-  if (stat(path.c_str(), &status) == 0) return path;
-  path = variable("VK_LAYER_SETTINGS_PATH");
-  if (stat(path.c_str(), &status) != 0) return settings_file_name;
-  return S_ISDIR(status.st_mode) ? path + "/" + settings_file_name : path;
+  std::string path = os::data_home() + "/vulkan/settings.d/" + settings_file_name;
+  if (os::file_info(path)) return path;
+  path = os::get_env("VK_LAYER_SETTINGS_PATH");
+  const Result<os::FileInfo> named = os::file_info(path);
+  if (!named) return settings_file_name;
+  return named->kind == Kind::folder ? path + "/" + settings_file_name : path;
 }
 
-// Returns why it cannot be read, if so. A FIFO must not hold the program up.
-std::string read_small_file(const std::string& path, struct stat& status, std::string& text) {
-  if (S_ISCHR(status.st_mode)) return {};  // Such as /dev/null, for no settings.
-  if (!S_ISREG(status.st_mode)) return "it is not a regular file";
-  if (status.st_size > largest_settings_file) return "it is larger than 1 MiB";
-  text.resize(status.st_size);
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  const ssize_t size =
-      file >= 0 && fstat(file, &status) == 0 ? read(file, text.data(), text.size()) : -1;
-  const int error = errno;
-  if (file >= 0) close(file);
-  text.resize(std::max<ssize_t>(size, 0));
-  return size < 0 ? error_text(error) : "";
+// A FIFO must not hold the program up. `info` becomes that of the file that was really read.
+Result<std::string> read_small_file(const std::string& path, os::FileInfo& info) {
+  if (info.kind == Kind::character_device) return "";  // Such as /dev/null, for no settings.
+  if (info.kind != Kind::regular) return Error{"it is not a regular file"};
+  if (info.size > largest_settings_file) return Error{"it is larger than 1 MiB"};
+  const Result<os::File> file = os::File::open(path, os::File::reading | os::File::no_wait);
+  if (!file) return file.error();
+  info = file->info().value_or({});
+  return file->read_up_to(largest_settings_file);
 }
 
 std::string_view take_line(std::string_view& text) {
@@ -71,7 +56,7 @@ bool mentions_us(std::string_view text) {
 LayerSettings parse_settings_file(std::string_view text, const std::string& path) {
   std::string without_zeros(text);
   if (std::erase(without_zeros, '\0') > 0 && mentions_us(without_zeros)) {
-    return {.error = path + " is not UTF-8 text; save it as UTF-8"};
+    return {.error = Error{path + " is not UTF-8 text", "save it as UTF-8"}};
   }
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
@@ -84,8 +69,9 @@ LayerSettings parse_settings_file(std::string_view text, const std::string& path
     const std::string key = lower_case(trim(line.substr(0, equals)));
     if (!mentions_us(key)) continue;
     if (equals == std::string_view::npos || !key.starts_with(key_prefix)) {
-      return {.error = "in " + path + ":" + std::to_string(number) + ": cannot read '" +
-                       excerpt(line) + "'; write " + std::string(key_prefix) + "OPTION = VALUE"};
+      return {.error = Error{"in " + path + ":" + std::to_string(number) + ": cannot read '" +
+                                 excerpt(line) + "'",
+                             "write " + std::string(key_prefix) + "OPTION = VALUE"}};
     }
     settings.list.push_back({key.substr(key_prefix.size()),
                              std::string(unquoted(trim(line.substr(equals + 1)))), path, number});
@@ -96,20 +82,21 @@ LayerSettings parse_settings_file(std::string_view text, const std::string& path
 LayerSettings read_settings_file() {
   if (is_disabled()) return {};
   const std::string path = find_settings_file();
-  struct stat status {};
-  if (stat(path.c_str(), &status) != 0) return {};
-  std::string text;
-  if (const std::string why = read_small_file(path, status, text); !why.empty()) {
+  Result<os::FileInfo> info = os::file_info(path);
+  if (!info) return {};
+  const Result<std::string> text = read_small_file(path, *info);
+  if (!text) {
     // It may well be meant for other layers, so measuring goes on.
-    say("ignoring " + path + ": " + why + "; mend or remove it");
+    log_line("ignoring " + path + ": " + text.error().reason + "; fix or remove it");
     return {};
   }
-  LayerSettings settings = parse_settings_file(text, path);
+  LayerSettings settings = parse_settings_file(*text, path);
   // In a shared folder such as /tmp, a stranger could choose which file of the user's we overwrite.
-  const bool is_trusted = status.st_uid == geteuid() || status.st_uid == 0 ||
-                          path != settings_file_name || variable("VK_LAYER_SETTINGS_PATH") == path;
+  const bool is_trusted = info->owner != os::FileInfo::Owner::other || path != settings_file_name ||
+                          os::get_env("VK_LAYER_SETTINGS_PATH") == path;
   if (is_trusted || settings == LayerSettings{}) return settings;
-  say("ignoring ./" + path + ", which is another user's; to use it, set VK_LAYER_SETTINGS_PATH=.");
+  log_line("ignoring ./" + path +
+           ", which is another user's; to use it, set VK_LAYER_SETTINGS_PATH=.");
   return {};
 }
 

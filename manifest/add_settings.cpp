@@ -4,8 +4,8 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "base/text.h"
 #include "config/option_table.h"
-#include "config/text.h"
 
 namespace drawmeter {
 namespace {

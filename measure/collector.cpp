@@ -3,13 +3,31 @@
 #include <algorithm>
 #include <utility>
 
-#include "config/message.h"
-#include "measure/files.h"
+#include "measure/output/shader_folder.h"
+#include "measure/rows/hitch_filter.h"
 
 namespace drawmeter {
+namespace {
 
-Collector::Stages::Stages(const Options& options, const Queue& queue, uint32_t number,
-                          RowSink& sink, RowBudget& budget)
+using namespace std::chrono_literals;
+constexpr auto usual_pause = 40ms, pause_while_sampling = 8ms, pause_under_pressure = 1ms;
+
+void drain(Queues queues, StampSource::Driver driver) {
+  const std::atomic<bool> keep_out(driver == StampSource::Driver::must_not_be_called);
+  os::wait_for_zero([&] {
+    size_t pending = 0;
+    for (const auto& queue : queues) {
+      queue->harvest(keep_out);
+      if (!queue->info().polled_by_owner) pending += queue->pending();
+    }
+    return pending;
+  });
+}
+
+}  // namespace
+
+Collector::Stages::Stages(const Options& options, const Queue& queue, uint32_t number, Sink& sink,
+                          RowBudget& budget)
     : number(number),
       merger(options, sink, queue.info().counters),
       sampled(queue.sampling() ? std::make_unique<SampledRows>(queue, merger, budget) : nullptr),
@@ -17,60 +35,161 @@ Collector::Stages::Stages(const Options& options, const Queue& queue, uint32_t n
                queue.info().counters},
               sampled ? *sampled : merger.entrance()) {}
 
-Collector::Collector(const Settings& settings, Tally& tally, RowBudget& budget)
+Collector::Collector(const Settings& settings, FrameControl& frames, Tally& tally,
+                     RowBudget& budget)
     : options_(settings.options),
+      frames_(frames),
+      tally_(tally),
       budget_(budget),
-      file_(options_.file),
-      writer_(file_, tally),
-      sidecar_(settings, tally) {
-  if (options_.hitch) hitch_filter_.emplace(options_, writer_, tally, budget);
+      capture_(settings, tally),
+      sinks_{&capture_},
+      worker_([this](bool awaited) {
+        std::chrono::microseconds pause = usual_pause;
+        // If a round stops halfway, no later row can be trusted.
+        if (!guarded(&frames_, [&] { pause = run_round(awaited); })) broken_ = true;
+        return pause;
+      }) {
+  const auto own = [&](auto sink) { return owned_sinks_.emplace_back(std::move(sink)).get(); };
+  if (options_.hitch)
+    sinks_[0] = own(std::make_unique<HitchFilter>(options_, capture_, tally, budget));
+  if (!options_.shaders.empty())
+    sinks_.push_back(own(std::make_unique<ShaderFolder>(options_.shaders)));
 }
 
-void Collector::run(Round round) {
-  for (const auto& queue : round.mail.new_queues) writer_.counters().offer(queue->info().counters);
-  if (round.wants_file && !writer_.is_open() && !writer_.failed()) {
-    writer_.open(options_.cpu ? cpu_header : gpu_header);
-    sidecar_.set_counters(writer_.counters().columns());
-    update_sidecar(false, true);
-  }
-  if (sidecar_says_complete_ && !round.complete) update_sidecar(false, true);
-  read_mail(round.mail);
-  if (round.wants_file) write_executions();
-  for (Sampling* sampling : samplings()) {
-    round.urgent ? sampling->flush() : sampling->advance(monotonic_ns());
-  }
-  settle(round);
-  writer_.flush();
-  update_sidecar(round.complete && !writer_.failed(), round.urgent);
+Result<void> Collector::attach() {
+  const std::lock_guard lock(mutex_);
+  Result<void> started = worker_.start();
+  if (!started) return started.error().during("cannot start a thread", "raise `ulimit -u`");
+  ++attached_;
+  return started;
 }
 
-void Collector::read_mail(Mail& mail) {
-  for (std::shared_ptr<Queue>& queue : mail.new_queues) lanes_.push_back({std::move(queue)});
-  for (const CpuRow& row : mail.cpu_rows) writer_.add(row);
-  budget_.give_back(mail.cpu_rows.size());
-  if (hitch_filter_) {
-    for (const uint64_t frame : mail.slow_frames) hitch_filter_->mark_slow(frame);
+void Collector::detach(Queues queues) {
+  // Whatever happens, they must let go of the driver's objects.
+  guarded(&frames_, [&] { drain(queues, StampSource::Driver::may_be_called); });
+  close(queues);
+  std::unique_lock lock(mutex_);
+  --attached_;
+  lock.unlock();
+  flush();
+  lock.lock();
+  if (attached_ == 0) worker_.stop();
+}
+
+void Collector::add_queue(const std::shared_ptr<Queue>& queue) {
+  const std::lock_guard lock(mutex_);
+  open_queues_.push_back(queue);
+  inbox_.new_queues.push_back(queue);
+}
+
+void Collector::post(Record record) {
+  const std::lock_guard lock(mutex_);
+  inbox_.records.push_back(std::move(record));
+}
+
+void Collector::want_file() {
+  const std::lock_guard lock(mutex_);
+  wants_file_ = true;
+  wake();
+}
+
+void Collector::begin_exit(StampSource::Driver driver) {
+  if (!exiting_.exchange(true)) drain(open_queues(), driver);
+}
+
+bool Collector::finish() {
+  exiting_ = true;
+  const auto queues = open_queues();
+  for (const auto& queue : queues) queue->harvest(exiting_);
+  close(queues);
+  std::unique_lock lock(mutex_);
+  finished_ = true;
+  lock.unlock();
+  const bool stalled = worker_.start() && !flush();
+  worker_.stop();
+  return !stalled;
+}
+
+std::vector<std::shared_ptr<Queue>> Collector::open_queues() {
+  const std::lock_guard lock(mutex_);
+  return open_queues_;
+}
+
+void Collector::close(Queues queues) {
+  for (const auto& queue : queues) {
+    queue->abandon(Unmeasured::unfinished);
+    queue->close();
+    const std::lock_guard lock(mutex_);
+    std::erase(open_queues_, queue);
   }
-  for (const SavedShader& shader : mail.shaders) {
-    const std::string path = options_.shaders + "/" + shader.file_name;
-    const int error = replace_file(path, shader.code);
-    if (error != 0 && !std::exchange(shader_failure_reported_, true)) {
-      say("cannot write " + path + ": " + error_text(error) + "; choose another shaders= folder");
-    }
+}
+
+bool Collector::flush() {
+  const uint64_t ticket = worker_.request_round();
+  // It falls as the output moves.
+  const auto remaining = [&]() -> uint64_t {
+    if (worker_.has_served(ticket)) return 0;
+    return UINT64_MAX - (tally_.events_written + tally_.events_passed_over + tally_.rows);
+  };
+  // An output that has not moved since it was last given up on is not waited for again.
+  if (stalled_at_ != 0 && remaining() == stalled_at_) return false;
+  const bool served = os::wait_for_zero(std::cref(remaining));
+  if (!served) stalled_at_ = remaining();
+  return served;
+}
+
+void Collector::add(const Row& row) {
+  for (Sink* sink : sinks_) sink->add(row);
+}
+
+void Collector::note(const Record& record) {
+  for (Sink* sink : sinks_) sink->note(record);
+}
+
+std::chrono::microseconds Collector::run_round(bool awaited) {
+  size_t harvested = 0;
+  for (const auto& queue : open_queues()) harvested += queue->harvest(exiting_);
+  // Before the inbox, so that no queue with work in an earlier frame is still unknown.
+  const FrameControl::Status status = frames_.take_status();
+  std::unique_lock lock(mutex_);
+  Inbox inbox = std::exchange(inbox_, {});
+  const RoundStart start{wants_file_, (attached_ == 0 || finished_) && !frames_.was_cut_short()};
+  lock.unlock();
+  if (broken_) return usual_pause;
+
+  for (std::shared_ptr<Queue>& queue : inbox.new_queues) {
+    note(QueueAdded{queue->info()});
+    states_.push_back({std::move(queue)});
   }
+  note(start);
+  for (const uint64_t frame : status.slow_frames) note(SlowFrame{frame});
+  for (const Record& record : inbox.records) {
+    note(record);
+    budget_.give_back(std::holds_alternative<CpuRow>(record));
+  }
+  if (start.wants_file) write_executions();
+  for (Sampling* sampling : samplings())
+    awaited ? sampling->flush() : sampling->advance(os::now_ns());
+  note(RoundEnd{settle(status), status.frame, start.complete, awaited});
+
+  // Once there is a capture, what is missing from it goes on being counted.
+  if (capture_.failed()) frames_.note_output_failed();
+  if (capture_.failed() && !capture_.is_open()) frames_.stop();
+  if (harvested > 0 && budget_.pressing()) return pause_under_pressure;
+  return std::ranges::any_of(samplings(), &Sampling::is_open) ? pause_while_sampling : usual_pause;
 }
 
 // In the order of submission, as far as the queues have finished.
 void Collector::write_executions() {
   // Submits harvest too, so there may always be more; the round's other work must get its turn.
-  const uint64_t round_began = monotonic_ns();
+  const uint64_t round_began = os::now_ns();
   for (;;) {
-    Lane* earliest = nullptr;
+    QueueState* earliest = nullptr;
     uint64_t earliest_batch = 0;
-    for (Lane& lane : lanes_) {
-      const std::optional<uint64_t> batch = lane.queue->next_batch();
+    for (QueueState& state : states_) {
+      const std::optional<uint64_t> batch = state.queue->next_batch();
       if (!batch || (earliest && *batch > earliest_batch)) continue;
-      earliest = &lane;
+      earliest = &state;
       earliest_batch = *batch;
     }
     if (!earliest) return;
@@ -81,16 +200,14 @@ void Collector::write_executions() {
   }
 }
 
-void Collector::write(Lane& lane, const Execution& execution) {
-  const QueueInfo& info = lane.queue->info();
-  if (!lane.stages) {
-    RowSink& sink = hitch_filter_ ? static_cast<RowSink&>(*hitch_filter_) : writer_;
-    lane.stages =
-        std::make_unique<Stages>(options_, *lane.queue, sidecar_.add_queue(info), sink, budget_);
-    writer_.counters().add_queue(info.counters);
-    sidecar_due_ns_ = 0;
+void Collector::write(QueueState& state, const Execution& execution) {
+  const QueueInfo& info = state.queue->info();
+  if (!state.stages) {
+    Sink& sink = sinks_.size() == 1 ? *sinks_[0] : *this;
+    state.stages = std::make_unique<Stages>(options_, *state.queue, queues_used_++, sink, budget_);
+    note(QueueUsed{info});
   }
-  Stages& stages = *lane.stages;
+  Stages& stages = *state.stages;
   if (stages.sampled) {
     stages.sampled->expect(execution, stages.builder.clock());
   } else {
@@ -103,61 +220,43 @@ void Collector::write(Lane& lane, const Execution& execution) {
                       : ClockPair{execution.stamps.front(), execution.submitted_ns};
   if (!raw) return;
   if (const std::optional<uint64_t> ticks = stages.builder.clock().place(raw->ticks)) {
-    sidecar_.add_clock_pair(stages.number, {*ticks, raw->cpu_ns});
+    note(QueueClock{stages.number, {*ticks, raw->cpu_ns}});
   }
 }
 
 std::vector<Sampling*> Collector::samplings() const {
   std::vector<Sampling*> all;
-  for (const Lane& lane : lanes_) {
-    Sampling* sampling = lane.queue->sampling();
+  for (const QueueState& state : states_) {
+    Sampling* sampling = state.queue->sampling();
     if (sampling && std::count(all.begin(), all.end(), sampling) == 0) all.push_back(sampling);
   }
   return all;
 }
 
-bool Collector::is_sampling() const {
-  const std::vector<Sampling*> all = samplings();
-  return std::any_of(all.begin(), all.end(), [](const Sampling* one) { return one->is_open(); });
-}
-
-// Passes on the rows that were waiting for their frame to end.
-void Collector::settle(const Round& round) {
+// Passes on the rows that were waiting for their frame to end. Returns the first frame of which
+// more may come.
+uint64_t Collector::settle(const FrameControl::Status& status) {
   uint64_t settled = Queue::no_frame;
-  for (Lane& lane : lanes_) {
-    const bool closed = lane.queue->closed();
-    uint64_t oldest = lane.queue->oldest_frame();
-    if (lane.stages && lane.stages->sampled) {
-      oldest = std::min(oldest, lane.stages->sampled->oldest_frame());
+  for (QueueState& state : states_) {
+    const bool closed = state.queue->closed();
+    uint64_t oldest = state.queue->oldest_frame();
+    if (state.stages && state.stages->sampled) {
+      oldest = std::min(oldest, state.stages->sampled->oldest_frame());
     }
-    const bool at_rest = oldest == Queue::no_frame && (closed || !round.capturing);
-    if (lane.stages) lane.stages->merger.settle(at_rest ? oldest : std::min(oldest, round.frame));
+    const bool at_rest = oldest == Queue::no_frame && (closed || !status.capturing);
+    if (state.stages)
+      state.stages->merger.settle(at_rest ? oldest : std::min(oldest, status.frame));
     if (at_rest && closed) {
-      lane.stages.reset();  // They refer to the queue.
-      lane.queue.reset();
+      state.stages.reset();  // They refer to the queue.
+      state.queue.reset();
     }
     settled = std::min(settled, oldest);
   }
-  std::erase_if(lanes_, [](const Lane& lane) { return !lane.queue; });
-  if (round.over && settled == Queue::no_frame) {
+  std::erase_if(states_, [](const QueueState& state) { return !state.queue; });
+  if (status.over && settled == Queue::no_frame) {
     for (Sampling* sampling : samplings()) sampling->close();
   }
-  if (!hitch_filter_) return;
-  hitch_filter_->settle(std::min(settled, round.frame), round.frame);
-  if (round.complete) hitch_filter_->flush();
-}
-
-void Collector::update_sidecar(bool complete, bool at_once) {
-  constexpr uint64_t period_ns = 1'000'000'000;
-  const uint64_t now = monotonic_ns();
-  if (!writer_.is_open() || !file_.is_regular() || (!at_once && now < sidecar_due_ns_)) return;
-  const std::string error = sidecar_.write(file_.path(), complete);
-  // If the capture has failed too, its message says it all.
-  if (!error.empty() && !writer_.failed() && !std::exchange(sidecar_failure_reported_, true)) {
-    say(error);
-  }
-  sidecar_says_complete_ = complete;
-  sidecar_due_ns_ = now + period_ns;
+  return std::min(settled, status.frame);
 }
 
 }  // namespace drawmeter

@@ -1,68 +1,48 @@
-// Turns finished executions into the capture. All of it runs on the collector thread.
+// Our own thread: harvests the queues, turns their executions into rows, and feeds the sinks.
 #pragma once
 
 #include <memory>
-#include <optional>
-#include <string>
+#include <span>
 #include <vector>
 
-#include "config/environment.h"
-#include "measure/capture_writer.h"
-#include "measure/hitch_filter.h"
-#include "measure/output_file.h"
-#include "measure/queue.h"
-#include "measure/row_builder.h"
-#include "measure/row_merger.h"
-#include "measure/sampling.h"
-#include "measure/sidecar.h"
-#include "measure/tally.h"
+#include "measure/output/capture_writer.h"
+#include "measure/record/frame_control.h"
+#include "measure/rows/row_builder.h"
+#include "measure/rows/sampling.h"
+#include "measure/worker.h"
 
 namespace drawmeter {
 
-struct SavedShader {
-  std::string file_name;
-  std::string code;
-};
+using Queues = std::span<const std::shared_ptr<Queue>>;
 
-// What the program's threads have left for the collector since its last round.
-struct Mail {
-  std::vector<std::shared_ptr<Queue>> new_queues;
-  std::vector<CpuRow> cpu_rows;
-  std::vector<SavedShader> shaders;
-  std::vector<uint64_t> slow_frames;
-};
-
-class Collector {
+// Any thread may call its public functions.
+class Collector final : private Sink {
  public:
-  // How things stood when the round began.
-  struct Round {
-    Mail mail;
-    uint64_t frame = 0;
-    bool capturing = false;
-    bool over = false;  // No later frame can be captured.
-    bool wants_file = false;
-    bool complete = false;  // No device or context is left, or the process is ending.
-    bool urgent = false;    // Someone waits for everything to be on the disk.
-  };
+  Collector(const Settings& settings, FrameControl& frames, Tally& tally, RowBudget& budget);
 
-  Collector(const Settings& settings, Tally& tally, RowBudget& budget);
+  // The thread runs while a device or context is attached.
+  Result<void> attach();
+  void detach(Queues queues);
+  void add_queue(const std::shared_ptr<Queue>& queue);
+  void post(Record record);
+  void want_file();
+  void wake() { worker_.wake(); }
+  void begin_exit(StampSource::Driver driver);
+  // Returns false if the output has stalled.
+  bool finish();
 
-  // Writes the executions that have been harvested.
-  void run(Round round);
-  bool is_sampling() const;
-
-  // For any thread:
-  std::string check_output() const { return file_.check(); }
-  bool output_exists() const { return file_.exists(); }
-  const CaptureWriter& writer() const { return writer_; }
-  // Valid once the writer is open.
-  const std::string& path() const { return file_.path(); }
-  void close_output() noexcept { file_.close(); }
+  const CaptureWriter& capture() const { return capture_; }
 
  private:
+  // What the program's threads have left for the next round.
+  struct Inbox {
+    std::vector<std::shared_ptr<Queue>> new_queues;
+    std::vector<Record> records;
+  };
+
   // The stages that a queue's rows go through. A queue gets them, and its number, when first used.
   struct Stages {
-    Stages(const Options& options, const Queue& queue, uint32_t number, RowSink& sink,
+    Stages(const Options& options, const Queue& queue, uint32_t number, Sink& sink,
            RowBudget& budget);
     uint32_t number;
     RowMerger merger;
@@ -70,29 +50,46 @@ class Collector {
     RowBuilder builder;
   };
 
-  struct Lane {
+  struct QueueState {
     std::shared_ptr<Queue> queue;
     std::unique_ptr<Stages> stages;
   };
 
-  void read_mail(Mail& mail);
+  std::vector<std::shared_ptr<Queue>> open_queues();
+  void close(Queues queues);
+  bool flush();
+
+  // These are for its own thread. The first two pass on to every sink.
+  void add(const Row& row) override;
+  void note(const Record& record) override;
+  std::chrono::microseconds run_round(bool awaited);
   void write_executions();
-  void write(Lane& lane, const Execution& execution);
+  void write(QueueState& state, const Execution& execution);
   std::vector<Sampling*> samplings() const;
-  void settle(const Round& round);
-  void update_sidecar(bool complete, bool at_once);
+  uint64_t settle(const FrameControl::Status& status);
 
   const Options& options_;
+  FrameControl& frames_;
+  Tally& tally_;
   RowBudget& budget_;
-  OutputFile file_;
-  CaptureWriter writer_;
-  std::optional<HitchFilter> hitch_filter_;
-  Sidecar sidecar_;
-  std::vector<Lane> lanes_;
-  uint64_t sidecar_due_ns_ = 0;
-  bool sidecar_says_complete_ = false;
-  bool sidecar_failure_reported_ = false;
-  bool shader_failure_reported_ = false;
+  CaptureWriter capture_;
+  std::vector<std::unique_ptr<Sink>> owned_sinks_;
+  std::vector<Sink*> sinks_;
+  std::vector<QueueState> states_;
+  uint32_t queues_used_ = 0;
+  bool broken_ = false;
+  std::atomic<bool> exiting_{false};
+  std::atomic<uint64_t> stalled_at_{0};
+
+  // Guards what follows. Never held across a call to the driver or a sink.
+  os::Mutex mutex_;
+  Inbox inbox_;
+  std::vector<std::shared_ptr<Queue>> open_queues_;
+  int attached_ = 0;
+  bool wants_file_ = false;
+  bool finished_ = false;
+
+  Worker worker_;  // Last, so that it ends before what it uses.
 };
 
 }  // namespace drawmeter

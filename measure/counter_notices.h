@@ -5,27 +5,27 @@
 #include <string>
 #include <string_view>
 
-#include "measure/session.h"
+#include "base/os/log.h"
+#include "config/options.h"
 #include "perf/selection.h"
 
 namespace drawmeter {
 
 // The `counters` option, whose unknown sources it reports.
-inline perf::Wishes wished_counters(Session& session) {
-  perf::Wishes wishes(session.options().cpu ? "" : session.options().counters);
-  for (const perf::Error& problem : wishes.problems()) session.say_once(problem.text());
-  return wishes;
+inline perf::CounterRequest requested_counters(const Options& options) {
+  perf::CounterRequest requested(options.cpu ? "" : options.counters);
+  for (const Error& problem : requested.problems()) log_once(problem.text());
+  return requested;
 }
 
-inline void say_notices(Session& session, std::string_view source,
-                        std::span<const perf::Error> notices) {
-  for (const perf::Error& notice : notices) {
-    session.say_once(std::string(source) + ": " + notice.text());
+inline void log_notices(std::string_view source, std::span<const Error> notices) {
+  for (const Error& notice : notices) {
+    log_once(std::string(source) + ": " + notice.text());
   }
 }
 
-inline void say_unavailable(Session& session, std::string_view source, const perf::Error& why) {
-  session.say_once(std::string(source) + ": " + why.text() + " (times are still measured)");
+inline void log_unavailable(std::string_view source, const Error& why) {
+  log_once(std::string(source) + ": " + why.text() + " (times are still measured)");
 }
 
 }  // namespace drawmeter

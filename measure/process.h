@@ -7,21 +7,13 @@ namespace drawmeter {
 
 // Made from the environment and `settings` at the first call, and never destroyed: the program may
 // use the API from its own static destructors. Null if this process is not to be measured.
-Session* process_session(const LayerSettings& settings);
+Session* process_session(const LayerSettings& settings = {});
 
-// Each of our libraries has its own copy of this code. The GL library, which is preloaded and so
-// can be found, exports a SessionLender, and the others take its session for theirs. It answers
-// false to a library of another build, whose `layout` differs.
-using SessionLender = bool(const char* layout, Session** session, const LayerSettings& settings);
-inline constexpr char session_lender_name[] = "drawmeter_lend_session";
-SessionLender lend_session;
-// The process_session() of the library that lends it.
-Session* own_session(const LayerSettings& settings = {});
-// Whether process_session() is the GL library's.
-bool session_is_borrowed();
-
-// Arranges for a last drain while the driver of a new device is still whole. Only the main thread
-// can have that done before any exit handler runs. Returns whether it has, now or earlier.
+// Only the main thread can have a last drain run before any exit handler, so this is called at
+// every chance. The drain waits for nothing until a device has asked for it.
+void arrange_early_drain();
+// Asks for a last drain while a new device's driver is still whole. Returns whether it will come
+// before the exit handlers.
 bool drain_before_exit_handlers();
 
 }  // namespace drawmeter

@@ -1,7 +1,7 @@
 #include "measure/samplers.h"
 
 #include "measure/counter_notices.h"
-#include "measure/sampling.h"
+#include "measure/rows/sampling.h"
 #include "perf/sampled_sources.h"
 
 namespace drawmeter {
@@ -14,7 +14,7 @@ bool may_be_same(const perf::GpuIdentity& a, const perf::GpuIdentity& b) {
   return agree(a.vendor_id, b.vendor_id) && agree(a.device_id, b.device_id);
 }
 
-std::optional<perf::Error> rival_of(std::string_view source, const QueueCounters& counters) {
+std::optional<Error> rival_of(std::string_view source, const QueueCounters& counters) {
   for (const QueueCounters::Source& other : counters.sources()) {
     const std::string& name = other.layout.source;
     if (source == "oa" && name != "stats") return perf::oa_unit_taken_by(name);
@@ -24,10 +24,9 @@ std::optional<perf::Error> rival_of(std::string_view source, const QueueCounters
 
 }  // namespace
 
-std::shared_ptr<Sampling> Samplers::open(Session& session, const QueueInfo& queue) {
-  const Options& options = session.options();
-  if (options.counters.empty() || session.is_over()) return nullptr;
-  const perf::Wishes wishes = wished_counters(session);
+std::shared_ptr<Sampling> Samplers::open(const Options& options, const QueueInfo& queue) {
+  if (options.counters.empty()) return nullptr;
+  const perf::CounterRequest requested = requested_counters(options);
   const std::lock_guard lock(mutex_);
   std::erase_if(opened_, [](const Opened& opened) { return opened.sampling.expired(); });
   for (const Opened& opened : opened_) {
@@ -37,17 +36,17 @@ std::shared_ptr<Sampling> Samplers::open(Session& session, const QueueInfo& queu
   // Each source is for another maker's GPUs, so at most one opens.
   std::shared_ptr<Sampling> sampling;
   for (const perf::SampledSource& source : perf::sampled_sources()) {
-    if (!wishes.wants(source.name)) continue;
-    const std::optional<perf::Error> rival = rival_of(source.name, queue.counters);
-    std::vector<perf::Error> notices;
+    if (!requested.wants(source.name)) continue;
+    const std::optional<Error> rival = rival_of(source.name, queue.counters);
+    std::vector<Error> notices;
     const perf::SamplerRequest request{.gpu = queue.gpu,
-                                       .names = wishes.of(source.name),
+                                       .names = requested.of(source.name),
                                        .period = options.period,
                                        .metrics = options.metrics,
                                        .devmem = options.devmem};
     auto sampler = rival ? *rival : source.open(request, notices);
-    say_notices(session, source.name, notices);
-    if (!sampler) say_unavailable(session, source.name, sampler.error());
+    log_notices(source.name, notices);
+    if (!sampler) log_unavailable(source.name, sampler.error());
     if (!sampler || sampling) continue;
     sampling = std::make_shared<Sampling>(std::move(*sampler));
     opened_.push_back({queue.gpu, sampling});

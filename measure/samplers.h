@@ -2,19 +2,17 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <vector>
 
-#include "measure/queue.h"
+#include "base/os/thread.h"
+#include "measure/record/queue.h"
 
 namespace drawmeter {
-
-class Session;
 
 class Samplers {
  public:
   // Null if none is wanted or can be had, of which the user is told. For any thread.
-  std::shared_ptr<Sampling> open(Session& session, const QueueInfo& queue);
+  std::shared_ptr<Sampling> open(const Options& options, const QueueInfo& queue);
 
  private:
   struct Opened {
@@ -22,7 +20,7 @@ class Samplers {
     std::weak_ptr<Sampling> sampling;  // It closes with the GPU's last queue.
   };
 
-  std::mutex mutex_;
+  os::Mutex mutex_;
   std::vector<Opened> opened_;
 };
 

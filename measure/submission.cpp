@@ -11,7 +11,7 @@ Submission::Submission(Session& session, Queue& queue)
     : session_(session), queue_(queue), labels_(queue.labels_) {
   // Another thread may end the frame at any moment, and the collector must not take it for settled.
   queue_.submitting_frame_ = 0;
-  frame_ = session.frame_for_submission();
+  frame_ = session.frames().for_submission();
   queue_.submitting_frame_ = frame_.number;
 }
 
@@ -78,7 +78,7 @@ void Submission::commit() {
       batches += recording->has_work;
       passes += recording->passes;
     }
-    execution->batch = session_.take_batch_numbers(batches);
+    execution->batch = session_.frames().take_batch_numbers(batches);
     number_passes(*execution, passes);
     tally.events += execution->events;
     queue_.push(std::move(execution));
@@ -93,7 +93,7 @@ void Submission::number_passes(Execution& execution, uint64_t passes) {
   const bool continues = serial != 0 && serial == queue_.pass_serial_;
   const uint64_t new_passes = passes - continues;
   if (continues) execution.continued_pass = queue_.pass_number_;
-  execution.first_pass = session_.take_pass_numbers(new_passes);
+  execution.first_pass = session_.frames().take_pass_numbers(new_passes);
   if (serial == 0 || new_passes == 0) return;
   queue_.pass_serial_ = serial + passes - 1;
   queue_.pass_number_ = execution.first_pass + new_passes - 1;

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "measure/execution.h"
-#include "measure/queue.h"
+#include "measure/model/execution.h"
+#include "measure/record/queue.h"
 #include "measure/session.h"
 
 namespace drawmeter {
@@ -35,7 +35,7 @@ class Submission {
 
   Session& session_;
   Queue& queue_;
-  Session::Frame frame_;
+  FrameControl::Frame frame_;
   std::shared_ptr<const Labels> labels_;
   std::vector<std::unique_ptr<Execution>> executions_;
   std::vector<std::pair<Unmeasured, uint64_t>> dropped_;

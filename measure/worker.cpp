@@ -1,64 +1,46 @@
 #include "measure/worker.h"
 
-#include <utility>
-
-#include "perf/thread.h"
-
 namespace drawmeter {
 
-int Worker::start() {
+Worker::~Worker() {
+  stop();
+  while (!os::wait_for_zero([&] { return running_.load(); })) {
+  }
+  const std::lock_guard lock(mutex_);  // The thread's last step is to release it.
+}
+
+Result<void> Worker::start() {
   const std::lock_guard lock(mutex_);
   stopping_ = false;
-  if (running_) return 0;
-  pthread_t thread{};
-  const int error = perf::start_thread<&Worker::run>(thread, *this);
-  if (error == 0) pthread_detach(thread);
-  running_ = error == 0;
-  return error;
+  if (running_) return {};
+  Result<void> started = os::Thread().start("drawmeter", [this] { run(); });
+  running_ = static_cast<bool>(started);
+  return started;
 }
 
 void Worker::stop() {
-  const std::lock_guard lock(mutex_);
   stopping_ = true;
-  work_.notify_one();
-}
-
-void Worker::wake() {
-  const std::lock_guard lock(mutex_);
-  if (!std::exchange(woken_, true)) work_.notify_one();
+  wake();
 }
 
 uint64_t Worker::request_round() {
+  const uint64_t ticket = ++requested_;
+  wake();
+  return ticket;
+}
+
+bool Worker::keeps_running() {
   const std::lock_guard lock(mutex_);
-  work_.notify_one();
-  return ++requested_;
-}
-
-bool Worker::wait_for_round(uint64_t ticket, std::chrono::milliseconds patience) {
-  std::unique_lock lock(mutex_);
-  return done_.wait_for(lock, patience, [&] { return served_ >= ticket || !running_; });
-}
-
-bool Worker::wait_until_stopped(std::chrono::milliseconds patience) {
-  std::unique_lock lock(mutex_);
-  return done_.wait_for(lock, patience, [&] { return !running_; });
+  return running_ = !stopping_ || served_ < requested_;
 }
 
 void Worker::run() {
-  std::unique_lock lock(mutex_);
-  while (!stopping_ || served_ < requested_) {
+  while (keeps_running()) {
     const uint64_t ticket = requested_;
-    const bool awaited = ticket > served_;
-    woken_ = false;
-    lock.unlock();
-    const std::chrono::microseconds pause = job_(awaited);
-    lock.lock();
+    const std::chrono::microseconds pause = job_(ticket > served_);
     served_ = ticket;
-    if (awaited) done_.notify_all();
-    work_.wait_for(lock, pause, [&] { return woken_ || stopping_ || served_ < requested_; });
+    if (!stopping_) wakeup_.wait_for(pause);
   }
-  running_ = false;
-  done_.notify_all();
 }
 
 }  // namespace drawmeter

@@ -1,11 +1,11 @@
-drawmeter_room(drawmeter_perf
+drawmeter_module(drawmeter_perf
   counter.cpp
-  files.cpp
   layout.cpp
+  multiplex.cpp
   selection.cpp
   statistics.cpp
-  turns.cpp
   value.cpp)
+target_link_libraries(drawmeter_perf PUBLIC drawmeter_base)
 
 # Each sampled source is a library in a folder of its own, which links drawmeter_perf. It is added
 # and linked here, and listed in sampled_sources.cpp.

@@ -28,7 +28,7 @@ enum class Unit : uint8_t {
   kelvin,
 };
 
-// As the .json spells them, in the order of Unit.
+// As written in the .json, in the order of Unit.
 inline constexpr auto unit_names = std::to_array<std::string_view>(
     {"count", "cycles", "bytes", "nanoseconds", "microseconds", "percent", "ratio", "hertz",
      "megahertz", "per_second", "bytes_per_second", "gigabytes_per_second", "watts", "volts",

@@ -20,7 +20,7 @@ struct DrmNode {
   bool operator==(const DrmNode&) const = default;
 };
 
-// Holds as much as the API tells. With nothing in it, a source takes the first GPU that it can
+// Holds as much as the API reports. With nothing in it, a source takes the first GPU that it can
 // read.
 struct GpuIdentity {
   uint32_t vendor_id = 0;  // As PCI or Vulkan has them; 0 if unknown.

@@ -14,10 +14,10 @@
 
 namespace drawmeter::perf {
 
-// How a raw value of two stretches of work follows from that of each.
+// How a raw value of two spans of work follows from that of each.
 enum class Join : uint8_t {
   sum,
-  mean,      // Weighted by time, for a rate or level that a driver has already worked out.
+  mean,      // Weighted by time, for a rate or level that a driver has already computed.
   greatest,  // Also for a mark that is 0 or 1.
 };
 

@@ -5,11 +5,6 @@
 
 namespace drawmeter::perf {
 
-std::vector<SampledSource> sampled_sources() {
-  std::vector<SampledSource> sources;
-  sources.push_back(intel::oa_source());
-  sources.push_back(adreno::source());
-  return sources;
-}
+std::vector<SampledSource> sampled_sources() { return {intel::oa_source(), adreno::source()}; }
 
 }  // namespace drawmeter::perf

@@ -11,10 +11,10 @@
 #include <string_view>
 #include <vector>
 
+#include "base/result.h"
 #include "perf/counter.h"
 #include "perf/gpu.h"
 #include "perf/layout.h"
-#include "perf/result.h"
 
 namespace drawmeter::perf {
 
@@ -42,7 +42,7 @@ struct Sample {
   // One per raw value of the layout: how far it advanced, so all of them join by Join::sum. A
   // level, such as a frequency, is given times the sample's length, and its formula divides again.
   std::span<const uint64_t> raws;
-  // The hardware context that ran, if the GPU tells.
+  // The hardware context that ran, if the GPU reports it.
   std::optional<uint32_t> context;
   // Readings were lost, or the counters were reset, between `start` and `end`. `raws` is empty.
   bool lost = false;
@@ -69,14 +69,14 @@ class Sampler {
   // The nearest to the one asked for that the hardware and the kernel allow.
   virtual std::chrono::nanoseconds period() const = 0;
 
-  // Hands over the samples that have come since the last call, and never waits. It is called every
+  // Delivers the samples that have arrived since the last call, and never waits. It is called every
   // few milliseconds. After an error no more samples come.
-  virtual std::optional<Error> read(const Sink& sink) = 0;
+  virtual Result<void> read(const Sink& sink) = 0;
 };
 
 struct SamplerRequest {
   GpuIdentity gpu;
-  std::vector<std::string> names;  // For select(), as Wishes::of() gives them.
+  std::vector<std::string> names;  // For select(), as CounterRequest::of() gives them.
   std::chrono::nanoseconds period = std::chrono::microseconds(100);
   std::string metrics;  // The `metrics` option; empty for the default folders.
   std::string model;    // For a catalogue only: a GPU that need not be present, such as "a630".

@@ -5,28 +5,20 @@
 #include <set>
 #include <utility>
 
-#include "perf/messages.h"
-
 namespace drawmeter::perf {
 namespace {
 
-constexpr size_t longest_name = 100;
-
-std::string_view without_spaces(std::string_view text) {
-  const size_t first = text.find_first_not_of(' ');
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(' ') - first + 1);
-}
+constexpr size_t max_name_length = 100;
 
 std::string did_you_mean(std::span<const std::string> names) {
   std::string text = "did you mean ";
   for (size_t i = 0; i < names.size(); ++i) {
-    text += (i == 0 ? "" : i + 1 < names.size() ? ", " : " or ") + shown(names[i]);
+    text += (i == 0 ? "" : i + 1 < names.size() ? ", " : " or ") + in_quotes(names[i]);
   }
   return text + "?";
 }
 
-// The fewest edits that turn `part` into some stretch of `whole`.
+// The fewest edits that turn `part` into a substring of `whole`.
 size_t edits_to_find(std::string_view part, std::string_view whole) {
   std::vector<size_t> costs(part.size() + 1);
   std::iota(costs.begin(), costs.end(), 0);
@@ -49,7 +41,7 @@ Error unknown_source(std::string_view word) {
     listed += (listed.empty() ? "" : ", ") + names.emplace_back(spec.name);
   }
   const std::vector<std::string> nearest = nearest_names(word, names);
-  return {"unknown counter source " + shown(word),
+  return {"unknown counter source " + in_quotes(word),
           nearest.empty() ? "write SOURCE or SOURCE:NAME, where SOURCE is one of " + listed
                           : did_you_mean(nearest)};
 }
@@ -64,7 +56,7 @@ Error unknown_name(const Catalogue& catalogue, const std::string& name) {
   for (const CounterSet& set : catalogue.sets) names.push_back(set.name);
   names.insert(names.end(), groups.begin(), groups.end());
   const std::vector<std::string> nearest = nearest_names(name, names);
-  return {"no counter, group or set is called " + shown(name),
+  return {"no counter, group or set is called " + in_quotes(name),
           nearest.empty() ? "`drawmeter counters` lists them" : did_you_mean(nearest)};
 }
 
@@ -148,28 +140,28 @@ class Selector {
 
 }  // namespace
 
-Wishes::Wishes(std::string_view text) {
+CounterRequest::CounterRequest(std::string_view text) {
   while (!text.empty()) {
     const std::string_view word = text.substr(0, text.find('+'));
     text.remove_prefix(std::min(text.size(), word.size() + 1));
-    if (without_spaces(word).empty()) continue;
+    if (trim(word).empty()) continue;
     const std::string_view source = word.substr(0, word.find(':'));
     const auto* spec =
         std::find_if(source_specs.begin(), source_specs.end(),
                      [&](const SourceSpec& s) { return s.name == name_key(source); });
     if (spec == source_specs.end()) {
-      problems_.push_back(unknown_source(without_spaces(source)));
+      problems_.push_back(unknown_source(trim(source)));
       continue;
     }
     const std::string_view name = word.substr(std::min(word.size(), source.size() + 1));
-    wishes_.push_back({spec->name, std::string(without_spaces(name))});
+    entries_.push_back({spec->name, std::string(trim(name))});
   }
 }
 
-std::vector<std::string> Wishes::of(std::string_view source) const {
+std::vector<std::string> CounterRequest::of(std::string_view source) const {
   std::vector<std::string> names;
-  for (const Wish& wish : wishes_) {
-    if (wish.source == source) names.push_back(wish.name);
+  for (const Entry& entry : entries_) {
+    if (entry.source == source) names.push_back(entry.name);
   }
   return names;
 }
@@ -181,13 +173,13 @@ Selection select(const Catalogue& catalogue, std::span<const std::string> names)
 }
 
 std::string listed_names(const Catalogue& catalogue, std::span<const CounterId> counters,
-                         size_t most_named) {
+                         size_t max_named) {
   std::string text;
-  for (size_t i = 0; i < std::min(counters.size(), most_named); ++i) {
+  for (size_t i = 0; i < std::min(counters.size(), max_named); ++i) {
     text += (i == 0 ? "" : ", ") + catalogue.counters[counters[i]].name;
   }
-  if (counters.size() > most_named) {
-    text += " and " + std::to_string(counters.size() - most_named) + " more";
+  if (counters.size() > max_named) {
+    text += " and " + std::to_string(counters.size() - max_named) + " more";
   }
   return text;
 }
@@ -206,8 +198,7 @@ Error oa_unit_taken_by(std::string_view source) {
 
 std::string name_key(std::string_view name) {
   std::string key;
-  for (const char c : name) {
-    if (c >= 'A' && c <= 'Z') key += static_cast<char>(c - 'A' + 'a');
+  for (const char c : lower_case(name)) {
     if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9')) key += c;
   }
   return key;
@@ -216,7 +207,7 @@ std::string name_key(std::string_view name) {
 std::vector<std::string> nearest_names(std::string_view name,
                                        std::span<const std::string> candidates) {
   constexpr size_t most = 3;
-  const std::string key = name_key(name.substr(0, longest_name));
+  const std::string key = name_key(name.substr(0, max_name_length));
   if (key.empty()) return {};
   // By edits, then by how far the lengths differ, then by place.
   std::set<std::array<size_t, 3>> ranked;

@@ -7,8 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/result.h"
+#include "base/text.h"
 #include "perf/counter.h"
-#include "perf/result.h"
 
 namespace drawmeter::perf {
 
@@ -27,10 +28,10 @@ inline constexpr auto source_specs = std::to_array<SourceSpec>({
     {"adreno", "Adreno's hardware counters, sampled over time"},
 });
 
-// The value of `counters=`, taken apart.
-class Wishes {
+// The value of `counters=`, parsed.
+class CounterRequest {
  public:
-  explicit Wishes(std::string_view text);
+  explicit CounterRequest(std::string_view text);
 
   // The names that follow `source:`, in order. The source's name alone gives an empty one. No names
   // at all means that the source is not wanted.
@@ -40,12 +41,12 @@ class Wishes {
   const std::vector<Error>& problems() const { return problems_; }
 
  private:
-  struct Wish {
+  struct Entry {
     std::string_view source;
     std::string name;
   };
 
-  std::vector<Wish> wishes_;
+  std::vector<Entry> entries_;
   std::vector<Error> problems_;
 };
 
@@ -64,9 +65,12 @@ struct Selection {
 // A name is a counter, or else a set, or else a group at any depth or by its whole path.
 Selection select(const Catalogue& catalogue, std::span<const std::string> names);
 
+// Text from a file or from the user, made fit for a one-line message.
+inline std::string in_quotes(std::string_view text) { return "'" + excerpt(text, 100) + "'"; }
+
 // A list for a message, cut short if it is long.
 std::string listed_names(const Catalogue& catalogue, std::span<const CounterId> counters,
-                         size_t most_named = 12);
+                         size_t max_named = 12);
 
 // The notice for counters that did not fit.
 Error left_out(const Catalogue& catalogue, std::span<const CounterId> counters);
@@ -77,7 +81,7 @@ Error oa_unit_taken_by(std::string_view source);
 // What names are compared by: letters in lower case, and digits.
 std::string name_key(std::string_view name);
 
-// Up to three of `candidates` that `name` may be a slip for or a part of, the likeliest first.
+// Up to three of `candidates` that `name` may be a typo for or a part of, the likeliest first.
 std::vector<std::string> nearest_names(std::string_view name,
                                        std::span<const std::string> candidates);
 

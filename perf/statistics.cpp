@@ -45,7 +45,7 @@ Error no_statistics(const std::string& gpu) {
   return {gpu + " has no pipeline statistics", "`drawmeter counters` lists what it has"};
 }
 
-StatisticsBracket::StatisticsBracket(const Selection& selection, Statistics countable,
+StatisticsDecoder::StatisticsDecoder(const Selection& selection, Statistics countable,
                                      Statistics idle)
     : idle_(idle) {
   for (const auto* ids : {&selection.counters, &selection.if_they_fit}) {
@@ -58,12 +58,12 @@ StatisticsBracket::StatisticsBracket(const Selection& selection, Statistics coun
   if (counted_ == 0) counted_ = std::bit_floor(countable);
 }
 
-size_t StatisticsBracket::result_size(uint32_t) const {
+size_t StatisticsDecoder::result_size(uint32_t) const {
   return std::popcount(counted_) * sizeof(uint64_t);
 }
 
-Bracket::Reading StatisticsBracket::decode(uint32_t, std::span<const std::byte> result,
-                                           std::span<Value> raws) const {
+QueryDecoder::Reading StatisticsDecoder::decode(uint32_t, std::span<const std::byte> result,
+                                                std::span<Value> raws) const {
   for (size_t i = 0; i < raws.size(); ++i) {
     const Statistics bit = 1U << layout_.columns[i].counter.id;
     uint64_t count = 0;
@@ -73,7 +73,7 @@ Bracket::Reading StatisticsBracket::decode(uint32_t, std::span<const std::byte> 
     }
     if ((counted_ | idle_) & bit) raws[i] = Value::integer(count);
   }
-  return Reading::whole;
+  return Reading::complete;
 }
 
 }  // namespace drawmeter::perf

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "perf/bracket.h"
+#include "perf/query_decoder.h"
 #include "perf/selection.h"
 
 namespace drawmeter::perf {
@@ -35,18 +35,18 @@ const Catalogue& statistics_catalogue();
 Error no_statistics(const std::string& gpu);
 
 // A query whose result is a 64-bit word for each statistic that it counts, lowest first.
-class StatisticsBracket final : public Bracket {
+class StatisticsDecoder final : public QueryDecoder {
  public:
   // Of the selection, it counts those in `countable`. Those in `idle` cannot move during the work
   // that it is used for, and read 0; the rest have no value. With nothing countable it needs no
   // query at all.
-  StatisticsBracket(const Selection& selection, Statistics countable, Statistics idle);
+  StatisticsDecoder(const Selection& selection, Statistics countable, Statistics idle);
 
   Statistics counted() const { return counted_; }
 
   const Layout& layout() const override { return layout_; }
-  size_t result_size(uint32_t turn) const override;
-  Reading decode(uint32_t turn, std::span<const std::byte> result,
+  size_t result_size(uint32_t set_index) const override;
+  Reading decode(uint32_t set_index, std::span<const std::byte> result,
                  std::span<Value> raws) const override;
 
  private:

@@ -2,10 +2,10 @@ find_file(GL_REGISTRY gl.xml PATH_SUFFIXES share/khronos-api REQUIRED)
 drawmeter_generate(gl "${GL_REGISTRY}" gl_api.h gl_api.cpp hooks.cpp)
 
 # What the command needs too, to list a context's counters.
-drawmeter_room(drawmeter_gl_catalogues abilities.cpp counters/catalogues.cpp "${generated}/gl_api.cpp")
+drawmeter_module(drawmeter_gl_catalogues capabilities.cpp counters/catalogues.cpp "${generated}/gl_api.cpp")
 add_dependencies(drawmeter_gl_catalogues drawmeter_gl_generated)
 target_include_directories(drawmeter_gl_catalogues SYSTEM PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(drawmeter_gl_catalogues PUBLIC drawmeter_columns drawmeter_perf)
+target_link_libraries(drawmeter_gl_catalogues PUBLIC drawmeter_model)
 
 add_library(drawmeter_gl SHARED
   bindings.cpp
@@ -21,6 +21,7 @@ add_library(drawmeter_gl SHARED
   dlsym.cpp
   egl.cpp
   glx.cpp
+  library.cpp
   lookup.cpp
   programs.cpp
   query_names.cpp
@@ -31,8 +32,8 @@ add_library(drawmeter_gl SHARED
 add_dependencies(drawmeter_gl drawmeter_gl_generated)
 drawmeter_expose(drawmeter_gl PRIVATE)
 target_link_libraries(drawmeter_gl PRIVATE drawmeter_gl_catalogues)
-target_link_libraries(drawmeter_gl PRIVATE drawmeter_intel drawmeter_measure ${CMAKE_DL_LIBS})
-drawmeter_guest(drawmeter_gl "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+target_link_libraries(drawmeter_gl PRIVATE drawmeter_vulkan_layer)
+drawmeter_injected_library(drawmeter_gl "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 
 # dlsym() must end in a jump in every kind of build, and a sanitizer calls it while starting up.
 set_source_files_properties(dlsym.cpp PROPERTIES

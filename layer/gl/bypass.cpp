@@ -5,9 +5,10 @@
 #include <atomic>
 #include <cstring>
 
+#include "base/os/log.h"
 #include "config/environment.h"
-#include "config/message.h"
 #include "layer/gl/lookup.h"
+#include "measure/record/frame_control.h"
 
 namespace drawmeter::gl {
 namespace {
@@ -23,15 +24,16 @@ bool has_gl_driver() {
   return dl_iterate_phdr(is_driver, nullptr) != 0;
 }
 
-[[gnu::destructor]] void tell_of_bypass() try {
-  if (was_reached || !has_gl_driver() || !is_first_copy()) return;
-  const char* library = library_ahead("glXSwapBuffers");
-  const std::optional<Settings> settings = library ? settings_from_environment() : std::nullopt;
-  if (!settings || settings->options.nogl) return;
-  say(std::string("no GL call got past ") + library +
-      "; to measure GL, put libdrawmeter_gl.so before it in LD_PRELOAD, or use `drawmeter run`");
-} catch (const std::exception&) {
-  return;
+[[gnu::destructor]] void tell_of_bypass() {
+  guarded(nullptr, [] {
+    if (was_reached || !has_gl_driver() || !is_first_copy()) return;
+    const char* library = library_ahead("glXSwapBuffers");
+    const std::optional<Settings> settings = library ? settings_from_environment() : std::nullopt;
+    if (!settings || settings->options.nogl) return;
+    log_line(
+        std::string("no GL call got past ") + library +
+        "; to measure GL, put libdrawmeter_gl.so before it in LD_PRELOAD, or use `drawmeter run`");
+  });
 }
 
 }  // namespace

@@ -32,10 +32,9 @@ class Call {
     return context && !context->lists.in_primitive() ? context : nullptr;
   }
 
-  void fail() const { this_thread.context->session.switch_off(out_of_memory_message); }
-
   template <class Step>
   void tell_context(Step&& step) const {
+    const os::Undisturbed undisturbed;
     if (Context* context = anywhere()) guarded(context->session, [&] { step(*context); });
   }
 

@@ -11,40 +11,40 @@ using Place = Stamper::Place;
 // A program that never flushes must not make a recording, and its queries, grow without end.
 constexpr size_t longest_recording = 32768;
 
-QueueInfo queue_info(const Abilities& abilities, const Counters& counters) {
+QueueInfo queue_info(const Capabilities& capabilities, const Counters& counters) {
   return {.api = "gl",
-          .device = abilities.renderer,
-          .driver = abilities.version_text,
-          .tick_ns = abilities.traits.gl_tick_ns,
-          .valid_bits = abilities.stamp_bits,
-          .tiler = abilities.traits.tiler,
-          .calibrated = abilities.reads_clock,
+          .device = capabilities.renderer,
+          .driver = capabilities.version_text,
+          .tick_ns = capabilities.traits.gl_tick_ns,
+          .valid_bits = capabilities.stamp_bits,
+          .tiler = capabilities.traits.tiler,
+          .calibrated = capabilities.reads_clock,
           .counters = counters.for_queue(),
           .polled_by_owner = true,
-          .gpu = abilities.gpu};
+          .gpu = capabilities.gpu};
 }
 
-std::string no_timer_message(const Abilities& abilities) {
-  const std::string context = "a GL context on " + abilities.renderer;
-  if (abilities.only_times_spans) {
+std::string no_timer_message(const Capabilities& capabilities) {
+  const std::string context = "a GL context on " + capabilities.renderer;
+  if (capabilities.only_times_spans) {
     return context + " has no timestamps, and cannot run our timer beside the program's own or " +
            "with multiview, so its events are counted as unmeasured; switch those off";
   }
   return context + " has no timer queries (" +
-         (abilities.es ? "GL_EXT_disjoint_timer_query" : "GL_ARB_timer_query") +
+         (capabilities.es ? "GL_EXT_disjoint_timer_query" : "GL_ARB_timer_query") +
          "), so its events are counted as unmeasured; use a driver that has them";
 }
 
 }  // namespace
 
-Context::Context(Session& session, const WindowSystem& system, Abilities abilities,
+Context::Context(Session& session, const WindowSystem& system, Capabilities capabilities,
                  std::shared_ptr<ShareGroup> group)
     : session(session),
       system(system),
-      abilities(std::move(abilities)),
-      gl([&](const char* name) { return system.lookup(name); }, this->abilities.es),
+      capabilities(std::move(capabilities)),
+      gl([&](const char* name) { return system.lookup(name); }, this->capabilities.es),
       group(std::move(group)),
-      queue_(session.add_queue(queue_info(this->abilities, counters))),
+      queue_(session.add_queue(queue_info(this->capabilities, counters))),
       recorder_(session.options()) {
   recorder_.begin({.cpu_sink = session.cpu_sink()});
 }
@@ -52,7 +52,7 @@ Context::Context(Session& session, const WindowSystem& system, Abilities abiliti
 Context::~Context() {
   guarded(session, [&] {
     abandon_batch();
-    if (has_window_) session.remove_window();
+    if (has_window_) session.frames().remove_window();
     session.detach({&queue_, 1});
   });
 }
@@ -73,13 +73,13 @@ void Context::dispatch(EventType type, uint64_t groups, uint64_t group_size) {
   if (!is_recording()) return;
   if (groups > 0 && group_size == 0) group_size = bindings.group_size();
   record(type, groups * group_size, &bindings.compute(), std::nullopt);
-  if (abilities.traits.gl_compute_apart) recorder_.doubt_event();
+  if (capabilities.traits.gl_compute_apart) recorder_.doubt_event();
 }
 
 // Into a buffer it is a copy on the GPU. Into the program's memory it is a wait.
 void Context::read_pixels() {
   if (!is_recording()) return;
-  if (abilities.pixel_buffers && get_integer(gl, GL_PIXEL_PACK_BUFFER_BINDING) != 0) {
+  if (capabilities.pixel_buffers && get_integer(gl, GL_PIXEL_PACK_BUFFER_BINDING) != 0) {
     transfer(EventType::copy);
   } else {
     end_batch();
@@ -103,7 +103,7 @@ bool Context::is_batch_overdue() const {
   if (recorder_.size() >= longest_recording) return true;
   const Options& options = session.options();
   return options.boundary == Boundary::time && recorder_.has_work() &&
-         std::chrono::nanoseconds(monotonic_ns() - batch_opened_ns_) >= options.frame_length;
+         std::chrono::nanoseconds(os::now_ns() - batch_opened_ns_) >= options.frame_length;
 }
 
 void Context::cut_batch() {
@@ -130,19 +130,19 @@ void Context::cut_batch() {
     ++pass_serial_;
   }
   // Timer queries are undefined there (OVR_multiview).
-  if (targets.is_multiview() && !abilities.times_multiview) stamper.distrust_batch();
+  if (targets.is_multiview() && !capabilities.times_multiview) stamper.distrust_batch();
   recorder_.switch_pass(pass_serial_, targets.description());
 }
 
 void Context::open_batch() {
-  if (session.options().boundary == Boundary::time) batch_opened_ns_ = monotonic_ns();
+  if (session.options().boundary == Boundary::time) batch_opened_ns_ = os::now_ns();
   if (!stamper.has_timer()) return;
-  const bool stamped = session.wants_stamps(/*reusable=*/false);
+  const bool stamped = session.frames().wants_stamps(/*reusable=*/false);
   isolating_ = stamped && session.options().isolate;
   stamper.begin_batch(isolating_);
   if (stamped) {
     recorder_.start_stamping(stamper, /*in_pairs=*/isolating_, counters.begin_batch());
-  } else if (session.wants_stamps(/*reusable=*/true)) {
+  } else if (session.frames().wants_stamps(/*reusable=*/true)) {
     // A window may open before the batch ends, and it is too late then to stamp its start.
     stamper.write_stamp();
   }
@@ -166,7 +166,7 @@ void Context::submit() {
   const size_t stamps = stamper.stamps_in_batch();
   std::unique_ptr<StampSource> source = stamper.end_batch(counters.end_batch());
   if (execution && !stamper.has_timer()) {
-    session.say_once(no_timer_message(abilities));
+    log_once(no_timer_message(capabilities));
     submission.drop(Unmeasured::no_timestamps);
   } else if (execution && stamps != execution->stamps.size()) {
     submission.drop(Unmeasured::out_of_memory);
@@ -180,11 +180,11 @@ void Context::submit() {
 // Reading the clock makes a threaded driver catch up, so it is done seldom.
 std::optional<ClockPair> Context::calibrate(uint64_t now_ns) {
   constexpr uint64_t period_ns = 250'000'000;
-  if (!abilities.reads_clock || now_ns < calibration_due_ns_) return std::nullopt;
+  if (!capabilities.reads_clock || now_ns < calibration_due_ns_) return std::nullopt;
   calibration_due_ns_ = now_ns + period_ns;
   GLint64 ticks = 0;
   gl.GetInteger64v(GL_TIMESTAMP, &ticks);
-  return ClockPair{static_cast<uint64_t>(ticks), monotonic_ns()};
+  return ClockPair{static_cast<uint64_t>(ticks), os::now_ns()};
 }
 
 // Asking for the size may be a round trip to the display server. It is done before the swap, which
@@ -193,15 +193,17 @@ void Context::end_frame(uint64_t surface) {
   constexpr uint64_t period_ns = 100'000'000;
   end_batch();
   targets.end_pass();
-  if (!session.wants_stamps(/*reusable=*/false) || surface == 0 || surface != binding_.draw) return;
-  const uint64_t now = monotonic_ns();
+  if (!session.frames().wants_stamps(/*reusable=*/false) || surface == 0 ||
+      surface != binding_.draw)
+    return;
+  const uint64_t now = os::now_ns();
   if (now < resize_due_ns_) return;
   resize_due_ns_ = now + period_ns;
   targets.resize_surface(system.size_of(binding_));
 }
 
 void Context::flushed(FrameClock::Signal signal) {
-  session.signal(signal);
+  session.frames().signal(signal);
   poll();
 }
 
@@ -210,13 +212,13 @@ void Context::bind(const Binding& binding) {
   if (!same_surface) targets.set_surface(binding.draw ? system.size_of(binding) : Size{});
   if (!same_surface && !has_window_ && system.is_unannounced_window(binding, gl)) {
     has_window_ = true;
-    session.add_window();
+    session.frames().add_window();
   }
 }
 
 // Asking for a result flushes too.
 void Context::unbind() {
-  if (!abilities.flushes_at_release) return end_batch(Place::before_unflushed_release);
+  if (!capabilities.flushes_at_release) return end_batch(Place::before_unflushed_release);
   end_batch();
   poll();
 }
@@ -230,13 +232,14 @@ void Context::drain() {
 
 void Context::abandon_batch() {
   const uint64_t events = open_events_;
-  if (events == 0 || abandoned_.exchange(true) || !session.frame_for_submission().captured) return;
+  if (events == 0 || abandoned_.exchange(true) || !session.frames().for_submission().captured)
+    return;
   session.tally().events += events;
   session.tally().count_unmeasured(Unmeasured::unfinished, events);
 }
 
 void Context::begin_primitive(GLenum mode) {
-  if (!abilities.compatibility || mode > GL_PATCHES) return;
+  if (!capabilities.compatibility || mode > GL_PATCHES) return;
   note_list_base();
   draw(EventType::begin_end, 0);
   lists.set_in_primitive(true);
@@ -250,7 +253,7 @@ void Context::end_primitive() {
 void Context::new_list(GLuint list, GLenum mode) {
   const bool executes = mode == GL_COMPILE_AND_EXECUTE;
   const bool is_valid = list != 0 && (executes || mode == GL_COMPILE) && !lists.compiling();
-  if (!abilities.compatibility || !is_valid) return;
+  if (!capabilities.compatibility || !is_valid) return;
   counters.before_display_list();
   if (executes) call_lists(1);
   // The list may begin a timer, and by then we could not end ours.
@@ -267,7 +270,7 @@ void Context::end_list() {
 void Context::call_lists(uint64_t count) {
   note_list_base();
   draw(EventType::call_list, count);
-  stopwatch.give_way();
+  stopwatch.yield_to_program();
 }
 
 void Context::called_list(GLuint list) {
@@ -299,7 +302,7 @@ void Context::bind_framebuffer(GLenum target, GLuint framebuffer) {
   const bool leaves_pass = targets.continues_pass(targets.bound()) &&
                            target != GL_READ_FRAMEBUFFER && framebuffer != targets.bound();
   // After the call, a tiler would take the stamp in the last tile of the next pass.
-  if (leaves_pass && abilities.traits.tiler && !abilities.traits.late_stamps) {
+  if (leaves_pass && capabilities.traits.tiler && !capabilities.traits.late_stamps) {
     stamper.set_place(Place::outside_pass);
     recorder_.stamp_before_switch();
   }
@@ -336,13 +339,13 @@ void Context::barrier() {
 }
 
 void Context::push_label(std::string_view text) {
-  if (session.is_over()) return;
+  if (session.frames().is_over()) return;
   if (is_batch_overdue()) cut_batch();
   recorder_.push_label(text);
 }
 
 void Context::pop_label() {
-  if (session.is_over()) return;
+  if (session.frames().is_over()) return;
   if (is_batch_overdue()) cut_batch();
   recorder_.pop_label();
 }

@@ -10,7 +10,7 @@
 #include "layer/gl/stamper.h"
 #include "layer/gl/targets.h"
 #include "layer/gl/window_system.h"
-#include "measure/recorder.h"
+#include "measure/record/recorder.h"
 #include "measure/session.h"
 
 namespace drawmeter::gl {
@@ -29,7 +29,7 @@ struct ShareGroup {
 class Context {
  public:
   // For the current context, once the session has been attached.
-  Context(Session& session, const WindowSystem& system, Abilities abilities,
+  Context(Session& session, const WindowSystem& system, Capabilities capabilities,
           std::shared_ptr<ShareGroup> group);
   // Any thread. What has not been drained counts as unmeasured.
   ~Context();
@@ -87,23 +87,23 @@ class Context {
 
   Session& session;
   const WindowSystem& system;
-  const Abilities abilities;
+  const Capabilities capabilities;
   const Functions gl;
   const std::shared_ptr<ShareGroup> group;
   Programs& programs = group->programs;
   Bindings bindings{gl, programs};
-  Targets targets{gl, abilities, group->images};
+  Targets targets{gl, capabilities, group->images};
   DisplayLists lists{group->lists};
-  QueryNames query_names{gl, abilities.compatibility};
-  Counters counters{session, gl, abilities, query_names, lists};
+  QueryNames query_names{gl, capabilities.compatibility};
+  Counters counters{session, gl, capabilities, query_names, lists};
   Stopwatch stopwatch{gl, query_names, lists, group->program_times_spans};
-  Stamper stamper{gl, abilities, query_names, lists, stopwatch};
+  Stamper stamper{gl, capabilities, query_names, lists, stopwatch};
 
  private:
   // Before a primitive may open, inside which GL can neither be asked for the base nor change it.
   void note_list_base();
   void return_from_lists();
-  bool is_recording() const { return lists.allows_stamp() && !session.is_over(); }
+  bool is_recording() const { return lists.allows_stamp() && !session.frames().is_over(); }
   void record(EventType type, uint64_t count, const ShaderSet* shaders,
               std::optional<GLuint> framebuffer);
   bool is_batch_overdue() const;

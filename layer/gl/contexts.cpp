@@ -1,11 +1,6 @@
 #include "layer/gl/contexts.h"
 
-#include <dlfcn.h>
-#include <pthread.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <condition_variable>
 #include <cstdlib>
 #include <list>
 
@@ -13,137 +8,136 @@
 #include "layer/gl/hooks.h"
 #include "layer/gl/lookup.h"
 
-extern "C" [[gnu::visibility("default")]] bool drawmeter_lend_session(
-    const char* layout, drawmeter::Session** session, const drawmeter::LayerSettings& settings) {
-  return drawmeter::lend_session(layout, session, settings);
-}
-
 namespace drawmeter::gl {
 namespace {
 
 // A context as the window system knows it.
-struct Life {
+struct ContextEntry {
+  ContextEntry(const WindowSystem* system, Handle display, Handle handle,
+               std::shared_ptr<ShareGroup> group)
+      : system(system), display(display), handle(handle), group(std::move(group)) {}
+
   const WindowSystem* system;
   Handle display;
   Handle handle;
   std::shared_ptr<ShareGroup> group;
   std::unique_ptr<Context> context;  // From when it is first current.
   int users = 0;                     // Threads on which it is current, or about to be.
-  bool borrowed = false;
+  os::Mutex borrowed;                // Held while another thread has made it current, to drain it.
   // It lasts as long as it is current, but its handle may be given to another.
   bool destroyed = false;
 };
 
 // This thread's current context.
-constinit thread_local Life* current_life = nullptr;
+constinit thread_local ContextEntry* current_entry = nullptr;
 constinit thread_local Binding current_binding;
 
-class Lives : public Indispensable<Lives> {
+class ContextRegistry {
  public:
-  // Never destroyed: the program may use GL from its own static destructors.
-  static Lives& all() {
-    static Lives& lives = *new Lives;
-    return lives;
+  // It needs no heap, and is never destroyed: the program may use GL from its static destructors.
+  static ContextRegistry& all() {
+    alignas(ContextRegistry) static std::byte storage[sizeof(ContextRegistry)];
+    static ContextRegistry& registry = *new (storage) ContextRegistry;
+    return registry;
   }
 
-  Life& add(Session& session, const WindowSystem& system, Handle display, Handle handle,
-            Handle share) {
+  ContextEntry& add(Session& session, const WindowSystem& system, Handle display, Handle handle,
+                    Handle share) {
     const std::lock_guard lock(mutex_);
-    const Life* partner = find(system, share);
-    return lives_.emplace_back(
-        Life{&system, display, handle,
-             partner ? partner->group : std::make_shared<ShareGroup>(session)});
+    const ContextEntry* partner = find(system, share);
+    auto group = partner ? partner->group : std::make_shared<ShareGroup>(session);
+    return entries_.emplace_back(&system, display, handle, std::move(group));
   }
 
   // From here on no other thread borrows or removes it.
-  Life* claim(const WindowSystem& system, Handle handle) {
+  ContextEntry* claim(const WindowSystem& system, Handle handle) {
     std::unique_lock lock(mutex_);
-    Life* life = find(system, handle);
-    if (!life) return nullptr;
-    ++life->users;
-    given_back_.wait(lock, [&] { return !life->borrowed; });
-    return life;
+    ContextEntry* entry = find(system, handle);
+    if (!entry) return nullptr;
+    ++entry->users;
+    lock.unlock();
+    const std::lock_guard given_back(entry->borrowed);
+    return entry;
   }
 
-  void adopt(Life& life, std::unique_ptr<Context> context) {
+  void adopt(ContextEntry& entry, std::unique_ptr<Context> context) {
     const std::lock_guard lock(mutex_);
-    life.context = std::move(context);
+    entry.context = std::move(context);
   }
 
-  bool is_destroyed(const Life& life) {
+  bool is_destroyed(const ContextEntry& entry) {
     const std::lock_guard lock(mutex_);
-    return life.destroyed;
+    return entry.destroyed;
   }
 
-  void release(Life* life) {
-    if (!life) return;
+  void release(ContextEntry* entry) {
+    if (!entry) return;
     std::unique_lock lock(mutex_);
-    --life->users;
-    remove_the_dead(lock);
+    --entry->users;
+    remove_destroyed(lock);
   }
 
   // Drains those that `chosen` picks, unless they are current on other threads.
   template <class Choice>
   void drain(Choice&& chosen, bool destroy) {
     std::unique_lock lock(mutex_);
-    for (Life& life : lives_) {
-      if (chosen(life)) drain(life, lock);
+    for (ContextEntry& entry : entries_) {
+      if (chosen(entry)) drain(entry, lock);
     }
-    for (Life& life : lives_) life.destroyed |= destroy && chosen(life);
-    remove_the_dead(lock);
+    for (ContextEntry& entry : entries_) entry.destroyed |= destroy && chosen(entry);
+    remove_destroyed(lock);
   }
 
   void abandon_batches() {
     const std::lock_guard lock(mutex_);
-    for (Life& life : lives_) {
-      if (life.context) life.context->abandon_batch();
+    for (ContextEntry& entry : entries_) {
+      if (entry.context) entry.context->abandon_batch();
     }
   }
 
  private:
-  Life* find(const WindowSystem& system, Handle handle) {
-    const auto found = std::find_if(lives_.rbegin(), lives_.rend(), [&](const Life& life) {
-      return life.system == &system && life.handle == handle && !life.destroyed;
-    });
-    return found == lives_.rend() ? nullptr : &*found;
+  ContextEntry* find(const WindowSystem& system, Handle handle) {
+    const auto found =
+        std::find_if(entries_.rbegin(), entries_.rend(), [&](const ContextEntry& entry) {
+          return entry.system == &system && entry.handle == handle && !entry.destroyed;
+        });
+    return found == entries_.rend() ? nullptr : &*found;
   }
 
   // The lock is let go meanwhile: a thread that waits for it may have locked the X display.
-  void drain(Life& life, std::unique_lock<std::mutex>& lock) {
-    const bool is_current = &life == current_life;
-    if (!life.context || (life.users > 0 && !is_current) || !life.context->needs_drain()) return;
+  void drain(ContextEntry& entry, std::unique_lock<os::Mutex>& lock) {
+    const bool is_current = &entry == current_entry;
+    if (!entry.context || (entry.users > 0 && !is_current) || !entry.context->needs_drain()) return;
     // The thread's own context has to make way, and a destroyed one would not come back.
-    const bool makes_way = !current_life || !current_life->destroyed;
+    const bool makes_way = !current_entry || !current_entry->destroyed;
     if (!is_current && !makes_way) return;
-    ++life.users;
-    life.borrowed = true;
+    ++entry.users;
+    std::unique_lock borrowed(entry.borrowed);
     lock.unlock();
-    guarded(life.context->session, [&] {
+    guarded(entry.context->session, [&] {
       if (!is_current) {
-        life.system->borrow(life.display, life.handle, [&] { life.context->stamper.drain(); });
-      } else if (life.system->current().context == life.handle) {
-        life.context->drain();
+        entry.system->borrow(entry.display, entry.handle, [&] { entry.context->stamper.drain(); });
+      } else if (entry.system->current().context == entry.handle) {
+        entry.context->drain();
       }
     });
+    borrowed.unlock();
     lock.lock();
-    --life.users;
-    life.borrowed = false;
-    given_back_.notify_all();
+    --entry.users;
   }
 
   // A context's end waits for the collector, which no other thread should have to.
-  void remove_the_dead(std::unique_lock<std::mutex>& lock) {
-    std::list<Life> dead;
-    for (auto next = lives_.begin(); next != lives_.end();) {
-      const auto life = next++;
-      if (life->destroyed && life->users == 0) dead.splice(dead.end(), lives_, life);
+  void remove_destroyed(std::unique_lock<os::Mutex>& lock) {
+    std::list<ContextEntry> dead;
+    for (auto next = entries_.begin(); next != entries_.end();) {
+      const auto entry = next++;
+      if (entry->destroyed && entry->users == 0) dead.splice(dead.end(), entries_, entry);
     }
     lock.unlock();
   }
 
-  std::mutex mutex_;
-  std::condition_variable given_back_;
-  std::list<Life> lives_;
+  os::Mutex mutex_;
+  std::list<ContextEntry> entries_;
 };
 
 std::atomic<Session*> started_session{nullptr};
@@ -155,24 +149,31 @@ struct ThreadEnd {
   ~ThreadEnd() {
     Session* session = started_session;
     const Call call;
+    const os::Undisturbed undisturbed;
     if (!session || in_forked_child || !call.is_outermost()) return;
-    const bool is_exit = gettid() == getpid();
-    const auto chosen = [&](const Life& life) { return is_exit || &life == current_life; };
-    guarded(*session, [&] { Lives::all().drain(chosen, /*destroy=*/false); });
+    const bool is_exit = os::is_main_thread();
+    const auto chosen = [&](const ContextEntry& entry) {
+      return is_exit || &entry == current_entry;
+    };
+    guarded(*session, [&] { ContextRegistry::all().drain(chosen, /*destroy=*/false); });
   }
 };
 
-// The main thread may never touch GL, so it is also done as we are loaded.
-[[gnu::constructor]] void drain_when_thread_ends() { thread_local const ThreadEnd end; }
+// The main thread may never touch GL, so it is also done as we are loaded. Destructors run in
+// reverse, so GL is drained before the session begins its exit.
+[[gnu::constructor]] void drain_when_thread_ends() {
+  arrange_early_drain();
+  thread_local const ThreadEnd end;
+}
 
 Session* start_gl_session() {
-  Session* session = is_first_copy() ? own_session() : nullptr;
+  Session* session = is_first_copy() ? process_session() : nullptr;
   if (!session || session->options().nogl) return nullptr;
   atexit([] {
-    if (!in_forked_child) Lives::all().abandon_batches();
+    if (!in_forked_child) ContextRegistry::all().abandon_batches();
   });
-  pthread_atfork(nullptr, nullptr, [] {
-    // A child that forked before anything was measured has a life of its own.
+  os::on_fork(nullptr, nullptr, [] {
+    // A child that forked before anything was measured is measured by itself.
     if (!started_session) return;
     in_forked_child = true;
     this_thread.context = nullptr;
@@ -180,34 +181,35 @@ Session* start_gl_session() {
   return session;
 }
 
-void meet(Session& session, Life& life) {
-  Abilities abilities([&](const char* name) { return life.system->lookup(name); });
-  if (session.settings().from_intel_measure && abilities.traits.obeys_intel_measure) {
+void meet(Session& session, ContextEntry& entry) {
+  Capabilities capabilities([&](const char* name) { return entry.system->lookup(name); });
+  if (session.settings().from_intel_measure && capabilities.traits.obeys_intel_measure) {
     session.switch_off(intel_measure_message);
   }
   if (!session.attach()) return;
-  if (!session.options().counters.empty()) life.system->identify(abilities.gpu);
+  if (!session.options().counters.empty()) entry.system->identify(capabilities.gpu);
   started_session = &session;
-  Lives::all().adopt(
-      life, std::make_unique<Context>(session, *life.system, std::move(abilities), life.group));
+  ContextRegistry::all().adopt(
+      entry,
+      std::make_unique<Context>(session, *entry.system, std::move(capabilities), entry.group));
 }
 
-void leave(Life& life, bool stays_current) {
-  if (!life.context) return;
+void leave(ContextEntry& entry, bool stays_current) {
+  if (!entry.context) return;
   // No other chance will come to fetch its stamps.
-  if (!stays_current && Lives::all().is_destroyed(life)) return life.context->drain();
-  if (!stays_current && life.context->counters.hold_up_others()) {
-    life.context->drain();
-    return life.context->poll();
+  if (!stays_current && ContextRegistry::all().is_destroyed(entry)) return entry.context->drain();
+  if (!stays_current && entry.context->counters.blocks_other_contexts()) {
+    entry.context->drain();
+    return entry.context->poll();
   }
-  life.context->unbind();
+  entry.context->unbind();
 }
 
-void enter(Session& session, Life& life, const Binding& binding) {
+void enter(Session& session, ContextEntry& entry, const Binding& binding) {
   drain_when_thread_ends();
-  if (!life.context && !session.is_off()) meet(session, life);
-  this_thread.context = life.context.get();
-  if (life.context) life.context->bind(binding);
+  if (!entry.context && !session.is_off()) meet(session, entry);
+  this_thread.context = entry.context.get();
+  if (entry.context) entry.context->bind(binding);
 }
 
 }  // namespace
@@ -220,55 +222,56 @@ Session* gl_session() {
 
 void swapped_without_context() {
   Session* session = started_session;
-  if (session && !in_forked_child) session->signal(FrameClock::Signal::present);
+  if (session && !in_forked_child) session->frames().signal(FrameClock::Signal::present);
 }
 
 void note_created(const Call& call, const WindowSystem& system, Handle display, Handle context,
                   Handle share) {
   if (!context) return;
-  with_session(
-      call, [&](Session& session) { Lives::all().add(session, system, display, context, share); });
+  with_session(call, [&](Session& session) {
+    ContextRegistry::all().add(session, system, display, context, share);
+  });
 }
 
 void switch_context(const Call& call, const WindowSystem& system, const Binding& binding,
                     const std::function<bool()>& make_current) {
-  Life* const former = current_life;
+  ContextEntry* const former = current_entry;
   const bool changes_nothing =
       binding.context ? former && binding == current_binding : !former || former->system != &system;
   if (changes_nothing) return static_cast<void>(make_current());
 
-  Life* next = nullptr;
+  ContextEntry* next = nullptr;
   with_session(call, [&](Session&) {
-    next = Lives::all().claim(system, binding.context);
+    next = ContextRegistry::all().claim(system, binding.context);
     if (former) leave(*former, next == former);
   });
   const bool switched = make_current();
   with_session(call, [&](Session& session) {
-    if (!switched) return Lives::all().release(next);
+    if (!switched) return ContextRegistry::all().release(next);
     this_thread.context = nullptr;
-    current_life = next;
+    current_entry = next;
     current_binding = binding;
-    Lives::all().release(former);
+    ContextRegistry::all().release(former);
     if (!next && binding.context) {
       // It was made by a call that we do not hook.
-      Lives::all().add(session, system, binding.display, binding.context, nullptr);
-      current_life = Lives::all().claim(system, binding.context);
+      ContextRegistry::all().add(session, system, binding.display, binding.context, nullptr);
+      current_entry = ContextRegistry::all().claim(system, binding.context);
     }
-    if (current_life) enter(session, *current_life, binding);
+    if (current_entry) enter(session, *current_entry, binding);
   });
 }
 
 void note_destroyed(const Call& call, const WindowSystem& system, Handle display, Handle context) {
-  const auto chosen = [&](const Life& life) {
-    return life.system == &system && life.display == display &&
-           (!context || life.handle == context);
+  const auto chosen = [&](const ContextEntry& entry) {
+    return entry.system == &system && entry.display == display &&
+           (!context || entry.handle == context);
   };
-  with_session(call, [&](Session&) { Lives::all().drain(chosen, /*destroy=*/true); });
+  with_session(call, [&](Session&) { ContextRegistry::all().drain(chosen, /*destroy=*/true); });
 }
 
 void drain_contexts(const Call& call, const WindowSystem& system) {
-  const auto chosen = [&](const Life& life) { return life.system == &system; };
-  with_session(call, [&](Session&) { Lives::all().drain(chosen, /*destroy=*/false); });
+  const auto chosen = [&](const ContextEntry& entry) { return entry.system == &system; };
+  with_session(call, [&](Session&) { ContextRegistry::all().drain(chosen, /*destroy=*/false); });
 }
 
 }  // namespace drawmeter::gl

@@ -1,4 +1,4 @@
-// The lives of the process's contexts: made, moved between threads, destroyed, or left at exit.
+// The process's contexts: made, moved between threads, destroyed, or left at exit.
 //
 // Each function is for a hook of GLX or EGL, and does nothing unless `call` is the outermost.
 #pragma once
@@ -7,7 +7,6 @@
 
 #include "layer/gl/call.h"
 #include "layer/gl/window_system.h"
-#include "measure/indispensable.h"
 
 namespace drawmeter::gl {
 
@@ -18,6 +17,7 @@ Session* gl_session();
 template <class Step>
 void with_session(const Call& call, Step&& step) {
   Session* session = call.is_outermost() ? gl_session() : nullptr;
+  const os::Undisturbed undisturbed;
   if (session) guarded(*session, [&] { step(*session); });
 }
 

@@ -3,10 +3,10 @@
 #pragma once
 
 #include <atomic>
-#include <mutex>
 #include <optional>
 #include <unordered_map>
 
+#include "base/os/thread.h"
 #include "layer/gl/types.h"
 
 namespace drawmeter::gl {
@@ -24,7 +24,7 @@ class DisplayLists {
   struct Shared {
     std::atomic<bool> some_use_programs{false};
     std::atomic<bool> some_are_unbalanced{false};
-    std::mutex mutex;
+    os::Mutex mutex;
     // The lists that have a glBegin without its glEnd (true), or the reverse (false).
     std::unordered_map<GLuint, bool> unbalanced;
   };

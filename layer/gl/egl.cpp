@@ -6,6 +6,7 @@
 #include <cstring>
 #include <set>
 
+#include "base/os/thread.h"
 #include "layer/gl/contexts.h"
 #include "layer/gl/hooks.h"
 #include "layer/gl/lookup.h"
@@ -20,7 +21,7 @@ constexpr int egl_extensions = 0x3055, egl_height = 0x3056, egl_width = 0x3057, 
 uintptr_t number_of(Handle surface) { return reinterpret_cast<uintptr_t>(surface); }
 Handle surface_of(uintptr_t number) { return reinterpret_cast<Handle>(number); }
 
-class Egl final : public WindowSystem, public Indispensable<Egl> {
+class Egl final : public WindowSystem {
  public:
   // `sibling` is any function of the program's libEGL.
   template <class Sibling>
@@ -73,7 +74,7 @@ class Egl final : public WindowSystem, public Indispensable<Egl> {
 
   void add_window(Session& session, Handle display, Handle surface) {
     const std::lock_guard lock(mutex_);
-    if (windows_.emplace(display, surface).second) session.add_window();
+    if (windows_.emplace(display, surface).second) session.frames().add_window();
   }
 
   // With no `surface`, all those of the display.
@@ -82,12 +83,13 @@ class Egl final : public WindowSystem, public Indispensable<Egl> {
     size_t removed = std::erase_if(windows_, [&](const auto& window) {
       return window.first == display && (!surface || window.second == surface);
     });
-    for (; removed > 0; --removed) session.remove_window();
+    for (; removed > 0; --removed) session.frames().remove_window();
   }
 
  private:
   static Egl& from(Proc sibling) {
-    static Egl& egl = *(in_use = new Egl(sibling));
+    alignas(Egl) static std::byte storage[sizeof(Egl)];
+    static Egl& egl = *(in_use = new (storage) Egl(sibling));
     return egl;
   }
 
@@ -160,7 +162,7 @@ class Egl final : public WindowSystem, public Indispensable<Egl> {
   Function<const char*(Handle, int)> query_string_;
   Function<unsigned(Handle, Handle, int, int*)> query_surface_;
 
-  std::mutex mutex_;
+  os::Mutex mutex_;
   std::set<std::pair<Handle, Handle>> windows_;
 };
 

@@ -1,6 +1,7 @@
 // GLX, and the little of Xlib that it takes.
 #include <set>
 
+#include "base/os/thread.h"
 #include "layer/gl/contexts.h"
 #include "layer/gl/hooks.h"
 #include "layer/gl/lookup.h"
@@ -12,7 +13,7 @@ constexpr int glx_width = 0x801d, glx_height = 0x801e, glx_renderer_device_id = 
               glx_screen = 0x800c, glx_fbconfig_id = 0x8013, glx_pbuffer_height = 0x8040,
               glx_pbuffer_width = 0x8041;
 
-class Glx final : public WindowSystem, public Indispensable<Glx> {
+class Glx final : public WindowSystem {
  public:
   // `sibling` is any function of the program's libGL or libGLX.
   template <class Sibling>
@@ -85,7 +86,8 @@ class Glx final : public WindowSystem, public Indispensable<Glx> {
   using CloseHandler = Function<int(Handle display, Handle codes)>;
 
   static Glx& from(Proc sibling) {
-    static Glx& glx = *new Glx(sibling);
+    alignas(Glx) static std::byte storage[sizeof(Glx)];
+    static Glx& glx = *new (storage) Glx(sibling);
     return glx;
   }
 
@@ -186,8 +188,8 @@ class Glx final : public WindowSystem, public Indispensable<Glx> {
   Function<ErrorHandler(ErrorHandler)> set_error_handler_;
   Function<int(Handle, int)> sync_;
 
-  mutable std::mutex handler_mutex_;
-  mutable std::mutex mutex_;
+  mutable os::Mutex handler_mutex_;
+  mutable os::Mutex mutex_;
   std::set<Handle> watched_;
   std::set<Xid> offscreen_;
 };

@@ -1,28 +1,34 @@
 // The hooks that are written by hand. `next` is what the program would have called without us.
 #pragma once
 
+#include "base/handle_map.h"
 #include "layer/gl/call.h"
-#include "measure/handle_map.h"
 
 namespace drawmeter::gl {
 
 Proc get_proc_address(Function<Proc(const char*)> next, const char* name);
 
-// Runs `step` when the scope ends, after the call has returned whatever it returns.
-template <class Step>
-struct Afterwards {
-  ~Afterwards() { call.tell_context(step); }
-  const Call& call;
-  Step step;
-};
+// Passes on a call that flushes, and then tells the context.
+template <class Next>
+auto pass_on_flush(const Call& call, FrameClock::Signal signal, const Next& next) {
+  const auto flushed = [&] {
+    call.tell_context([&](Context& context) { context.flushed(signal); });
+  };
+  if constexpr (std::is_void_v<decltype(next())>) {
+    next();
+    flushed();
+  } else {
+    const auto result = next();
+    flushed();
+    return result;
+  }
+}
 
 template <class Next, class... Arguments>
 auto flush(Next next, Arguments... arguments) {
   const Call call;
   call.tell_context([](Context& context) { context.end_batch(); });
-  const auto flushed = [](Context& context) { context.flushed(FrameClock::Signal::submit); };
-  const Afterwards<decltype(flushed)> afterwards{call, flushed};
-  return next(arguments...);
+  return pass_on_flush(call, FrameClock::Signal::submit, [&] { return next(arguments...); });
 }
 
 // GLX may swap a window with no context current.
@@ -33,9 +39,8 @@ auto swap_buffers(Next next, Handle display, Surface surface, Arguments... argum
   const Call call;
   if (call.is_outermost() && !call.anywhere()) swapped_without_context();
   call.tell_context([&](Context& context) { context.end_frame(key_of(surface)); });
-  const auto flushed = [](Context& context) { context.flushed(FrameClock::Signal::present); };
-  const Afterwards<decltype(flushed)> afterwards{call, flushed};
-  return next(display, surface, arguments...);
+  return pass_on_flush(call, FrameClock::Signal::present,
+                       [&] { return next(display, surface, arguments...); });
 }
 
 namespace glx {

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "config/message.h"
+#include "base/os/log.h"
 #include "layer/gl/call.h"
 #include "layer/gl/dlsym.h"
 #include "layer/gl/hooks.h"
@@ -20,6 +20,9 @@ namespace {
 constexpr const char* system_libraries[] = {"libGL.so.1",       "libOpenGL.so.0", "libGLX.so.0",
                                             "libEGL.so.1",      "libGLESv2.so.2", "libgbm.so.1",
                                             "libGLESv1_CM.so.1"};
+
+// Every version of this library exports it.
+constexpr char copy_marker[] = "drawmeter_lend_session";
 
 Dl_info library_of(const void* address) {
   Dl_info info{};
@@ -77,7 +80,7 @@ bool defines(const link_map* library, const char* name) {
 }
 
 bool is_this_or_a_copy(const link_map* library) {
-  return library == our_map() || (library && defines(library, session_lender_name));
+  return library == our_map() || (library && defines(library, copy_marker));
 }
 
 // Whether a search that starts behind `start`, or else at the program, ends before it gets to us.
@@ -157,7 +160,7 @@ Proc Entry::stand_in_for(Proc function) {
     }
     return hooks[route];
   }
-  say("the program uses too many GL libraries at once; the calls to some are not measured");
+  log_line("the program uses too many GL libraries at once; the calls to some are not measured");
   return function;
 }
 
@@ -168,7 +171,7 @@ const char* library_ahead(const char* name) {
   return !first || is_ours(first) ? nullptr : library_of(first).dli_fname;
 }
 
-bool is_first_copy() { return !library_ahead(session_lender_name); }
+bool is_first_copy() { return !library_ahead(copy_marker); }
 
 Proc find_function(const char* name, const void* caller) {
   void* found = find_in_scope(name, caller);

@@ -1,6 +1,6 @@
 #include "layer/gl/programs.h"
 
-#include "measure/csv.h"
+#include "measure/format/csv.h"
 
 namespace drawmeter::gl {
 namespace {

@@ -3,15 +3,15 @@
 
 #include <atomic>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
 #include <unordered_map>
 
+#include "base/os/thread.h"
 #include "generated/gl_api.h"
+#include "measure/model/shader_set.h"
 #include "measure/session.h"
-#include "measure/shader_set.h"
 
 namespace drawmeter::gl {
 
@@ -92,7 +92,7 @@ class Programs {
   void change(GLuint program, Change&& how);
 
   Session& session_;
-  mutable std::mutex mutex_;
+  mutable os::Mutex mutex_;
   std::unordered_map<GLuint, std::shared_ptr<Shader>> shaders_;
   std::unordered_map<GLuint, std::shared_ptr<Program>> programs_;
   std::atomic<uint64_t> version_{0};

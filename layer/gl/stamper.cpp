@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
-#include <thread>
 #include <utility>
+
+#include "base/os/thread.h"
 
 namespace drawmeter::gl {
 namespace {
@@ -12,8 +12,9 @@ namespace {
 // While a buffer is bound there, a result's address is taken for an offset into it.
 class WithoutQueryBuffer {
  public:
-  WithoutQueryBuffer(const Functions& gl, const Abilities& abilities)
-      : gl_(gl), buffer_(abilities.query_buffers ? get_integer(gl, GL_QUERY_BUFFER_BINDING) : 0) {
+  WithoutQueryBuffer(const Functions& gl, const Capabilities& capabilities)
+      : gl_(gl),
+        buffer_(capabilities.query_buffers ? get_integer(gl, GL_QUERY_BUFFER_BINDING) : 0) {
     if (buffer_ != 0) gl_.BindBuffer(GL_QUERY_BUFFER, 0);
   }
   ~WithoutQueryBuffer() {
@@ -52,7 +53,7 @@ Stamp Stamper::write_stamp() {
   if (query == 0) return Stamp::none;
   open_.queries.push_back(query);
 
-  const DriverTraits& traits = abilities_.traits;
+  const DriverTraits& traits = capabilities_.traits;
   const bool ends_row = std::exchange(after_work_, false);
   if (isolate_) {
     // A tiler would take a row's first stamp in the last tile of the row's own work.
@@ -71,7 +72,7 @@ Stamp Stamper::write_stamp() {
 // Returns the query that will hold the stamp, or 0.
 GLuint Stamper::stamp_with(GLuint query) {
   if (query == 0) return 0;
-  if (abilities_.only_times_spans) [[unlikely]] {
+  if (capabilities_.only_times_spans) [[unlikely]] {
     return stopwatch_.lap(query);
   }
   gl_.QueryCounter(query, GL_TIMESTAMP);
@@ -99,9 +100,9 @@ std::unique_ptr<StampSource> Stamper::end_batch(CounterBatch counters) {
 
 void Stamper::poll() {
   if (pending_.empty() || lists_.in_primitive()) return;
-  const WithoutQueryBuffer unbound(gl_, abilities_);
+  const WithoutQueryBuffer unbound(gl_, capabilities_);
   while (!pending_.empty() && is_done(pending_.front()) && pending_.front().counters.fetch()) {
-    if (abilities_.reports_disjoint && get_integer(gl_, GL_GPU_DISJOINT_EXT)) {
+    if (capabilities_.reports_disjoint && get_integer(gl_, GL_GPU_DISJOINT_EXT)) {
       note_disjoint();
       owes_disjoint_ = true;
     }
@@ -138,7 +139,7 @@ void Stamper::deliver(Batch& batch) {
 // A lost context calls every result available, and writes none (KHR_robustness).
 inline std::optional<uint64_t> Stamper::read(GLuint query) {
   constexpr uint64_t unwritten = ~uint64_t{0};
-  const bool is_lap = abilities_.only_times_spans;
+  const bool is_lap = capabilities_.only_times_spans;
   uint64_t result = unwritten;
   (is_lap ? gl_.GetQueryObjectui64vEXT : gl_.GetQueryObjectui64v)(query, GL_QUERY_RESULT, &result);
   if (result == unwritten) return std::nullopt;
@@ -146,16 +147,11 @@ inline std::optional<uint64_t> Stamper::read(GLuint query) {
 }
 
 void Stamper::drain() {
-  using namespace std::chrono_literals;
-  if (pending_.empty() || lists_.in_primitive()) return;
-  auto deadline = std::chrono::steady_clock::now() + 2s;
-  for (size_t before = pending_.size();; before = pending_.size()) {
+  if (lists_.in_primitive()) return;
+  os::wait_for_zero([this] {
     poll();
-    const auto now = std::chrono::steady_clock::now();
-    if (pending_.size() < before) deadline = now + 2s;
-    if (pending_.empty() || now >= deadline) return;
-    std::this_thread::sleep_for(100us);
-  }
+    return pending_.size();
+  });
 }
 
 bool Stamper::share_disjoint(bool seen_by_program) {

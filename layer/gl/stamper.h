@@ -6,13 +6,13 @@
 #include <optional>
 #include <vector>
 
-#include "layer/gl/abilities.h"
+#include "layer/gl/capabilities.h"
 #include "layer/gl/counters/counters.h"
 #include "layer/gl/display_lists.h"
 #include "layer/gl/query_names.h"
 #include "layer/gl/stopwatch.h"
-#include "measure/execution.h"
-#include "measure/recorder.h"
+#include "measure/model/execution.h"
+#include "measure/record/recorder.h"
 
 namespace drawmeter::gl {
 
@@ -27,12 +27,12 @@ class Stamper final : public StampWriter {
     before_unflushed_release,  // Outside a pass, where the program has asked for no flush.
   };
 
-  Stamper(const Functions& gl, const Abilities& abilities, QueryNames& names,
+  Stamper(const Functions& gl, const Capabilities& capabilities, QueryNames& names,
           const DisplayLists& lists, Stopwatch& stopwatch)
-      : gl_(gl), abilities_(abilities), names_(names), lists_(lists), stopwatch_(stopwatch) {}
+      : gl_(gl), capabilities_(capabilities), names_(names), lists_(lists), stopwatch_(stopwatch) {}
 
   bool has_timer() const {
-    return abilities_.only_times_spans ? !stopwatch_.is_claimed() : abilities_.stamp_bits > 0;
+    return capabilities_.only_times_spans ? !stopwatch_.is_claimed() : capabilities_.stamp_bits > 0;
   }
 
   void begin_batch(bool isolate) { isolate_ = isolate; }
@@ -75,7 +75,7 @@ class Stamper final : public StampWriter {
   void note_disjoint();
 
   const Functions& gl_;
-  const Abilities& abilities_;
+  const Capabilities& capabilities_;
   QueryNames& names_;
   const DisplayLists& lists_;
   Stopwatch& stopwatch_;

@@ -32,7 +32,7 @@ class Stopwatch {
   }
   bool is_claimed() const { return claimed_.load(std::memory_order_relaxed); }
   // Before a display list is called, which another context may have compiled.
-  void give_way() {
+  void yield_to_program() {
     if (is_claimed()) stop();
   }
 

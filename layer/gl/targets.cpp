@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "measure/csv.h"
+#include "measure/format/csv.h"
 
 namespace drawmeter::gl {
 namespace {
@@ -51,8 +51,8 @@ constexpr Channel depth_channels[] = {
     {'S', GL_STENCIL_BITS, GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE, GL_STENCIL},
 };
 
-GLint surface_bits(const Functions& gl, const Abilities& abilities, const Channel& channel) {
-  if (abilities.es || abilities.compatibility) return get_integer(gl, channel.old_name);
+GLint surface_bits(const Functions& gl, const Capabilities& capabilities, const Channel& channel) {
+  if (capabilities.es || capabilities.compatibility) return get_integer(gl, channel.old_name);
   const GLenum colour = get_integer(gl, GL_DOUBLEBUFFER) ? GL_BACK_LEFT : GL_FRONT_LEFT;
   const auto get = [&](GLenum name) {
     GLint value = 0;
@@ -64,13 +64,13 @@ GLint surface_bits(const Functions& gl, const Abilities& abilities, const Channe
 }
 
 // RGBA8 if the channels are equally wide, else as in R5G6B5 or D24S8.
-std::string surface_format(const Functions& gl, const Abilities& abilities,
+std::string surface_format(const Functions& gl, const Capabilities& capabilities,
                            std::span<const Channel> channels) {
   std::string letters;
   std::string spelled_out;
   std::set<GLint> widths;
   for (const Channel& channel : channels) {
-    const GLint bits = surface_bits(gl, abilities, channel);
+    const GLint bits = surface_bits(gl, capabilities, channel);
     if (bits == 0) continue;
     letters += channel.letter;
     spelled_out += channel.letter + std::to_string(bits);
@@ -207,8 +207,8 @@ void Targets::describe(const Framebuffer& framebuffer) {
 
 void Targets::describe_surface() {
   if (surface_formats_.empty() && draw_ == 0 && surface_size_.width > 0) {
-    const std::string depth = surface_format(gl_, abilities_, depth_channels);
-    surface_formats_ = " " + surface_format(gl_, abilities_, colour_channels) +
+    const std::string depth = surface_format(gl_, capabilities_, depth_channels);
+    surface_formats_ = " " + surface_format(gl_, capabilities_, colour_channels) +
                        (depth.empty() ? "" : "+") + depth +
                        samples_text(get_integer(gl_, GL_SAMPLES));
   }

@@ -3,12 +3,12 @@
 
 #include <map>
 #include <memory>
-#include <mutex>
 #include <span>
 #include <string>
 #include <unordered_map>
 
-#include "layer/gl/abilities.h"
+#include "base/os/thread.h"
+#include "layer/gl/capabilities.h"
 
 namespace drawmeter::gl {
 
@@ -36,7 +36,7 @@ class Targets {
 
   // For all the contexts that share images.
   struct Shared {
-    std::mutex mutex;
+    os::Mutex mutex;
     std::unordered_map<uint64_t, std::shared_ptr<Image>> images;
   };
 
@@ -47,8 +47,8 @@ class Targets {
     bool multiview;
   };
 
-  Targets(const Functions& gl, const Abilities& abilities, Shared& shared)
-      : gl_(gl), abilities_(abilities), shared_(shared) {}
+  Targets(const Functions& gl, const Capabilities& capabilities, Shared& shared)
+      : gl_(gl), capabilities_(capabilities), shared_(shared) {}
 
   ImageName bound_image(GLenum target) const;
   void store(ImageName image, const Storage& storage);
@@ -90,7 +90,7 @@ class Targets {
   void describe_surface();
 
   const Functions& gl_;
-  const Abilities& abilities_;
+  const Capabilities& capabilities_;
   Shared& shared_;
   std::unordered_map<GLuint, Framebuffer> framebuffers_;
   GLuint draw_ = 0;

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "layer/gl/abilities.h"
+#include "layer/gl/capabilities.h"
 #include "layer/gl/types.h"
 
 namespace drawmeter::gl {

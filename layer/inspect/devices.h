@@ -8,18 +8,18 @@
 #include <string>
 #include <vector>
 
+#include "base/result.h"
 #include "perf/counter.h"
 #include "perf/gpu.h"
-#include "perf/result.h"
 
 namespace drawmeter::inspect {
 
-// One source on one device.
-struct Offer {
+// The counters of one source on one device, or why it has none.
+struct AvailableCounters {
   std::string source;
   std::string api;     // "vulkan" or "gl"; empty for a source that needs neither.
   std::string device;  // Empty if none could be opened.
-  perf::Result<perf::Catalogue> catalogue;
+  Result<perf::Catalogue> catalogue;
 };
 
 struct Device {
@@ -29,19 +29,19 @@ struct Device {
   double tick_ns = 1;
   uint32_t families_without_stamps = 0;
   bool tiler = false;
-  bool has_raw_queries = false;  // The extension that the source `intel` needs.
-  std::vector<Offer> offers;     // Of the sources that the driver itself has.
+  bool has_raw_queries = false;             // The extension that the source `intel` needs.
+  std::vector<AvailableCounters> counters;  // Of the sources that the driver itself has.
 };
 
 // An error if there is none.
-perf::Result<size_t> count_vulkan_devices();
-perf::Result<Device> vulkan_device(size_t index);
+Result<size_t> count_vulkan_devices();
+Result<Device> vulkan_device(size_t index);
 // The one that EGL gives.
-perf::Result<Device> gl_device();
+Result<Device> gl_device();
 
 // Of all devices, or with the reason why there is none.
-std::vector<Offer> vulkan_offers();
-std::vector<Offer> gl_offers();
+std::vector<AvailableCounters> vulkan_counters();
+std::vector<AvailableCounters> gl_counters();
 
 // Whether the loader finds our layer in the environment as it is.
 bool loader_finds_layer();
@@ -62,7 +62,7 @@ struct Exercise {
 };
 
 // These return how many events they ran.
-perf::Result<uint64_t> exercise_vulkan(size_t index, const Exercise& exercise);
-perf::Result<uint64_t> exercise_gl(const Exercise& exercise);
+Result<uint64_t> exercise_vulkan(size_t index, const Exercise& exercise);
+Result<uint64_t> exercise_gl(const Exercise& exercise);
 
 }  // namespace drawmeter::inspect

@@ -1,5 +1,5 @@
-#include <dlfcn.h>
 
+#include "base/os/process.h"
 #include "layer/gl/counters/catalogues.h"
 #include "layer/inspect/devices.h"
 
@@ -15,7 +15,7 @@ constexpr int egl_context_major_version = 0x3098, egl_none = 0x3038;
 // A context with no surface, which is current while this lives.
 class EglContext {
  public:
-  EglContext() : library_(dlopen("libEGL.so.1", RTLD_NOW)) {
+  EglContext() : library_(os::open_library("libEGL.so.1")) {
     if (!library_) return;
     display_ = call<Handle>("eglGetPlatformDisplay", egl_platform_surfaceless, nullptr, nullptr);
     if (!display_) display_ = call<Handle>("eglGetDisplay", nullptr);
@@ -37,17 +37,18 @@ class EglContext {
   bool is_current() const { return current_; }
   gl::Proc lookup(const char* name) const { return call<gl::Proc>("eglGetProcAddress", name); }
 
-  template <class Result = void, class... Arguments>
-  Result call_gl(const char* name, Arguments... arguments) const {
-    const auto function = reinterpret_cast<Result (*)(Arguments...)>(lookup(name));
-    return function ? function(arguments...) : Result();
+  template <class Returned = void, class... Arguments>
+  Returned call_gl(const char* name, Arguments... arguments) const {
+    const auto function = reinterpret_cast<Returned (*)(Arguments...)>(lookup(name));
+    return function ? function(arguments...) : Returned();
   }
 
  private:
-  template <class Result, class... Arguments>
-  Result call(const char* name, Arguments... arguments) const {
-    const auto function = reinterpret_cast<Result (*)(Arguments...)>(dlsym(library_, name));
-    return function ? function(arguments...) : Result{};
+  template <class Returned, class... Arguments>
+  Returned call(const char* name, Arguments... arguments) const {
+    const auto function =
+        reinterpret_cast<Returned (*)(Arguments...)>(os::find_symbol(library_, name));
+    return function ? function(arguments...) : Returned{};
   }
 
   void* const library_;
@@ -56,7 +57,7 @@ class EglContext {
   bool current_ = false;
 };
 
-perf::Error no_gl_context() {
+Error no_gl_context() {
   return {"no GL context could be made through EGL", "install EGL (libegl1) and your GPU's driver"};
 }
 
@@ -76,37 +77,38 @@ bool bind_framebuffer(const EglContext& context) {
 
 }  // namespace
 
-perf::Result<Device> gl_device() {
+Result<Device> gl_device() {
   const EglContext context;
   if (!context.is_current()) return no_gl_context();
   const gl::Lookup lookup = [&](const char* name) { return context.lookup(name); };
-  const gl::Abilities abilities(lookup);
-  const std::string& name = abilities.renderer;
-  using Listed = perf::Result<perf::Catalogue>;
-  const Listed statistics = gl::countable_statistics(abilities) != 0
+  const gl::Capabilities capabilities(lookup);
+  const std::string& name = capabilities.renderer;
+  using Listed = Result<perf::Catalogue>;
+  const Listed statistics = gl::countable_statistics(capabilities) != 0
                                 ? Listed(perf::statistics_catalogue())
                                 : perf::no_statistics(name);
-  const auto driver = gl::DriverCatalogue::read(gl::Functions(lookup, abilities.es), abilities);
+  const auto driver =
+      gl::DriverCatalogue::read(gl::Functions(lookup, capabilities.es), capabilities);
   return Device{
-      .gpu = abilities.gpu,
-      .driver = abilities.version_text,
-      .stamp_bits = abilities.stamp_bits,
-      .tiler = abilities.traits.tiler,
-      .has_raw_queries = abilities.has("GL_INTEL_performance_query"),
-      .offers = {{"stats", "gl", name, statistics},
-                 {"gl", "gl", name, driver ? Listed(driver->catalogue) : driver.error()}}};
+      .gpu = capabilities.gpu,
+      .driver = capabilities.version_text,
+      .stamp_bits = capabilities.stamp_bits,
+      .tiler = capabilities.traits.tiler,
+      .has_raw_queries = capabilities.has("GL_INTEL_performance_query"),
+      .counters = {{"stats", "gl", name, statistics},
+                   {"gl", "gl", name, driver ? Listed(driver->catalogue) : driver.error()}}};
 }
 
-std::vector<Offer> gl_offers() {
-  const perf::Result<Device> device = gl_device();
-  if (device) return device->offers;
+std::vector<AvailableCounters> gl_counters() {
+  const Result<Device> device = gl_device();
+  if (device) return device->counters;
   return {{"stats", "gl", "", device.error()}, {"gl", "gl", "", device.error()}};
 }
 
-perf::Result<uint64_t> exercise_gl(const Exercise& exercise) {
+Result<uint64_t> exercise_gl(const Exercise& exercise) {
   const EglContext context;
   if (!context.is_current()) return no_gl_context();
-  if (!bind_framebuffer(context)) return perf::Error{"the driver makes no framebuffer"};
+  if (!bind_framebuffer(context)) return Error{"the driver cannot create a framebuffer"};
   float shade = 0;
   return exercise.run([&] {
     // A driver may skip a clear that changes nothing.

@@ -4,7 +4,7 @@
 #include "layer/inspect/devices.h"
 #include "layer/inspect/vulkan_instance.h"
 #include "layer/vulkan/counters/khr_catalogue.h"
-#include "measure/drivers.h"
+#include "measure/model/drivers.h"
 #include "perf/statistics.h"
 
 namespace drawmeter::inspect {
@@ -30,7 +30,8 @@ class PhysicalDevice {
         .tick_ns = properties_.limits.timestampPeriod,
         .tiler = vulkan_driver_traits(driver.driverID, properties_.vendorID).tiler,
         .has_raw_queries = has_extension(VK_INTEL_PERFORMANCE_QUERY_EXTENSION_NAME),
-        .offers = {{"stats", "vulkan", name, statistics()}, {"khr", "vulkan", name, counters()}}};
+        .counters = {{"stats", "vulkan", name, statistics()},
+                     {"khr", "vulkan", name, khr_counters()}}};
     constexpr VkQueueFlags measured =
         VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT;
     for (const VkQueueFamilyProperties& family : families_) {
@@ -58,19 +59,19 @@ class PhysicalDevice {
     return driver;
   }
 
-  perf::Result<perf::Catalogue> statistics() const {
+  Result<perf::Catalogue> statistics() const {
     VkPhysicalDeviceFeatures features{};
     VULKAN_CALL(instance_, GetPhysicalDeviceFeatures)(handle_, &features);
     if (!features.pipelineStatisticsQuery) return perf::no_statistics(properties_.deviceName);
     return perf::statistics_catalogue();
   }
 
-  perf::Result<perf::Catalogue> counters() const {
+  Result<perf::Catalogue> khr_counters() const {
     if (has_extension(VK_KHR_PERFORMANCE_QUERY_EXTENSION_NAME)) {
-      const vulkan::KhrCatalogue offered = vulkan::KhrCatalogue::read(
+      const vulkan::KhrCatalogue available = vulkan::KhrCatalogue::read(
           handle_, families_.size(),
           VULKAN_CALL(instance_, EnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR));
-      if (!offered.catalogue.counters.empty()) return offered.catalogue;
+      if (!available.catalogue.counters.empty()) return available.catalogue;
     }
     return vulkan::no_khr_counters(properties_);
   }
@@ -84,36 +85,35 @@ class PhysicalDevice {
 
 }  // namespace
 
-perf::Result<size_t> count_vulkan_devices() {
+Result<size_t> count_vulkan_devices() {
   const size_t count = VulkanInstance().gpus().size();
   if (count == 0) return VulkanInstance::no_device();
   return count;
 }
 
-perf::Result<Device> vulkan_device(size_t index) {
+Result<Device> vulkan_device(size_t index) {
   const VulkanInstance instance;
   if (index >= instance.gpus().size()) return VulkanInstance::no_device();
   return PhysicalDevice(instance, instance.gpus()[index]).describe();
 }
 
-std::vector<Offer> vulkan_offers() {
-  std::vector<Offer> offers;
+std::vector<AvailableCounters> vulkan_counters() {
+  std::vector<AvailableCounters> counters;
   const VulkanInstance instance;
   for (VkPhysicalDevice gpu : instance.gpus()) {
     const Device device = PhysicalDevice(instance, gpu).describe();
-    offers.insert(offers.end(), device.offers.begin(), device.offers.end());
+    counters.insert(counters.end(), device.counters.begin(), device.counters.end());
   }
-  if (!offers.empty()) return offers;
-  const perf::Error none = VulkanInstance::no_device();
+  if (!counters.empty()) return counters;
+  const Error none = VulkanInstance::no_device();
   return {{"stats", "vulkan", "", none}, {"khr", "vulkan", "", none}};
 }
 
 bool loader_finds_layer() {
-  void* loader = dlopen("libvulkan.so.1", RTLD_NOW);
-  void* list = loader ? dlsym(loader, "vkEnumerateInstanceLayerProperties") : nullptr;
+  const auto list =
+      loader_function<PFN_vkEnumerateInstanceLayerProperties>("vkEnumerateInstanceLayerProperties");
   if (!list) return false;
-  const auto layers =
-      enumerated<VkLayerProperties>(reinterpret_cast<PFN_vkEnumerateInstanceLayerProperties>(list));
+  const auto layers = enumerated<VkLayerProperties>(list);
   return std::any_of(layers.begin(), layers.end(), [](const VkLayerProperties& layer) {
     return layer.layerName == std::string_view("VK_LAYER_DRAWMETER_measure");
   });

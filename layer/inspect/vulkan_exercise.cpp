@@ -8,7 +8,7 @@
 // Returns from the function if the call fails.
 #define VULKAN_TRY(name, ...)                                                                  \
   if (const VkResult result = VULKAN_CALL(instance_, name)(__VA_ARGS__); result != VK_SUCCESS) \
-    return perf::Error { "vk" #name " returned " + std::to_string(result) }
+    return Error { "vk" #name " returned " + std::to_string(result) }
 
 namespace drawmeter::inspect {
 namespace {
@@ -25,7 +25,7 @@ class Filler {
     VULKAN_CALL(instance_, DestroyDevice)(device_, nullptr);
   }
 
-  std::optional<perf::Error> open(VkPhysicalDevice gpu) {
+  Result<void> open(VkPhysicalDevice gpu) {
     const uint32_t family = best_family(gpu);
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue{
@@ -35,17 +35,17 @@ class Filler {
     VULKAN_TRY(CreateDevice, gpu, &info, nullptr, &made);
     device_ = made;
     VULKAN_CALL(instance_, GetDeviceQueue)(device_, family, 0, &queue_);
-    const std::optional<perf::Error> error = make_buffer();
-    return error ? error : record(family);
+    const Result<void> buffer = make_buffer();
+    return buffer ? record(family) : buffer;
   }
 
-  std::optional<perf::Error> run_frame() {
+  Result<void> run_frame() {
     const VkSubmitInfo submit{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                               .commandBufferCount = 1,
                               .pCommandBuffers = &commands_};
     VULKAN_TRY(QueueSubmit, queue_, 1, &submit, VK_NULL_HANDLE);
     VULKAN_TRY(QueueWaitIdle, queue_);
-    return std::nullopt;
+    return {};
   }
 
  private:
@@ -53,16 +53,16 @@ class Filler {
 
   uint32_t best_family(VkPhysicalDevice gpu) const {
     const std::vector<VkQueueFamilyProperties> families = instance_.families_of(gpu);
-    const auto worth = [](const VkQueueFamilyProperties& family) {
+    const auto rank = [](const VkQueueFamilyProperties& family) {
       return std::pair((family.queueFlags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT)) != 0,
                        family.timestampValidBits > 0);
     };
     return std::max_element(families.begin(), families.end(),
-                            [&](const auto& a, const auto& b) { return worth(a) < worth(b); }) -
+                            [&](const auto& a, const auto& b) { return rank(a) < rank(b); }) -
            families.begin();
   }
 
-  std::optional<perf::Error> make_buffer() {
+  Result<void> make_buffer() {
     const VkBufferCreateInfo info{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, buffer_size,
                                   VK_BUFFER_USAGE_TRANSFER_DST_BIT};
     VULKAN_TRY(CreateBuffer, device_, &info, nullptr, &buffer_);
@@ -73,10 +73,10 @@ class Filler {
         static_cast<uint32_t>(std::countr_zero(needs.memoryTypeBits))};
     VULKAN_TRY(AllocateMemory, device_, &memory, nullptr, &memory_);
     VULKAN_TRY(BindBufferMemory, device_, buffer_, memory_, 0);
-    return std::nullopt;
+    return {};
   }
 
-  std::optional<perf::Error> record(uint32_t family) {
+  Result<void> record(uint32_t family) {
     const VkCommandPoolCreateInfo pool{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, 0,
                                        family};
     VULKAN_TRY(CreateCommandPool, device_, &pool, nullptr, &pool_);
@@ -87,7 +87,7 @@ class Filler {
     VULKAN_TRY(BeginCommandBuffer, commands_, &begin);
     VULKAN_CALL(instance_, CmdFillBuffer)(commands_, buffer_, 0, buffer_size, 1);
     VULKAN_TRY(EndCommandBuffer, commands_);
-    return std::nullopt;
+    return {};
   }
 
   const VulkanInstance& instance_;
@@ -101,15 +101,14 @@ class Filler {
 
 }  // namespace
 
-perf::Result<uint64_t> exercise_vulkan(size_t index, const Exercise& exercise) {
+Result<uint64_t> exercise_vulkan(size_t index, const Exercise& exercise) {
   const VulkanInstance instance;
   if (index >= instance.gpus().size()) return VulkanInstance::no_device();
   Filler filler(instance);
-  std::optional<perf::Error> error = filler.open(instance.gpus()[index]);
-  if (error) return *error;
-  const uint64_t frames = exercise.run([&] { return !(error = filler.run_frame()); });
-  if (error) return *error;
-  return frames;
+  Result<void> status = filler.open(instance.gpus()[index]);
+  const auto frame = [&] { return static_cast<bool>(status = filler.run_frame()); };
+  const uint64_t frames = status ? exercise.run(frame) : 0;
+  return status ? Result<uint64_t>(frames) : status.error();
 }
 
 }  // namespace drawmeter::inspect

@@ -1,13 +1,13 @@
 // A Vulkan instance, from a loader that is opened only now.
 #pragma once
 
-#include <dlfcn.h>
 #include <vulkan/vulkan_core.h>
 
 #include <vector>
 
+#include "base/os/process.h"
+#include "base/result.h"
 #include "layer/vulkan/enumerated.h"
-#include "perf/result.h"
 
 // A function of the `VulkanInstance instance`, or of its devices.
 #define VULKAN_CALL(instance, name) reinterpret_cast<PFN_vk##name>((instance).lookup("vk" #name))
@@ -16,12 +16,16 @@ namespace drawmeter::inspect {
 
 using vulkan::enumerated;
 
+// Null if there is no loader.
+template <class Function>
+Function loader_function(const char* name) {
+  void* loader = os::open_library("libvulkan.so.1");
+  return loader ? reinterpret_cast<Function>(os::find_symbol(loader, name)) : nullptr;
+}
+
 class VulkanInstance {
  public:
-  VulkanInstance() {
-    void* loader = dlopen("libvulkan.so.1", RTLD_NOW);
-    if (!loader) return;
-    lookup_ = reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(loader, "vkGetInstanceProcAddr"));
+  VulkanInstance() : lookup_(loader_function<PFN_vkGetInstanceProcAddr>("vkGetInstanceProcAddr")) {
     const VkApplicationInfo program{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                     .pApplicationName = "drawmeter",
                                     .apiVersion = VK_API_VERSION_1_2};
@@ -46,13 +50,13 @@ class VulkanInstance {
         VULKAN_CALL(*this, GetPhysicalDeviceQueueFamilyProperties), gpu);
   }
 
-  static perf::Error no_device() {
+  static Error no_device() {
     return {"no Vulkan device was found",
             "install the Vulkan loader (libvulkan1) and your GPU's driver"};
   }
 
  private:
-  PFN_vkGetInstanceProcAddr lookup_ = nullptr;
+  const PFN_vkGetInstanceProcAddr lookup_;
   VkInstance handle_ = VK_NULL_HANDLE;
   std::vector<VkPhysicalDevice> gpus_;
 };

@@ -1,6 +1,6 @@
 #include "layer/vulkan/device.h"
 
-#include "config/message.h"
+#include "base/os/log.h"
 
 namespace drawmeter::vulkan {
 
@@ -10,13 +10,13 @@ HandleMap<DeviceLink>& DeviceLink::all() {
 }
 
 Device::Device(const Driver& driver, Session& session, bool attached, const Gpu& gpu,
-               const Abilities& abilities)
+               const Capabilities& capabilities)
     : Driver(driver),
       session(session),
       attached(attached),
       gpu(gpu),
-      abilities(abilities),
-      prefers_host_reads(attached && drain_before_exit_handlers() && abilities.host_reset),
+      capabilities(capabilities),
+      prefers_host_reads(attached && drain_before_exit_handlers() && capabilities.host_reset),
       query_pools(QueryPool::usual_size,
                   [this](uint32_t queries) {
                     return QueryPool::make(*this, VK_QUERY_TYPE_TIMESTAMP, queries);
@@ -32,22 +32,22 @@ Device::Device(const Driver& driver, Session& session, bool attached, const Gpu&
     Family family{
         .index = index,
         .valid_bits = properties.timestampValidBits,
-        .several_queues = abilities.queues_by_family[index] > 1,
+        .several_queues = capabilities.queues_by_family[index] > 1,
         .wraps = (properties.queueFlags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT)) != 0,
         .own_commands = std::make_unique<OwnCommands>(*this, index)};
-    if (!family.wraps && !abilities.host_reset) family.obstacle = Unmeasured::no_readback;
+    if (!family.wraps && !capabilities.host_reset) family.obstacle = Unmeasured::no_readback;
     if (family.valid_bits == 0) family.obstacle = Unmeasured::no_timestamps;
     // A stamp must be written by exactly one GPU.
-    if (abilities.several_gpus) family.obstacle = Unmeasured::device_group;
+    if (capabilities.several_gpus) family.obstacle = Unmeasured::device_group;
     families.push_back(std::move(family));
   }
-  if (attached && abilities.frame_marks) session.add_window();
+  if (attached && capabilities.frame_marks) session.frames().add_window();
 }
 
 Device::~Device() {
   if (!attached) return;
   guarded([&] {
-    if (abilities.frame_marks) session.remove_window();
+    if (capabilities.frame_marks) session.frames().remove_window();
     session.detach(executions_);
   });
 }
@@ -62,7 +62,8 @@ void Device::add_queue(VkQueue queue, uint32_t family) {
                          .tick_ns = exact_tick_ns(gpu.properties.limits.timestampPeriod),
                          .valid_bits = families.at(family).valid_bits,
                          .tiler = gpu.traits.tiler,
-                         .calibrated = abilities.calibration,
+                         .calibrated = capabilities.calibration,
+                         .host_readback = prefers_host_reads || !families[family].wraps,
                          .counters = counters.add_queue(queue, family),
                          .gpu = gpu.identity}));
   queues_.push_back(
@@ -78,7 +79,7 @@ std::shared_ptr<SubmitFence> Device::fence_behind(DeviceQueue& queue) {
 VkResult Device::watch(VkResult result) {
   if (result != VK_ERROR_DEVICE_LOST || !attached || lost_.exchange(true)) return result;
   guarded([&] {
-    say("the device was lost; work that it had not finished is counted as unmeasured");
+    log_line("the device was lost; work that it had not finished is counted as unmeasured");
     const std::lock_guard lock(queues_mutex_);
     for (const auto& queue : executions_) {
       queue->try_harvest();
@@ -89,7 +90,7 @@ VkResult Device::watch(VkResult result) {
 }
 
 VkResult Device::watch_wait(VkResult result) {
-  if (result != VK_SUCCESS || !abilities.host_reset) return watch(result);
+  if (result != VK_SUCCESS || !capabilities.host_reset) return watch(result);
   guarded([&] {
     const std::unique_lock lock(queues_mutex_, std::try_to_lock);
     for (size_t i = 0; lock && i < executions_.size(); ++i) executions_[i]->try_harvest();

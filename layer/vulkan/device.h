@@ -3,20 +3,19 @@
 
 #include <atomic>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <vector>
 
+#include "base/os/thread.h"
 #include "layer/vulkan/counters/device_counters.h"
 #include "layer/vulkan/device_request.h"
-#include "layer/vulkan/objects.h"
-#include "layer/vulkan/query_set.h"
-#include "layer/vulkan/render_pass.h"
-#include "layer/vulkan/resources.h"
-#include "layer/vulkan/shaders.h"
-#include "layer/vulkan/submit_fence.h"
-#include "layer/vulkan/targets.h"
-#include "measure/indispensable.h"
+#include "layer/vulkan/objects/objects.h"
+#include "layer/vulkan/objects/query_set.h"
+#include "layer/vulkan/objects/render_pass.h"
+#include "layer/vulkan/objects/resources.h"
+#include "layer/vulkan/objects/shaders.h"
+#include "layer/vulkan/objects/submit_fence.h"
+#include "layer/vulkan/objects/targets.h"
 #include "measure/process.h"
 #include "measure/session.h"
 
@@ -40,13 +39,13 @@ struct DeviceQueue {
   const Family& family;
   std::shared_ptr<Queue> executions;
   // The program may leave it to the driver to keep its threads apart on a queue.
-  std::mutex mutex;
+  os::Mutex mutex;
   uint64_t calibration_due_ns = 0;
   std::shared_ptr<SubmitFence> fence;  // To follow the submit call that is under way.
 };
 
 // What the layer needs of every device, measured or not, to pass calls on.
-struct DeviceLink : Indispensable<DeviceLink> {
+struct DeviceLink {
   static HandleMap<DeviceLink>& all();
 
   PFN_vkGetDeviceProcAddr lookup;
@@ -54,7 +53,7 @@ struct DeviceLink : Indispensable<DeviceLink> {
   std::unique_ptr<Device> device;  // Null if the layer only passes calls on.
 };
 
-class Device : public Driver, public Indispensable<Device> {
+class Device : public Driver {
  public:
   static Device& of(const void* dispatchable) {
     return *DeviceLink::all().find(dispatch_key(dispatchable))->device;
@@ -62,18 +61,19 @@ class Device : public Driver, public Indispensable<Device> {
 
   // `attached` says that the session measures it; if not, its hooks are rarely reached.
   Device(const Driver& driver, Session& session, bool attached, const Gpu& gpu,
-         const Abilities& abilities);
+         const Capabilities& capabilities);
   // Waits for the last stamps, and destroys our objects.
   ~Device();
 
   template <class Step>
-  bool guarded(Step&& step) noexcept {
+  bool guarded(Step&& step) {
+    const os::Undisturbed undisturbed;
     return !session.is_forked() && drawmeter::guarded(session, step);
   }
 
   // Runs `step` if `result` says that the driver made an object, and passes the result on.
   template <class Step>
-  VkResult remember(VkResult result, Step&& step) noexcept {
+  VkResult remember(VkResult result, Step&& step) {
     if (result >= VK_SUCCESS) guarded(step);
     return result;
   }
@@ -100,7 +100,7 @@ class Device : public Driver, public Indispensable<Device> {
   Session& session;
   const bool attached;
   const Gpu gpu;
-  const Abilities abilities;
+  const Capabilities capabilities;
   // Reading on the host calls the driver, which at exit is safe only ahead of the exit handlers.
   const bool prefers_host_reads;
 
@@ -117,7 +117,7 @@ class Device : public Driver, public Indispensable<Device> {
   Objects<CommandPool> command_pools;
 
  private:
-  std::mutex queues_mutex_;
+  os::Mutex queues_mutex_;
   std::vector<std::unique_ptr<DeviceQueue>> queues_;
   std::vector<std::shared_ptr<Queue>> executions_;
   HandleMap<DeviceQueue> queue_index_;

@@ -12,27 +12,27 @@ DeviceRequest::DeviceRequest(const VkDeviceCreateInfo& original, const Gpu& gpu)
       info_(original),
       extensions_(original.ppEnabledExtensionNames,
                   original.ppEnabledExtensionNames + original.enabledExtensionCount) {
-  abilities_.queues_by_family.resize(gpu.families.size());
+  capabilities_.queues_by_family.resize(gpu.families.size());
   for (const auto& queues : std::span(info_.pQueueCreateInfos, info_.queueCreateInfoCount)) {
-    abilities_.queues_by_family.at(queues.queueFamilyIndex) += queues.queueCount;
+    capabilities_.queues_by_family.at(queues.queueFamilyIndex) += queues.queueCount;
   }
   const auto* group = find_in_chain<VkDeviceGroupDeviceCreateInfo>(
       info_.pNext, VK_STRUCTURE_TYPE_DEVICE_GROUP_DEVICE_CREATE_INFO);
-  abilities_.several_gpus = group && group->physicalDeviceCount > 1;
+  capabilities_.several_gpus = group && group->physicalDeviceCount > 1;
 
-  abilities_.frame_marks = enables(frame_boundary::extension);
+  capabilities_.frame_marks = enables(frame_boundary::extension);
   if (gpu.has_extension(frame_boundary::extension)) return;
-  abilities_.own_frame_marks = abilities_.frame_marks;
+  capabilities_.own_frame_marks = capabilities_.frame_marks;
   std::erase(extensions_, frame_boundary::extension);
   editor_.remove(info_.pNext, frame_boundary::features_type);
 }
 
 void DeviceRequest::add_what_measuring_uses() {
   constexpr const char* newer_name = "VK_KHR_calibrated_timestamps";
-  abilities_.calibration = enables(newer_name) ||
-                           enable(VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME) ||
-                           enable(newer_name);
-  abilities_.host_reset = !gpu_.traits.blocking_reads && enable_host_reset();
+  capabilities_.calibration = enables(newer_name) ||
+                              enable(VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME) ||
+                              enable(newer_name);
+  capabilities_.host_reset = !gpu_.traits.blocking_reads && enable_host_reset();
 }
 
 const VkDeviceCreateInfo* DeviceRequest::info() {
@@ -86,7 +86,7 @@ bool DeviceRequest::enable_feature(VkBool32 VkPhysicalDeviceFeatures::*feature) 
   return true;
 }
 
-perf::Error DeviceRequest::unknown_structure_error() {
+Error DeviceRequest::unknown_structure_error() {
   return {
       "its feature cannot be switched on, since the program creates its device with a "
       "structure newer than the Vulkan headers that drawmeter was built with",

@@ -4,14 +4,14 @@
 #include <string>
 #include <vector>
 
+#include "base/result.h"
 #include "layer/vulkan/chain.h"
 #include "layer/vulkan/instance.h"
-#include "perf/result.h"
 
 namespace drawmeter::vulkan {
 
 // What the device was created with. Measuring works without any of our additions.
-struct Abilities {
+struct Capabilities {
   bool host_reset = false;
   bool calibration = false;
   bool frame_marks = false;      // The program enabled VK_EXT_frame_boundary,
@@ -28,7 +28,7 @@ class DeviceRequest {
   void add_what_measuring_uses();
 
   const VkDeviceCreateInfo* info();
-  const Abilities& abilities() const { return abilities_; }
+  const Capabilities& capabilities() const { return capabilities_; }
   // The enabled extensions whose commands we cannot see, joined by commas.
   std::string unknown_extensions() const;
 
@@ -46,7 +46,7 @@ class DeviceRequest {
     info_.pNext = &own;
     return true;
   }
-  static perf::Error unknown_structure_error();
+  static Error unknown_structure_error();
 
  private:
   bool enable_host_reset();
@@ -65,7 +65,7 @@ class DeviceRequest {
   VkPhysicalDeviceHostQueryResetFeatures host_reset_{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_HOST_QUERY_RESET_FEATURES};
   VkPhysicalDeviceFeatures core_features_{};
-  Abilities abilities_;
+  Capabilities capabilities_;
 };
 
 }  // namespace drawmeter::vulkan

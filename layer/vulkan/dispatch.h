@@ -7,8 +7,8 @@
 #include <span>
 #include <string_view>
 
+#include "base/handle_map.h"
 #include "generated/tables.h"
-#include "measure/handle_map.h"
 
 namespace drawmeter::vulkan {
 

@@ -1,11 +1,10 @@
-// The layer's entry point, and the creation and destruction of instances and devices.
-#include <pthread.h>
-#include <vulkan/vk_layer.h>
+// The creation and destruction of instances and devices, and the look-up of hooks.
+#include "layer/vulkan/entry.h"
 
 #include <algorithm>
 #include <optional>
 
-#include "config/message.h"
+#include "base/os/log.h"
 #include "layer/vulkan/device.h"
 #include "layer/vulkan/instance.h"
 #include "layer/vulkan/instance_settings.h"
@@ -15,38 +14,24 @@
 namespace drawmeter::vulkan {
 namespace {
 
-// The child of a fork is not measured, but may still create an instance of its own.
-void lock_maps() {
-  Instance::all().mutex().lock();
-  DeviceLink::all().mutex().lock();
-}
+std::atomic<bool> library_measures_gl{false};
 
-void unlock_maps() {
-  DeviceLink::all().mutex().unlock();
-  Instance::all().mutex().unlock();
-}
-
-Session* vulkan_session(const VkInstanceCreateInfo& info) try {
+Session* vulkan_session(const VkInstanceCreateInfo& info) {
   const LayerSettings settings = settings_for(info);
-  static Session* const session = [&] {
-    pthread_atfork(lock_maps, unlock_maps, unlock_maps);
-    return process_session(settings);
-  }();
+  Session* session = process_session(settings);
   if (!session || session->is_off() || session->options().novk) return nullptr;
+  arrange_early_drain();
   if (!settings.list.empty() && settings != session->settings().layer_settings) {
-    session->say_once("the settings in " + settings.sources() +
-                      " come too late: options are fixed by the first Vulkan instance or GL "
-                      "context; put them in DRAWMETER");
+    log_once("the settings in " + settings.sources() +
+             " come too late: options are fixed by the first Vulkan instance or GL "
+             "context; put them in DRAWMETER");
   }
   return session;
-} catch (const std::exception&) {
-  say(out_of_memory_message);
-  return nullptr;
 }
 
 // Zink's work is the program's GL, which the GL half measures if it is there.
 bool is_measured_as_gl(const VkApplicationInfo* application, const Session& session) {
-  return session_is_borrowed() && !session.options().nogl && application &&
+  return library_measures_gl && !session.options().nogl && application &&
          application->pEngineName && std::string_view(application->pEngineName) == "mesa zink";
 }
 
@@ -61,7 +46,8 @@ VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* origi
   const uint32_t api_version = std::max(
       original->pApplicationInfo ? original->pApplicationInfo->apiVersion : 0, VK_API_VERSION_1_0);
 
-  Session* session = vulkan_session(*original);
+  Session* session = nullptr;
+  guarded(nullptr, [&] { session = vulkan_session(*original); });
   if (session && is_measured_as_gl(original->pApplicationInfo, *session)) session = nullptr;
   const std::span given(original->ppEnabledExtensionNames, original->enabledExtensionCount);
   constexpr std::string_view properties2 = VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME;
@@ -85,10 +71,10 @@ VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* origi
   const InstanceTable next(*handle, lookup);
   try {
     std::unique_ptr<Instance> instance(
-        new Instance{{}, *handle, lookup, next, session, api_version, has_properties2});
+        new Instance{*handle, lookup, next, session, api_version, has_properties2});
     Instance::all().set(dispatch_key(*handle), instance.get());
     return static_cast<void>(instance.release()), result;
-  } catch (const std::exception&) {
+  } catch (const std::bad_alloc&) {
     next.DestroyInstance(*handle, allocator);
     return VK_ERROR_OUT_OF_HOST_MEMORY;
   }
@@ -137,12 +123,13 @@ class DeviceCreation {
 
   std::unique_ptr<Device> finish(const Driver& driver) {
     if (attached_ && !unknown_extensions_.empty()) {
-      session_.say_once("the program enables " + unknown_extensions_ +
-                        ", newer than the Vulkan headers that drawmeter was built with; any work "
-                        "recorded through them counts in a neighbouring row. Rebuild drawmeter "
-                        "with newer headers");
+      log_once("the program enables " + unknown_extensions_ +
+               ", newer than the Vulkan headers that drawmeter was built with; any work "
+               "recorded through them counts in a neighbouring row. Rebuild drawmeter "
+               "with newer headers");
     }
-    auto device = std::make_unique<Device>(driver, session_, attached_, gpu_, request_.abilities());
+    auto device =
+        std::make_unique<Device>(driver, session_, attached_, gpu_, request_.capabilities());
     attached_ = false;
     device->guarded([&] { device->counters.open(std::move(counters_)); });
     return device;
@@ -181,19 +168,19 @@ VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice gpu, const VkDevic
   PFN_vkDestroyDevice destroy = nullptr;
   load(destroy, lookup, *handle, {"vkDestroyDevice"});
   try {
-    std::unique_ptr<DeviceLink> link(new DeviceLink{{}, lookup, destroy});
+    std::unique_ptr<DeviceLink> link(new DeviceLink{lookup, destroy});
     if (session) {
       const Driver driver{*handle, data->u.pfnSetDeviceLoaderData,
                           DeviceTable(*handle, lookup, instance.next)};
       if (creation) guarded(*session, [&] { link->device = creation->finish(driver); });
-      // Hooks that were looked up on the instance need one. With so few facts it needs no heap.
+      // Hooks that were looked up on the instance need one.
       if (!link->device) {
-        link->device = std::make_unique<Device>(driver, *session, false, Gpu{}, Abilities{});
+        link->device = std::make_unique<Device>(driver, *session, false, Gpu{}, Capabilities{});
       }
     }
     DeviceLink::all().set(dispatch_key(*handle), link.get());
     return static_cast<void>(link.release()), result;
-  } catch (const std::exception&) {
+  } catch (const std::bad_alloc&) {
     destroy(*handle, allocator);
     return VK_ERROR_OUT_OF_HOST_MEMORY;
   }
@@ -201,12 +188,13 @@ VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice gpu, const VkDevic
 
 VKAPI_ATTR void VKAPI_CALL destroy_device(VkDevice handle, const VkAllocationCallbacks* allocator) {
   if (!handle) return;
-  const int former_errno = errno;
   const std::unique_ptr<DeviceLink> link(DeviceLink::all().erase(dispatch_key(handle)));
   // In the child of a fork, the parent's threads may have held the locks of what we kept.
   Device* device = link->device.release();
-  if (device && !(device->attached && device->session.is_forked())) delete device;
-  errno = former_errno;
+  if (device && !(device->attached && device->session.is_forked())) {
+    const os::Undisturbed undisturbed;
+    delete device;
+  }
   link->destroy(handle, allocator);
 }
 
@@ -226,7 +214,7 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_proc_addr(VkDevice handle, c
   if (!link) return nullptr;
   const PFN_vkVoidFunction below = link->lookup(handle, text);
   const Device* device = link->device.get();
-  const bool hooked = device && (device->attached || device->abilities.own_frame_marks);
+  const bool hooked = device && (device->attached || device->capabilities.own_frame_marks);
   const Hook* hook = below && hooked ? find_hook(name) : nullptr;
   return hook && !hook->on_instance ? hook->function : below;
 }
@@ -248,15 +236,16 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc_addr(VkInstance handl
 }
 
 }  // namespace
-}  // namespace drawmeter::vulkan
 
-extern "C" [[gnu::visibility("default")]] VKAPI_ATTR VkResult VKAPI_CALL
-vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface* interface) {
+VkResult negotiate(VkNegotiateLayerInterface& interface, bool measures_gl) {
   constexpr uint32_t version = 2;
-  if (interface->loaderLayerInterfaceVersion < version) return VK_ERROR_INITIALIZATION_FAILED;
-  interface->loaderLayerInterfaceVersion = version;
-  interface->pfnGetInstanceProcAddr = drawmeter::vulkan::get_instance_proc_addr;
-  interface->pfnGetDeviceProcAddr = drawmeter::vulkan::get_device_proc_addr;
-  interface->pfnGetPhysicalDeviceProcAddr = nullptr;
+  if (interface.loaderLayerInterfaceVersion < version) return VK_ERROR_INITIALIZATION_FAILED;
+  library_measures_gl = measures_gl;
+  interface.loaderLayerInterfaceVersion = version;
+  interface.pfnGetInstanceProcAddr = get_instance_proc_addr;
+  interface.pfnGetDeviceProcAddr = get_device_proc_addr;
+  interface.pfnGetPhysicalDeviceProcAddr = nullptr;
   return VK_SUCCESS;
 }
+
+}  // namespace drawmeter::vulkan

@@ -87,7 +87,7 @@ bool Instance::has_driver_that_obeys_intel_measure() const {
 }
 
 VkResult Instance::note_surface(VkResult created) const {
-  if (created == VK_SUCCESS && !session->is_off()) session->add_window();
+  if (created == VK_SUCCESS && !session->is_off()) session->frames().add_window();
   return created;
 }
 

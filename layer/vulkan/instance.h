@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "layer/vulkan/dispatch.h"
-#include "measure/drivers.h"
-#include "measure/indispensable.h"
+#include "measure/model/drivers.h"
 #include "measure/session.h"
 
 namespace drawmeter::vulkan {
@@ -26,7 +25,7 @@ struct Gpu {
   bool has_extension(std::string_view name) const;
 };
 
-struct Instance : Indispensable<Instance> {
+struct Instance {
   static HandleMap<Instance>& all();
   static Instance& of(const void* dispatchable) { return *all().find(dispatch_key(dispatchable)); }
 

@@ -3,8 +3,8 @@
 #include <cerrno>
 #include <span>
 
+#include "base/text.h"
 #include "config/settings_file.h"
-#include "config/text.h"
 #include "layer/vulkan/chain.h"
 
 namespace drawmeter::vulkan {
@@ -90,9 +90,7 @@ std::vector<LayerSetting> settings_in_chain(const void* chain) {
 
 // The user's file overrides the program, as with Khronos's layers.
 LayerSettings settings_for(const VkInstanceCreateInfo& info) {
-  const int former_errno = errno;
   static const LayerSettings& from_file = *new LayerSettings(read_settings_file());
-  errno = former_errno;
   LayerSettings settings{settings_in_chain(info.pNext), from_file.error};
   settings.list.insert(settings.list.end(), from_file.list.begin(), from_file.list.end());
   return settings;

@@ -1,11 +1,11 @@
 // The loader's list of the layers below us, which comes in a create info's pNext chain.
 #pragma once
 
-#include <dlfcn.h>
 #include <vulkan/vk_layer.h>
 
 #include <string_view>
 
+#include "base/os/process.h"
 #include "layer/vulkan/chain.h"
 
 namespace drawmeter::vulkan {
@@ -21,9 +21,9 @@ Info* find_loader_info(const void* chain, VkStructureType type, VkLayerFunction 
 
 // Whether a function is this layer's, in this copy of the library or in another install's.
 inline bool is_ours(PFN_vkGetInstanceProcAddr function) {
-  Dl_info place{};
-  return dladdr(reinterpret_cast<void*>(function), &place) && place.dli_fname &&
-         std::string_view(place.dli_fname).ends_with(DRAWMETER_LIBRARY_NAME);
+  const std::string_view path = os::library_at(reinterpret_cast<void*>(function));
+  return path == os::library_at(reinterpret_cast<void*>(is_ours)) ||
+         path.ends_with("libdrawmeter_vulkan.so") || path.ends_with("libdrawmeter_gl.so");
 }
 
 // Takes the link to the next layer off the list. The layer has an explicit and an implicit

@@ -1,8 +1,9 @@
 # Only libdrm's headers are used: what is loaded into a program may need nothing but glibc.
 find_path(MSM_DRM_INCLUDE_DIR msm_drm.h PATH_SUFFIXES libdrm REQUIRED)
 
-drawmeter_room(drawmeter_adreno
+drawmeter_module(drawmeter_adreno
   assignment.cpp
+  chip_counters.cpp
   chips.cpp
   clock_map.cpp
   derived.cpp
@@ -10,18 +11,16 @@ drawmeter_room(drawmeter_adreno
   differencer.cpp
   equation.cpp
   groups.cpp
-  kgsl_way.cpp
+  kgsl_backend.cpp
   msm.cpp
-  offer.cpp
-  packets.cpp
   poller.cpp
-  register_way.cpp
+  register_backend.cpp
   registers.cpp
   select_buffer.cpp
   source.cpp
-  stream_way.cpp
+  stream_backend.cpp
   system.cpp)
-target_link_libraries(drawmeter_adreno PUBLIC drawmeter_perf PRIVATE Threads::Threads)
+target_link_libraries(drawmeter_adreno PUBLIC drawmeter_perf)
 target_include_directories(drawmeter_adreno SYSTEM PRIVATE "${MSM_DRM_INCLUDE_DIR}")
 # msm_drm.h names a member `or`.
 target_compile_options(drawmeter_adreno PRIVATE -fno-operator-names)

@@ -4,27 +4,29 @@
 
 namespace drawmeter::perf::adreno {
 
-Room whole_room(Generation generation) {
-  Room room;
-  for (const Group& group : groups_of(generation)) room[&group] = group.counters - group.reserved;
-  return room;
+FreeCounters unreserved_counters(Generation generation) {
+  FreeCounters free;
+  for (const Group& group : groups_of(generation)) free[&group] = group.counters - group.reserved;
+  return free;
 }
 
-const Group* Assignment::add(std::span<const Countable> wanted) {
-  auto grown = selectors_;
+const Group* assign(Assignment& assignment, std::span<const Countable> wanted,
+                    const FreeCounters& free) {
+  Assignment grown = assignment;
   for (const Countable& countable : wanted) {
     std::vector<uint32_t>& taken = grown[countable.group];
     if (std::find(taken.begin(), taken.end(), countable.selector) != taken.end()) continue;
-    if (taken.size() == room_[countable.group]) return countable.group;
+    const uint32_t limit = free.contains(countable.group) ? free.at(countable.group) : 0;
+    if (taken.size() == limit) return countable.group;
     taken.push_back(countable.selector);
   }
-  selectors_ = std::move(grown);
+  assignment = std::move(grown);
   return nullptr;
 }
 
-std::vector<Slot> Assignment::slots() const {
+std::vector<Slot> slots_of(const Assignment& assignment) {
   std::vector<Slot> slots;
-  for (const auto& [group, selectors] : selectors_) {
+  for (const auto& [group, selectors] : assignment) {
     uint32_t index = group->reserved;
     for (const uint32_t selector : selectors) slots.push_back({{group, selector}, index++});
   }

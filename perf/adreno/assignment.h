@@ -10,10 +10,10 @@
 namespace drawmeter::perf::adreno {
 
 // How many counters of each group are free for us.
-using Room = std::map<const Group*, uint32_t>;
+using FreeCounters = std::map<const Group*, uint32_t>;
 
 // All but the kernel's own.
-Room whole_room(Generation generation);
+FreeCounters unreserved_counters(Generation generation);
 
 // One counter, and what it counts.
 struct Slot {
@@ -24,20 +24,15 @@ struct Slot {
   uint32_t low_register() const { return countable.group->low + 2 * index; }
 };
 
-class Assignment {
- public:
-  explicit Assignment(Room room) : room_(std::move(room)) {}
+// The selectors that each group's counters count.
+using Assignment = std::map<const Group*, std::vector<uint32_t>>;
 
-  // Gives a counter to each of `wanted` that has none yet. If a group has too few, it returns that
-  // group and changes nothing.
-  const Group* add(std::span<const Countable> wanted);
+// Gives a counter to each of `wanted` that has none yet. If a group has too few, it returns that
+// group and changes nothing.
+const Group* assign(Assignment& assignment, std::span<const Countable> wanted,
+                    const FreeCounters& free);
 
-  // Group by group, which is the order of the raw values.
-  std::vector<Slot> slots() const;
-
- private:
-  Room room_;
-  std::map<const Group*, std::vector<uint32_t>> selectors_;
-};
+// Group by group, which is the order of the raw values.
+std::vector<Slot> slots_of(const Assignment& assignment);
 
 }  // namespace drawmeter::perf::adreno

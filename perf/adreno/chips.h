@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "perf/result.h"
+#include "base/result.h"
 
 namespace drawmeter::perf::adreno {
 

@@ -1,4 +1,4 @@
-// The counters that are worked out from countables. equation.h has the language of the formulas.
+// The counters that are computed from countables. equation.h has the language of the formulas.
 #pragma once
 
 #include <span>

@@ -1,22 +1,20 @@
 #include "perf/adreno/device_tree.h"
 
 #include <algorithm>
-#include <memory>
-#include <optional>
 #include <string_view>
 #include <vector>
 
-#include "perf/adreno/system.h"
+#include "base/os/posix/drm.h"
 
 namespace drawmeter::perf::adreno {
 namespace {
 
 // The folders from the root down to a node.
-using Lineage = std::vector<std::string>;
+using NodePath = std::vector<std::string>;
 
 constexpr std::string_view gpu_compatibles[] = {"qcom,adreno", "qcom,kgsl-3d0", "qcom,adreno-3xx",
                                                 "amd,imageon"};
-constexpr size_t deepest_node = 16;
+constexpr size_t max_node_depth = 16;
 constexpr size_t cell_size = 4;
 
 Error tree_error(const std::string& reason) {
@@ -30,26 +28,26 @@ Error malformed(const std::string& property) {
 }
 
 bool is_gpu(const std::string& node) {
-  const std::string names = '\0' + read_attribute(node + "/compatible").value_or("");
+  const std::string names = '\0' + os::read_attribute(node + "/compatible");
   const auto is_listed = [&](std::string_view name) {
     return names.find('\0' + std::string(name) + '\0') != std::string::npos;
   };
   return std::any_of(std::begin(gpu_compatibles), std::end(gpu_compatibles), is_listed) &&
-         read_attribute(node + "/status").value_or("okay").starts_with("ok");
+         os::read_attribute(node + "/status", "okay").starts_with("ok");
 }
 
-// Properties are among them, and have no children in turn.
+// Properties are among them, and have no children of their own.
 std::vector<std::string> children_of(const std::string& node) {
-  std::vector<std::string> children = names_in(node).value_or(std::vector<std::string>());
+  std::vector<std::string> children = os::names_in(node).value_or({});
   for (std::string& child : children) child.insert(0, node + "/");
   return children;
 }
 
-bool descend_to_gpu(Lineage& lineage) {
-  for (const std::string& child : children_of(lineage.back())) {
-    lineage.push_back(child);
-    if (is_gpu(child) || (lineage.size() < deepest_node && descend_to_gpu(lineage))) return true;
-    lineage.pop_back();
+bool descend_to_gpu(NodePath& path) {
+  for (const std::string& child : children_of(path.back())) {
+    path.push_back(child);
+    if (is_gpu(child) || (path.size() < max_node_depth && descend_to_gpu(path))) return true;
+    path.pop_back();
   }
   return false;
 }
@@ -74,7 +72,7 @@ Result<Widths> widths_of(const std::string& bus) {
   Widths widths{};
   for (const auto& [name, width] :
        {std::pair("/#address-cells", &widths.address), std::pair("/#size-cells", &widths.size)}) {
-    const std::string property = read_attribute(bus + name).value_or("");
+    const std::string property = os::read_attribute(bus + name);
     std::string_view bytes = property;
     *width = bytes.size() == cell_size ? take_cells(bytes, 1) : 0;
     if (*width != 1 && *width != 2) return malformed(bus + name);
@@ -85,7 +83,7 @@ Result<Widths> widths_of(const std::string& bus) {
 Result<AddressRange> first_reg(const std::string& node, const std::string& bus) {
   const Result<Widths> widths = widths_of(bus);
   if (!widths) return widths.error();
-  const std::string property = read_attribute(node + "/reg").value_or("");
+  const std::string property = os::read_attribute(node + "/reg");
   std::string_view bytes = property;
   if (bytes.empty() || bytes.size() % ((widths->address + widths->size) * cell_size) != 0) {
     return malformed(node + "/reg");
@@ -98,7 +96,7 @@ Result<AddressRange> first_reg(const std::string& node, const std::string& bus) 
 // A bus may place its children anywhere in its parent's addresses.
 Result<AddressRange> seen_from_parent(AddressRange range, const std::string& bus,
                                       const std::string& parent) {
-  const std::string property = read_attribute(bus + "/ranges").value_or("");
+  const std::string property = os::read_attribute(bus + "/ranges");
   if (property.empty()) return range;
   const Result<Widths> inner = widths_of(bus);
   const Result<Widths> outer = widths_of(parent);
@@ -119,11 +117,11 @@ Result<AddressRange> seen_from_parent(AddressRange range, const std::string& bus
 
 Result<AddressRange> find_gpu_registers(const std::string& root) {
   if (children_of(root).empty()) return tree_error("there is no device tree at " + root);
-  Lineage lineage{root};
-  if (!descend_to_gpu(lineage)) return tree_error("the device tree has no node for an Adreno");
-  size_t bus = lineage.size() - 2;
-  Result<AddressRange> range = first_reg(lineage.back(), lineage[bus]);
-  for (; range && bus > 0; --bus) range = seen_from_parent(*range, lineage[bus], lineage[bus - 1]);
+  NodePath path{root};
+  if (!descend_to_gpu(path)) return tree_error("the device tree has no node for an Adreno");
+  size_t bus = path.size() - 2;
+  Result<AddressRange> range = first_reg(path.back(), path[bus]);
+  for (; range && bus > 0; --bus) range = seen_from_parent(*range, path[bus], path[bus - 1]);
   return range;
 }
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "perf/result.h"
+#include "base/result.h"
 
 namespace drawmeter::perf::adreno {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "perf/adreno/way.h"
+#include "perf/adreno/backend.h"
 #include "perf/sampler.h"
 
 namespace drawmeter::perf::adreno {

@@ -2,24 +2,25 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
+#include "base/text.h"
 #include "perf/adreno/derived.h"
 
 namespace drawmeter::perf::adreno {
 namespace {
 
-constexpr size_t deepest_stack = 16;
+constexpr size_t max_stack_depth = 16;
 
 // Counters are read one after another, so a part may come out slightly larger than its whole, or
 // below zero. Much larger is no percentage at all.
 double percentage(double part, double whole) {
-  constexpr double most_credible = 105;
+  constexpr double max_credible = 105;
   const double share = whole == 0 ? 0 : 100 * part / whole;
-  return share > most_credible ? std::nan("") : std::clamp(share, 0.0, 100.0);
+  return share > max_credible ? std::nan("") : std::clamp(share, 0.0, 100.0);
 }
 
 size_t index_in(std::span<const Countable> countables, Countable countable) {
@@ -33,7 +34,7 @@ class Equation::Parser {
   Parser(Equation& equation, const Chip& chip, double max_hz)
       : equation_(equation), chip_(chip), max_hz_(max_hz) {}
 
-  void whole(std::string_view formula) {
+  void parse(std::string_view formula) {
     const std::string_view outer = std::exchange(rest_, formula);
     sum();
     require(rest_.empty());
@@ -90,14 +91,13 @@ class Equation::Parser {
     if (name == "fmax") return emit({Op::number, max_hz_});
     if (name == "cores") return emit({Op::number, static_cast<double>(chip_.cores)});
     if (name == "ticks") return emit({Op::ticks});
-    if (name == "t") return whole("ticks / ticks_per_second");
+    if (name == "t") return parse("ticks / ticks_per_second");
     if (name == "ticks_per_second") return emit({Op::number, ticks_per_second});
     for (const Term& term : terms()) {
-      if (term.name == name) return whole(term.formulas.of(chip_.generation()));
+      if (term.name == name) return parse(term.formulas.of(chip_.generation()));
     }
-    uint32_t number = 0;
-    const bool is_number = std::from_chars(name.begin(), name.end(), number).ptr == name.end();
-    is_number ? emit({Op::number, static_cast<double>(number)}) : load(countable(name));
+    const std::optional<uint32_t> number = parse_number<uint32_t>(name);
+    number ? emit({Op::number, static_cast<double>(*number)}) : load(countable(name));
   }
 
   Countable countable(std::string_view name) const {
@@ -115,7 +115,7 @@ class Equation::Parser {
 
   void emit(const Step& step) {
     depth_ += step.op <= Op::ticks ? 1 : -1;
-    require(depth_ <= deepest_stack);
+    require(depth_ <= max_stack_depth);
     equation_.steps_.push_back(step);
   }
 
@@ -137,8 +137,8 @@ class Equation::Parser {
     return passed;
   }
 
-  void require(bool sound) const {
-    if (!sound) throw std::logic_error("malformed formula before '" + std::string(rest_) + "'");
+  void require(bool valid) const {
+    if (!valid) throw std::logic_error("malformed formula before '" + std::string(rest_) + "'");
   }
 
   Equation& equation_;
@@ -149,7 +149,7 @@ class Equation::Parser {
 };
 
 Equation::Equation(std::string_view formula, const Chip& chip, double max_hz) {
-  Parser(*this, chip, max_hz).whole(formula);
+  Parser(*this, chip, max_hz).parse(formula);
 }
 
 Formula Equation::bind(std::span<const Countable> counted) const {
@@ -180,7 +180,7 @@ double Equation::apply(Op op, double a, double b) {
 }
 
 double Equation::evaluate(std::span<const Step> steps, std::span<const Value> raws) {
-  std::array<double, deepest_stack> stack{};
+  std::array<double, max_stack_depth> stack{};
   size_t depth = 0;
   for (const Step& step : steps) {
     if (step.op <= Op::ticks) {

@@ -1,6 +1,6 @@
 // A derived counter's formula, made ready for one chip.
 //
-// A formula has whole numbers, + - * / and brackets, and these names:
+// A formula has whole numbers, + - * / and parentheses, and these names:
 //   SP_BUSY_CYCLES  how far that countable advanced
 //   both(X)         countable X, and on an a7xx its twin in the binning pipe, added up
 //   t, fmax, cores  the seconds that passed, the highest clock in hertz, the shader cores

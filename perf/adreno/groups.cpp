@@ -1,6 +1,5 @@
 #include "perf/adreno/groups.h"
 
-#include <charconv>
 #include <map>
 
 #include "perf/selection.h"
@@ -16,7 +15,7 @@ struct Event {
 };
 
 constexpr int none = -1;
-constexpr uint32_t largest_selector = 255;
+constexpr uint32_t max_selector = 255;
 
 // clang-format off
 // An a6xx has RBBM counters too, but msm does not offer them.
@@ -131,12 +130,10 @@ constexpr Event events[] = {
 std::optional<NamedCountable> numbered_countable(const Group& group, std::string_view key) {
   const std::string prefix = name_key(group.name);
   if (!key.starts_with(prefix)) return std::nullopt;
-  const char* const end = key.data() + key.size();
-  uint32_t selector = 0;
-  const auto [stop, error] = std::from_chars(key.data() + prefix.size(), end, selector);
-  if (error != std::errc{} || stop != end || selector > largest_selector) return std::nullopt;
-  return NamedCountable{"PERF_" + std::string(group.name) + "_" + std::to_string(selector),
-                        {&group, selector}};
+  const std::optional<uint32_t> selector = parse_number<uint32_t>(key.substr(prefix.size()));
+  if (!selector || *selector > max_selector) return std::nullopt;
+  return NamedCountable{"PERF_" + std::string(group.name) + "_" + std::to_string(*selector),
+                        {&group, *selector}};
 }
 
 using CountablesByKey = std::map<std::string, NamedCountable>;

@@ -14,7 +14,7 @@ namespace drawmeter::perf::adreno {
 
 // Registers are numbered in 32-bit words.
 struct Group {
-  std::string_view name;  // As msm spells it.
+  std::string_view name;  // As msm names it.
   uint32_t counters;
   uint32_t reserved;  // So many, from counter 0, are the kernel's own.
   uint32_t select;    // Counter i counts the selector that is written to select + i,

@@ -4,8 +4,8 @@
 #include <memory>
 #include <optional>
 
+#include "perf/adreno/backend.h"
 #include "perf/adreno/system.h"
-#include "perf/adreno/way.h"
 
 namespace drawmeter::perf::adreno {
 
@@ -17,11 +17,11 @@ class Msm {
   // Null if no render node is an Adreno's.
   static Result<std::shared_ptr<Msm>> find();
 
-  explicit Msm(Descriptor node) : node_(std::move(node)) {}
+  explicit Msm(os::File node) : node_(std::move(node)) {}
   // Puts SYSPROF back. It belongs to our own open file, where it began as off.
   ~Msm();
 
-  const Descriptor& node() const { return node_; }
+  const os::File& node() const { return node_; }
   const Hardware& hardware() const { return hardware_; }
   std::optional<uint64_t> param(uint32_t name) const;
 
@@ -29,7 +29,7 @@ class Msm {
   Result<bool> set_sysprof(Sysprof level);
 
  private:
-  Descriptor node_;
+  os::File node_;
   Hardware hardware_{};
   bool profiling_ = false;
 };

@@ -1,89 +1,76 @@
 #include "perf/adreno/poller.h"
 
-#include <condition_variable>
-#include <mutex>
+#include <utility>
 #include <vector>
 
+#include "base/os/thread.h"
 #include "perf/adreno/system.h"
-#include "perf/thread.h"
 
 namespace drawmeter::perf::adreno {
 namespace {
 
-class Poller final : public Feed {
+class Poller final : public CounterStream {
  public:
-  static constexpr char thread_name[] = "drawmeter-poll";
-
   Poller(std::unique_ptr<Probe> probe, size_t slots, std::chrono::nanoseconds period)
-      : probe_(std::move(probe)), period_(period), totals_(slots) {}
+      : probe_(std::move(probe)), period_ns_(period.count()), totals_(slots) {}
 
   ~Poller() override {
-    if (!thread_) return;
-    {
-      const std::lock_guard lock(mutex_);
-      stopping_ = true;
-    }
-    stop_.notify_one();
-    pthread_join(*thread_, nullptr);
+    stop_.signal();
+    thread_.join();
   }
 
-  std::optional<Error> start() {
-    if (!look()) return waiting_.error;
-    if (!waiting_.moments.empty()) origin_ = {waiting_.moments[0].ticks, now_ns(CLOCK_MONOTONIC)};
-    pthread_t thread{};
-    const int error = start_thread<&Poller::poll_until_stopped>(thread, *this);
-    if (error != 0) return Error{cannot("start a thread", error), "raise `ulimit -u`"};
-    thread_ = thread;
-    return std::nullopt;
+  Result<void> start() {
+    if (!poll()) return waiting_.status;
+    if (!waiting_.moments.empty()) origin = {waiting_.moments[0].ticks, os::now_ns()};
+    const Result<void> started = thread_.start("drawmeter-poll", [this] { poll_until_stopped(); });
+    return started ? started : cannot("start a thread", started.error(), "raise `ulimit -u`");
   }
 
-  std::optional<SampleClock::Origin> origin() const override { return origin_; }
-
-  std::optional<Error> read(const Sink& sink) override {
-    Batch batch;
-    {
-      const std::lock_guard lock(mutex_);
-      std::swap(batch, waiting_);
-    }
+  Result<void> read(const Sink& sink) override {
+    const Batch batch = take_waiting();
     const size_t slots = totals_.size();
     for (size_t i = 0; i < batch.moments.size(); ++i) {
       sink(batch.moments[i], std::span(batch.totals).subspan(i * slots, slots));
     }
-    return batch.error;
+    return batch.status;
   }
 
  private:
   struct Batch {
     std::vector<Moment> moments;
     std::vector<uint64_t> totals;
-    std::optional<Error> error;
+    Result<void> status;
   };
 
-  // While nobody reads, looks are skipped. Totals run on, so that only makes one sample long.
-  static constexpr size_t most_waiting = 8192;
+  // While nobody reads, polls are skipped. Totals run on, so that only makes one sample long.
+  static constexpr size_t max_waiting = 8192;
+
+  Batch take_waiting() {
+    const std::lock_guard lock(mutex_);
+    return std::exchange(waiting_, {});
+  }
 
   void poll_until_stopped() try {
-    using Clock = std::chrono::steady_clock;
-    Clock::time_point due = Clock::now();
-    for (;;) {
-      // After a late look the next is not hurried: a very short sample says little.
-      due = std::max(due + period_, Clock::now() + period_ / 2);
+    for (uint64_t due = os::now_ns();;) {
+      // After a late poll the next is not hurried: a very short sample says little.
+      const uint64_t now = os::now_ns();
+      due = std::max(due + period_ns_, now + period_ns_ / 2);
+      if (stop_.wait_for(std::chrono::nanoseconds(due - now))) return;
       std::unique_lock lock(mutex_);
-      if (stop_.wait_until(lock, due, [&] { return stopping_; })) return;
-      const bool has_space = waiting_.moments.size() < most_waiting;
+      if (waiting_.moments.size() >= max_waiting) continue;
       lock.unlock();
-      if (has_space && !look()) return;
+      if (!poll()) return;
     }
   } catch (const std::bad_alloc&) {
     const std::lock_guard lock(mutex_);
-    waiting_.error = Error{"out of memory"};  // Short enough to need none.
+    waiting_.status = Error{"out of memory"};  // Short enough to need none.
   }
 
-  bool look() {
-    const Result<std::optional<Moment>> moment = probe_->look(totals_);
+  bool poll() {
+    const Result<std::optional<Moment>> moment = probe_->poll(totals_);
     const std::lock_guard lock(mutex_);
     if (!moment) {
-      waiting_.error = moment.error();
+      waiting_.status = moment.error();
     } else if (*moment) {
       // In this order, so that no moment is left without its totals if memory runs out.
       waiting_.totals.insert(waiting_.totals.end(), totals_.begin(), totals_.end());
@@ -93,23 +80,21 @@ class Poller final : public Feed {
   }
 
   const std::unique_ptr<Probe> probe_;
-  const std::chrono::nanoseconds period_;
+  const uint64_t period_ns_;
   std::vector<uint64_t> totals_;
-  std::optional<SampleClock::Origin> origin_;
-  std::optional<pthread_t> thread_;
-  std::mutex mutex_;
-  std::condition_variable stop_;
-  bool stopping_ = false;
+  os::Thread thread_;
+  os::Wakeup stop_;
+  os::Mutex mutex_;
   Batch waiting_;
 };
 
 }  // namespace
 
-Result<std::unique_ptr<Feed>> start_polling(std::unique_ptr<Probe> probe, size_t slots,
-                                            std::chrono::nanoseconds period) {
+Result<std::unique_ptr<CounterStream>> start_polling(std::unique_ptr<Probe> probe, size_t slots,
+                                                     std::chrono::nanoseconds period) {
   auto poller = std::make_unique<Poller>(std::move(probe), slots, period);
-  if (std::optional<Error> error = poller->start()) return *error;
-  return std::unique_ptr<Feed>(std::move(poller));
+  if (const Result<void> started = poller->start(); !started) return started.error();
+  return poller;
 }
 
 }  // namespace drawmeter::perf::adreno

@@ -11,7 +11,7 @@ namespace drawmeter::perf::adreno {
 
 class Registers {
  public:
-  // Refuses unless every register of the slots lies in the GPU's range in the device tree.
+  // Fails unless every register of the slots lies in the GPU's range in the device tree.
   static Result<Registers> map(std::span<const Slot> slots);
 
   // The GPU must be awake: reading a block that has no power can hang the board.

@@ -2,39 +2,60 @@
 
 #include <sys/mman.h>
 
-#include <cerrno>
+#include <bit>
 #include <cstring>
 
 #include "perf/adreno/msm_uapi.h"
-#include "perf/adreno/packets.h"
 
 namespace drawmeter::perf::adreno {
 namespace {
 
-Error buffer_error(const std::string& action, int error) {
-  return {cannot(action + " the commands that select the counters", error), "see `dmesg`"};
+Error buffer_error(const std::string& action, const Error& error) {
+  return cannot(action + " the commands that select the counters", error);
+}
+
+constexpr uint32_t wait_for_idle = 0x26;
+
+// The bit that gives `field` an odd number of ones.
+constexpr uint32_t parity(uint32_t field) { return std::popcount(field) % 2 == 0 ? 1 : 0; }
+
+constexpr uint32_t type7_header(uint32_t opcode, uint32_t count) {
+  return 0x7000'0000 | count | parity(count) << 15 | opcode << 16 | parity(opcode) << 23;
+}
+
+constexpr uint32_t type4_header(uint32_t reg, uint32_t count) {
+  return 0x4000'0000 | count | parity(count) << 7 | reg << 8 | parity(reg) << 27;
 }
 
 }  // namespace
 
-Result<SelectBuffer> SelectBuffer::create(const Descriptor& node, std::span<const Slot> slots) {
+std::vector<uint32_t> select_packets(std::span<const Slot> slots) {
+  std::vector<uint32_t> words;
+  for (const Slot& slot : slots) {
+    // A select register must not change under work in flight.
+    words.push_back(type7_header(wait_for_idle, 0));
+    words.push_back(type4_header(slot.select_register(), 1));
+    words.push_back(slot.countable.selector);
+  }
+  return words;
+}
+
+Result<SelectBuffer> SelectBuffer::create(const os::File& node, std::span<const Slot> slots) {
   const std::vector<uint32_t> words = select_packets(slots);
   const size_t size = std::span(words).size_bytes();
   drm_msm_gem_new buffer{.size = size, .flags = MSM_BO_WC};
-  if (const int result = node.ioctl(DRM_IOCTL_MSM_GEM_NEW, &buffer); result < 0) {
-    return buffer_error("allocate", -result);
-  }
+  const Result<int> allocated = node.ioctl(DRM_IOCTL_MSM_GEM_NEW, &buffer);
+  if (!allocated) return buffer_error("allocate", allocated.error());
   uapi::GemInfo offset{.handle = buffer.handle};
-  if (const int result = node.ioctl(uapi::gem_info, &offset); result < 0) {
-    return buffer_error("map", -result);
-  }
-  const Mapping mapping(node, offset.value, size, PROT_READ | PROT_WRITE);
-  if (!mapping) return buffer_error("map", errno);
-  std::memcpy(mapping.data(), words.data(), size);
+  const Result<int> located = node.ioctl(uapi::gem_info, &offset);
+  if (!located) return buffer_error("map", located.error());
+  const Result<Mapping> mapping = map_file(node, offset.value, size, PROT_READ | PROT_WRITE);
+  if (!mapping) return buffer_error("map", mapping.error());
+  std::memcpy(mapping->get(), words.data(), size);
   return SelectBuffer(node, buffer.handle, static_cast<uint32_t>(size));
 }
 
-std::optional<Error> SelectBuffer::submit() {
+Result<void> SelectBuffer::submit() {
   drm_msm_gem_submit_bo buffer{.flags = MSM_SUBMIT_BO_READ, .handle = handle_};
   drm_msm_gem_submit_cmd command{.type = MSM_SUBMIT_CMD_BUF, .size = size_};
   drm_msm_gem_submit request{.flags = MSM_PIPE_3D0,
@@ -42,18 +63,17 @@ std::optional<Error> SelectBuffer::submit() {
                              .nr_cmds = 1,
                              .bos = reinterpret_cast<uintptr_t>(&buffer),
                              .cmds = reinterpret_cast<uintptr_t>(&command)};
-  if (const int result = node_->ioctl(DRM_IOCTL_MSM_GEM_SUBMIT, &request); result < 0) {
-    return buffer_error("submit", -result);
-  }
+  const Result<int> submitted = node_->ioctl(DRM_IOCTL_MSM_GEM_SUBMIT, &request);
+  if (!submitted) return buffer_error("submit", submitted.error());
   fence_ = request.fence;
-  return std::nullopt;
+  return {};
 }
 
-bool SelectBuffer::has_run(std::chrono::nanoseconds patience) const {
-  const auto deadline = static_cast<int64_t>(now_ns(CLOCK_MONOTONIC)) + patience.count();
+bool SelectBuffer::has_run(std::chrono::nanoseconds timeout) const {
+  const auto deadline = static_cast<int64_t>(os::now_ns()) + timeout.count();
   drm_msm_wait_fence request{.fence = fence_,
                              .timeout = {deadline / 1'000'000'000, deadline % 1'000'000'000}};
-  return node_->ioctl(DRM_IOCTL_MSM_WAIT_FENCE, &request) == 0;
+  return static_cast<bool>(node_->ioctl(DRM_IOCTL_MSM_WAIT_FENCE, &request));
 }
 
 }  // namespace drawmeter::perf::adreno

@@ -3,23 +3,21 @@
 #include <algorithm>
 #include <cmath>
 
+#include "perf/adreno/chip_counters.h"
 #include "perf/adreno/differencer.h"
-#include "perf/adreno/kgsl_way.h"
-#include "perf/adreno/offer.h"
-#include "perf/adreno/register_way.h"
-#include "perf/adreno/stream_way.h"
+#include "perf/adreno/msm.h"
 
 namespace drawmeter::perf::adreno {
 namespace {
 
 using std::chrono::nanoseconds;
 
-constexpr nanoseconds least_period = std::chrono::microseconds(100);
+constexpr nanoseconds min_period = std::chrono::microseconds(100);
 
 class AdrenoSampler final : public Sampler {
  public:
-  AdrenoSampler(Plan plan, std::unique_ptr<Feed> feed, nanoseconds period)
-      : plan_(std::move(plan)), feed_(std::move(feed)), period_(period) {}
+  AdrenoSampler(Plan plan, std::unique_ptr<CounterStream> stream, nanoseconds period)
+      : plan_(std::move(plan)), stream_(std::move(stream)), period_(period) {}
 
   const Layout& layout() const override { return plan_.layout; }
 
@@ -30,26 +28,26 @@ class AdrenoSampler final : public Sampler {
   SampleClock clock() const override {
     return {.tick_ns = 1e9 / ticks_per_second,
             .valid_bits = 48,
-            .origin = feed_->origin(),
+            .origin = stream_->origin,
             .restarts = true};
   }
 
   nanoseconds period() const override { return period_; }
 
-  std::optional<Error> read(const Sink& sink) override {
-    return feed_->read([&](const Moment& moment, std::span<const uint64_t> totals) {
+  Result<void> read(const Sink& sink) override {
+    return stream_->read([&](const Moment& moment, std::span<const uint64_t> totals) {
       if (const std::optional<Sample> sample = differencer_.next(moment, totals)) sink(*sample);
     });
   }
 
  private:
   const Plan plan_;
-  const std::unique_ptr<Feed> feed_;
+  const std::unique_ptr<CounterStream> stream_;
   const nanoseconds period_;
   Differencer differencer_;
 };
 
-Result<std::unique_ptr<Way>> best_way(const SamplerRequest& request) {
+Result<std::unique_ptr<Backend>> best_backend(const SamplerRequest& request) {
   const Error absent{"no Adreno GPU was found",
                      "`drawmeter counters --gpu a630` lists what one would offer"};
   if (request.gpu.vendor_id != 0 && request.gpu.vendor_id != qualcomm_vendor) {
@@ -57,8 +55,8 @@ Result<std::unique_ptr<Way>> best_way(const SamplerRequest& request) {
   }
   const Result<std::shared_ptr<Msm>> msm = Msm::find();
   if (msm && *msm) {
-    if (std::unique_ptr<Way> stream = stream_way(*msm)) return stream;
-    if (request.devmem) return register_way(*msm);
+    if (std::unique_ptr<Backend> stream = make_stream_backend(*msm)) return stream;
+    if (request.devmem) return make_register_backend(*msm);
     return Error{
         "this kernel has no counter stream (PERFCNTR_CONFIG) for an a" +
             std::to_string((*msm)->hardware().chip.model),
@@ -66,7 +64,7 @@ Result<std::unique_ptr<Way>> best_way(const SamplerRequest& request) {
         "sample`) to read the GPU's registers directly, which can hang the board"};
   }
   // Qualcomm's kernels have a render node too, for the display, which may be closed to us.
-  Result<std::unique_ptr<Way>> kgsl = kgsl_way();
+  Result<std::unique_ptr<Backend>> kgsl = make_kgsl_backend();
   if (!kgsl || *kgsl) return kgsl;
   return msm ? absent : msm.error();
 }
@@ -75,15 +73,15 @@ Result<Catalogue> catalogue_for(const SamplerRequest& request) {
   if (!request.model.empty()) {
     const Result<Chip> chip = chip_named(request.model);
     if (!chip) return chip.error();
-    return Offer(*chip, std::nan("")).catalogue();
+    return ChipCounters(*chip, std::nan("")).catalogue();
   }
-  const Result<std::unique_ptr<Way>> way = best_way(request);
-  if (!way) return way.error();
-  return Offer((*way)->hardware().chip, std::nan("")).catalogue();
+  const Result<std::unique_ptr<Backend>> backend = best_backend(request);
+  if (!backend) return backend.error();
+  return ChipCounters((*backend)->hardware().chip, std::nan("")).catalogue();
 }
 
-nanoseconds allowed_period(nanoseconds asked, const Way& way, std::vector<Error>& notices) {
-  const nanoseconds period = std::clamp(asked, least_period, way.longest_period());
+nanoseconds allowed_period(nanoseconds asked, const Backend& backend, std::vector<Error>& notices) {
+  const nanoseconds period = std::clamp(asked, min_period, backend.longest_period());
   if (period != asked) {
     notices.push_back({"sampling every " + std::to_string(period.count() / 1000) +
                        "us, the nearest period that is possible"});
@@ -92,42 +90,41 @@ nanoseconds allowed_period(nanoseconds asked, const Way& way, std::vector<Error>
 }
 
 // Other profilers may hold counters, which shows only on asking the kernel; then fewer are planned.
-Result<std::unique_ptr<Sampler>> start_what_fits(Way& way, const Offer& offer,
+Result<std::unique_ptr<Sampler>> start_what_fits(Backend& backend, const ChipCounters& available,
                                                  const Selection& selection, nanoseconds period,
                                                  std::vector<Error>& notices) {
-  for (Room room = way.room();;) {
-    const Room assumed = room;
-    Plan plan = offer.plan(selection, room);
-    Result<std::unique_ptr<Feed>> feed =
+  for (FreeCounters free = backend.free_counters();;) {
+    const FreeCounters assumed = free;
+    Plan plan = available.plan(selection, free);
+    Result<std::unique_ptr<CounterStream>> stream =
         plan.slots.empty()
             ? Error{"no counter is left to sample", "`drawmeter counters` lists them"}
-            : way.start(plan.slots, period, room);
-    if (room != assumed) continue;
-    if (feed || plan.slots.empty()) {
+            : backend.start(plan.slots, period, free);
+    if (free != assumed) continue;
+    if (stream || plan.slots.empty()) {
       notices.insert(notices.end(), plan.notices.begin(), plan.notices.end());
     }
-    if (!feed) return feed.error();
-    return std::unique_ptr<Sampler>(
-        std::make_unique<AdrenoSampler>(std::move(plan), std::move(*feed), period));
+    if (!stream) return stream.error();
+    return std::make_unique<AdrenoSampler>(std::move(plan), std::move(*stream), period);
   }
 }
 
 Result<std::unique_ptr<Sampler>> open_sampler(const SamplerRequest& request,
                                               std::vector<Error>& notices) {
-  const Result<std::unique_ptr<Way>> way = best_way(request);
-  if (!way) return way.error();
-  const Hardware hardware = (*way)->hardware();
+  const Result<std::unique_ptr<Backend>> backend = best_backend(request);
+  if (!backend) return backend.error();
+  const Hardware hardware = (*backend)->hardware();
   if (std::isnan(hardware.max_hz)) {
     notices.push_back(
-        {"the kernel does not tell the GPU's highest clock, so the counters that are "
-         "a share of it stay empty",
+        {"the kernel does not report the GPU's highest clock, so the counters that are relative to "
+         "it stay empty",
          "run as root"});
   }
-  Offer offer(hardware.chip, hardware.max_hz);
-  const Selection selection = offer.choose(request.names);
+  ChipCounters available(hardware.chip, hardware.max_hz);
+  const Selection selection = available.choose(request.names);
   notices.insert(notices.end(), selection.problems.begin(), selection.problems.end());
-  const nanoseconds period = allowed_period(request.period, **way, notices);
-  return start_what_fits(**way, offer, selection, period, notices);
+  const nanoseconds period = allowed_period(request.period, **backend, notices);
+  return start_what_fits(**backend, available, selection, period, notices);
 }
 
 }  // namespace

@@ -5,25 +5,23 @@
 #include <array>
 #include <cerrno>
 #include <charconv>
-#include <cstring>
 
 namespace drawmeter::perf::adreno {
 
-Mapping::Mapping(const Descriptor& file, uint64_t offset, size_t size, int protection)
-    : size_(size) {
-  void* start = mmap(nullptr, size, protection, MAP_SHARED, file.fd(), static_cast<off_t>(offset));
-  if (start != MAP_FAILED) start_ = static_cast<std::byte*>(start);
+void Unmap::operator()(std::byte* start) const { munmap(start, size); }
+
+Result<Mapping> map_file(const os::File& file, uint64_t offset, size_t size, int protection) {
+  void* start =
+      mmap(nullptr, size, protection, MAP_SHARED, file.descriptor(), static_cast<off_t>(offset));
+  if (start == MAP_FAILED) return os::system_error(errno);
+  return Mapping(static_cast<std::byte*>(start), {size});
 }
 
-Mapping::~Mapping() {
-  if (start_) munmap(start_, size_);
-}
+bool is_permission_error(const Error& error) { return error.code == EPERM || error.code == EACCES; }
 
-bool is_refusal(int error) { return error == EPERM || error == EACCES; }
-
-std::string cannot(const std::string& action, int error) {
-  const char* words = is_refusal(error) ? "permission denied" : strerrordesc_np(error);
-  return "cannot " + action + ": " + (words ? words : "error " + std::to_string(error));
+Error cannot(const std::string& action, Error error, std::string remedy) {
+  if (is_permission_error(error)) error.reason = "permission denied";
+  return error.during("cannot " + action, std::move(remedy));
 }
 
 std::string hex(uint64_t number) {

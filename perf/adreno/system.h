@@ -1,36 +1,25 @@
-// The system calls that the ways in share.
+// The system calls that the backends share.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include <memory>
 #include <string>
-#include <utility>
 
-#include "perf/clock.h"
-#include "perf/files.h"
+#include "base/os/clock.h"
+#include "base/os/file.h"
 
 namespace drawmeter::perf::adreno {
 
-class Mapping {
- public:
-  // Leaves errno set if it fails.
-  Mapping(const Descriptor& file, uint64_t offset, size_t size, int protection);
-  Mapping(Mapping&& other) noexcept
-      : start_(std::exchange(other.start_, nullptr)), size_(other.size_) {}
-  Mapping& operator=(Mapping&&) = delete;
-  ~Mapping();
-
-  explicit operator bool() const { return start_ != nullptr; }
-  std::byte* data() const { return start_; }
-
- private:
-  std::byte* start_ = nullptr;
-  size_t size_;
+struct Unmap {
+  size_t size;
+  void operator()(std::byte* start) const;
 };
+using Mapping = std::unique_ptr<std::byte, Unmap>;
 
-bool is_refusal(int error);
-// "cannot ACTION: WORDS FOR THE ERROR".
-std::string cannot(const std::string& action, int error);
+Result<Mapping> map_file(const os::File& file, uint64_t offset, size_t size, int protection);
+
+bool is_permission_error(const Error& error);
+// "cannot ACTION: REASON; REMEDY".
+Error cannot(const std::string& action, Error error, std::string remedy = "see `dmesg`");
 std::string hex(uint64_t number);
 
 }  // namespace drawmeter::perf::adreno

@@ -3,7 +3,7 @@ find_path(DRM_INCLUDE_DIR i915_drm.h PATH_SUFFIXES libdrm drm REQUIRED)
 find_path(EXPAT_INCLUDE_DIR expat.h REQUIRED)
 find_library(EXPAT_LIBRARY NAMES libexpat.a expat REQUIRED)
 
-drawmeter_room(drawmeter_intel
+drawmeter_module(drawmeter_intel
   builtin.cpp
   chip.cpp
   decoder.cpp

@@ -12,7 +12,7 @@ inline constexpr std::string_view builtin_uuid = "d7a3e7e5-0a01-4b17-9c5e-64726d
 // which need the flexible counters programmed as RenderBasic has them.
 SetText builtin_set(Generation generation, bool with_eus = true);
 
-// What a report's header or a query tells besides the counters. These go with any set.
+// What a report's header or a query reports besides the counters. These go with any set.
 std::vector<CounterText> side_counters();
 
 }  // namespace drawmeter::perf::intel

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/result.h"
 #include "perf/intel/topology.h"
-#include "perf/result.h"
 
 namespace drawmeter::perf::intel {
 
@@ -21,7 +21,7 @@ struct Platform {
 
 Result<Platform> platform_of(uint32_t pci_id);
 
-// What `$Name` means in an equation. Nothing for one that this GPU does not tell.
+// What `$Name` means in an equation. Nothing for one that this GPU does not report.
 using Variables = std::map<std::string, std::optional<uint64_t>, std::less<>>;
 
 struct Chip {
@@ -34,7 +34,7 @@ struct Chip {
   uint32_t report_shift = 0;  // The reports' clock runs 2^shift times as fast.
   uint64_t min_hz = 0;
   uint64_t max_hz = 0;
-  // Only xe tells these.
+  // Only xe reports these.
   std::optional<uint64_t> compute_engines, copy_engines, l3_banks, geometry_pipes, pixel_pipes;
 
   Generation generation() const { return platform.generation; }

@@ -10,7 +10,7 @@ Decoder::Decoder(const Chip& chip, std::vector<uint8_t> slots)
       slots_(std::move(slots)),
       raws_(slots_.size()) {}
 
-SlotSet Decoder::offered(Generation generation) {
+SlotSet Decoder::available_slots(Generation generation) {
   SlotSet slots = format_of(generation).slots();
   if (generation == Generation::haswell) return slots;
   slots.set(slot::timer_reports).set(slot::switch_reports).set(slot::trigger_reports);
@@ -40,7 +40,7 @@ bool Decoder::take(const Record& record, const Sampler::Sink& sink) {
 
 void Decoder::take_report(Bytes report, const Sampler::Sink& sink) {
   ReportHeader header = read_header(generation_, report);
-  if (!header.tells_context && !buffer_lost_) header.context = previous_header_.context;
+  if (!header.has_context_field && !buffer_lost_) header.context = previous_header_.context;
   const uint64_t time = extend(header.timestamp);
   if (!has_previous_) phase_ = low_bits(time, shift_);
   if (has_previous_) {
@@ -69,7 +69,7 @@ void Decoder::fill(Sample& sample, Bytes report, const ReportHeader& header) {
   format_.subtract(previous_, report, deltas_);
   const uint64_t ticks = sample.end - sample.start;
   deltas_[slot::time] = ticks;
-  // A report tells the context and the frequencies that hold from then on.
+  // A report gives the context and the frequencies that hold from then on.
   deltas_[slot::slice_ratio] = previous_header_.slice_ratio * ticks;
   deltas_[slot::unslice_ratio] = previous_header_.unslice_ratio * ticks;
   deltas_[slot::timer_reports] = header.timer;

@@ -16,7 +16,7 @@ class Decoder {
   Decoder(const Chip& chip, std::vector<uint8_t> slots);
 
   // The slots that a stream of this GPU fills.
-  static SlotSet offered(Generation generation);
+  static SlotSet available_slots(Generation generation);
   bool follows_time(size_t raw) const;
 
   // Reports hold only the clock's low bits. The first one, and the first after a lost buffer, is
@@ -25,7 +25,7 @@ class Decoder {
   // Whether the next report is such a one.
   bool needs_clock() const { return !has_previous_ || buffer_lost_; }
 
-  // Returns false for a report of the wrong size. Other types of record are passed over.
+  // Returns false for a report of the wrong size. Other types of record are skipped.
   bool take(const Record& record, const Sampler::Sink& sink);
 
  private:

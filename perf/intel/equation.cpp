@@ -1,9 +1,8 @@
 #include "perf/intel/equation.h"
 
 #include <algorithm>
-#include <charconv>
 
-#include "perf/messages.h"
+#include "perf/selection.h"
 #include "perf/wide.h"
 
 namespace drawmeter::perf::intel {
@@ -20,8 +19,8 @@ namespace {
 
 using Op = Equation::Operation;
 
-// Intel's longest has 71 words. Equations that name each other could otherwise grow without end.
-constexpr size_t most_steps = 1024, deepest_stack = 32;
+// Intel's longest has 71 tokens. Equations that name each other could otherwise grow without end.
+constexpr size_t max_steps = 1024, max_stack_depth = 32;
 
 constexpr std::pair<std::string_view, Op> operators[] = {
     {"UADD", Op::uadd},      {"USUB", Op::usub},   {"UMUL", Op::umul}, {"UDIV", Op::udiv},
@@ -44,19 +43,13 @@ constexpr Bank banks[] = {
     {"GPU_TIME", slot::time, 1},
     {"GPU_CLOCK", slot::clocks, 1},
     {"PERFCNT", slot::perfcnt, 2},
-    // Ours, for what a report's header or a query tells besides the counters.
+    // Ours, for what a report's header or a query reports besides the counters.
     {"STREAM", slot::slice_ratio, 5},
     {"QUERY", slot::core_frequency, 3},
 };
 
-std::optional<uint64_t> parse_literal(std::string_view word) {
-  if (word == "true") return 1;
-  const bool hexadecimal = word.starts_with("0x") || word.starts_with("0X");
-  if (hexadecimal) word.remove_prefix(2);
-  uint64_t value = 0;
-  const char* last = word.data() + word.size();
-  const auto [end, error] = std::from_chars(word.data(), last, value, hexadecimal ? 16 : 10);
-  return error == std::errc{} && end == last ? std::optional(value) : std::nullopt;
+std::optional<uint64_t> parse_literal(std::string_view token) {
+  return token == "true" ? 1 : parse_hex_or_decimal<uint64_t>(lower_case(token));
 }
 
 // Integers wrap at 64 bits, as in Intel's own tools. But a product keeps all its bits for a
@@ -122,72 +115,70 @@ class Equation::Compiler {
   Compiler(std::string_view text, const Lookup& lookup) : text_(text), lookup_(lookup) {}
 
   Result<Equation> run() {
-    for (std::string_view word; !(word = next_word()).empty();) {
-      if (std::optional<Error> error = take(word)) return *error;
-      if (equation_.steps_.size() > most_steps || equation_.depth_ > deepest_stack) {
-        return Error{"it is too long"};
-      }
+    for (std::string_view token; !(token = next_token()).empty();) {
+      if (const Result<void> taken = take(token); !taken) return taken.error();
     }
     if (counted_.size() == 1) return std::move(equation_);
     return Error{"it leaves " + std::to_string(counted_.size()) + " values, not one"};
   }
 
  private:
-  std::string_view next_word() {
+  std::string_view next_token() {
     constexpr std::string_view spaces = " \t\r\n";
     text_.remove_prefix(std::min(text_.find_first_not_of(spaces), text_.size()));
-    const std::string_view word = text_.substr(0, text_.find_first_of(spaces));
-    text_.remove_prefix(word.size());
-    return word;
+    const std::string_view token = text_.substr(0, text_.find_first_of(spaces));
+    text_.remove_prefix(token.size());
+    return token;
   }
 
-  std::optional<Error> take(std::string_view word) {
-    if (const std::optional<uint64_t> literal = parse_literal(word)) {
-      push(constant(literal));
-      return std::nullopt;
-    }
-    if (word.starts_with('$')) {
-      const Result<Equation> named = lookup_(word.substr(1));
-      if (!named) return named.error();
-      push(*named);
-      return std::nullopt;
+  Result<void> take(std::string_view token) {
+    if (const std::optional<uint64_t> literal = parse_literal(token))
+      return push(constant(literal));
+    if (token.starts_with('$')) {
+      const Result<Equation> named = lookup_(token.substr(1));
+      return named ? push(*named) : named.error();
     }
     for (const Bank& bank : banks) {
-      if (bank.name == word) return take_read(bank);
+      if (bank.name == token) return take_read(bank);
     }
     for (const auto& [name, operation] : operators) {
-      if (name == word) return take_operator(word, operation);
+      if (name == token) return take_operator(token, operation);
     }
-    return Error{"unknown word " + shown(word)};
+    return Error{"unknown token " + in_quotes(token)};
   }
 
-  std::optional<Error> take_read(const Bank& bank) {
-    const std::optional<uint64_t> index = parse_literal(next_word());
-    if (!index || *index >= bank.count || next_word() != "READ") {
-      return Error{shown(bank.name) + " needs a number below " + std::to_string(bank.count) +
+  Result<void> take_read(const Bank& bank) {
+    const std::optional<uint64_t> index = parse_literal(next_token());
+    if (!index || *index >= bank.count || next_token() != "READ") {
+      return Error{in_quotes(bank.name) + " needs a number below " + std::to_string(bank.count) +
                    " and then READ"};
     }
     Equation read;
     read.steps_.push_back({Op::read, bank.first_slot + *index});
-    push(read);
-    return std::nullopt;
+    return push(read);
   }
 
-  std::optional<Error> take_operator(std::string_view word, Op operation) {
-    if (counted_.size() < 2) return Error{shown(word) + " needs two values"};
+  Result<void> take_operator(std::string_view token, Op operation) {
+    if (counted_.size() < 2) return Error{in_quotes(token) + " needs two values"};
     const bool right = counted_.back();
     counted_.pop_back();
     counted_.back() = counted_.back() || right;
     equation_.quotient_ |= right && (operation == Op::udiv || operation == Op::fdiv);
     equation_.steps_.push_back({operation});
-    return std::nullopt;
+    return check_size();
   }
 
-  void push(const Equation& part) {
+  Result<void> push(const Equation& part) {
     equation_.steps_.insert(equation_.steps_.end(), part.steps_.begin(), part.steps_.end());
     equation_.depth_ = std::max(equation_.depth_, counted_.size() + part.depth_);
     equation_.quotient_ |= part.quotient_;
     counted_.push_back(part.slots().any());
+    return check_size();
+  }
+
+  Result<void> check_size() const {
+    if (equation_.steps_.size() <= max_steps && equation_.depth_ <= max_stack_depth) return {};
+    return Error{"it is too long"};
   }
 
   std::string_view text_;
@@ -230,7 +221,7 @@ void Equation::relocate(const std::function<size_t(uint8_t)>& place_of) {
 }
 
 Value Equation::evaluate(std::span<const Value> raws) const {
-  Number stack[deepest_stack];
+  Number stack[max_stack_depth];
   size_t size = 0;
   for (const auto& [operation, operand] : steps_) {
     if (operation == Op::unknown || (operation == Op::read && !raws[operand])) return {};

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/result.h"
 #include "perf/intel/slots.h"
-#include "perf/result.h"
 #include "perf/value.h"
 
 namespace drawmeter::perf::intel {
@@ -20,7 +20,7 @@ class Equation {
 
   // The names are resolved here, once: a compiled equation reads nothing but raw values.
   static Result<Equation> compile(std::string_view text, const Lookup& lookup);
-  // With no value, one that is well formed but cannot be worked out on this GPU.
+  // With no value, one that is well formed but cannot be computed on this GPU.
   static Equation constant(std::optional<uint64_t> value);
   // Converts the result to a counter's data type.
   void convert(bool floating);

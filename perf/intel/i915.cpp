@@ -3,6 +3,7 @@
 
 #include <cerrno>
 
+#include "base/os/posix/drm.h"
 #include "perf/intel/kernel.h"
 #include "perf/intel/report.h"
 
@@ -11,18 +12,18 @@ namespace {
 
 class I915 final : public Kernel {
  public:
-  I915(Descriptor device, std::string card) : Kernel(std::move(device), std::move(card)) {}
+  I915(os::File device, std::string card) : Kernel(std::move(device), std::move(card)) {}
 
   std::string_view name() const override { return "i915"; }
 
   std::optional<uint64_t> read_clock() const override {
     constexpr uint64_t render_timestamp = 0x2358;
     drm_i915_reg_read request{.offset = render_timestamp | I915_REG_READ_8B_WA};
-    if (device().ioctl(DRM_IOCTL_I915_REG_READ, &request) < 0) return std::nullopt;
+    if (!device().ioctl(DRM_IOCTL_I915_REG_READ, &request)) return std::nullopt;
     return request.val;
   }
 
-  int add_config(std::string_view uuid, const Registers& registers) override {
+  Result<int> add_config(std::string_view uuid, const Registers& registers) override {
     const auto& [mux, boolean, flex] = registers;
     drm_i915_perf_oa_config config{.n_mux_regs = static_cast<uint32_t>(mux.size()),
                                    .n_boolean_regs = static_cast<uint32_t>(boolean.size()),
@@ -34,11 +35,11 @@ class I915 final : public Kernel {
     return device().ioctl(DRM_IOCTL_I915_PERF_ADD_CONFIG, &config);
   }
 
-  int remove_config(uint64_t id) override {
-    return device().ioctl(DRM_IOCTL_I915_PERF_REMOVE_CONFIG, &id);
+  void remove_config(uint64_t id) override {
+    static_cast<void>(device().ioctl(DRM_IOCTL_I915_PERF_REMOVE_CONFIG, &id));
   }
 
-  int open_stream(uint64_t config, uint32_t exponent) override {
+  Result<os::File> open_stream(uint64_t config, uint32_t exponent) override {
     std::vector<std::array<uint64_t, 2>> properties = {
         {DRM_I915_PERF_PROP_SAMPLE_OA, 1},
         {DRM_I915_PERF_PROP_OA_METRICS_SET, config},
@@ -51,27 +52,28 @@ class I915 final : public Kernel {
         .flags = I915_PERF_FLAG_FD_CLOEXEC | I915_PERF_FLAG_FD_NONBLOCK,
         .num_properties = static_cast<uint32_t>(properties.size()),
         .properties_ptr = address_of(properties.data())};
-    return device().ioctl(DRM_IOCTL_I915_PERF_OPEN, &request);
+    const Result<int> stream = device().ioctl(DRM_IOCTL_I915_PERF_OPEN, &request);
+    return stream ? Result<os::File>(os::File(*stream)) : stream.error();
   }
 
-  std::optional<Error> slowdown() const override {
+  void warn_of_slowdown(std::vector<Error>& notices) const override {
     drm_i915_gem_context_param_sseu sseu{};
-    if (chip().generation() != Generation::gen11 || read_sseu(sseu)) return std::nullopt;
-    return Error{"this kernel runs the GPU on half its subslices while counters are read",
-                 "take times from a run without them, or use a newer kernel"};
+    if (chip().generation() != Generation::gen11 || read_sseu(sseu)) return;
+    notices.push_back({"this kernel runs the GPU on half its subslices while counters are read",
+                       "take times from a run without them, or use a newer kernel"});
   }
 
   std::optional<uint64_t> rate_limit() const override {
-    return number_in("/proc/sys/dev/i915/oa_max_sample_rate");
+    return os::read_number("/proc/sys/dev/i915/oa_max_sample_rate");
   }
 
-  int read_stream(const Descriptor& stream, std::span<std::byte> buffer,
-                  const RecordSink& sink) override {
-    const int64_t size = stream.read(buffer.data(), buffer.size());
-    if (size <= 0) return size == -EAGAIN ? 0 : size;
-    RecordParser parser(buffer.first(size));
+  Result<void> read_stream(const os::File& stream, std::span<std::byte> buffer,
+                           const RecordSink& sink) override {
+    const Result<size_t> size = stream.read(buffer.data(), buffer.size());
+    if (!size || *size == 0) return size ? os::system_error(EAGAIN) : size.error();
+    RecordParser parser(buffer.first(*size));
     while (const std::optional<Record> record = parser.next()) sink(*record);
-    return parser.rest().empty() ? size : -EBADMSG;
+    return parser.rest().empty() ? Result<void>() : os::system_error(EBADMSG);
   }
 
  private:
@@ -100,15 +102,15 @@ class I915 final : public Kernel {
   uint32_t parameter(int which) const {
     int value = 0;
     drm_i915_getparam request{which, &value};
-    return device().ioctl(DRM_IOCTL_I915_GETPARAM, &request) < 0 ? 0 : value;
+    return device().ioctl(DRM_IOCTL_I915_GETPARAM, &request) ? value : 0;
   }
 
-  // The first call tells the size.
+  // The first call returns the size.
   std::vector<std::byte> query(uint64_t id) const {
     drm_i915_query_item item{.query_id = id};
     drm_i915_query request{.num_items = 1, .items_ptr = address_of(&item)};
     const auto ask = [&] {
-      return device().ioctl(DRM_IOCTL_I915_QUERY, &request) >= 0 && item.length > 0;
+      return device().ioctl(DRM_IOCTL_I915_QUERY, &request) && item.length > 0;
     };
     if (!ask()) return {};
     std::vector<std::byte> answer(item.length);
@@ -121,13 +123,13 @@ class I915 final : public Kernel {
     drm_i915_gem_context_param request{
         .size = sizeof sseu, .param = I915_CONTEXT_PARAM_SSEU, .value = address_of(&sseu)};
     return chip().generation() == Generation::gen11 && parameter(I915_PARAM_PERF_REVISION) >= 4 &&
-           device().ioctl(DRM_IOCTL_I915_GEM_CONTEXT_GETPARAM, &request) >= 0;
+           device().ioctl(DRM_IOCTL_I915_GEM_CONTEXT_GETPARAM, &request);
   }
 };
 
 }  // namespace
 
-std::unique_ptr<Kernel> make_i915(Descriptor device, std::string card) {
+std::unique_ptr<Kernel> make_i915(os::File device, std::string card) {
   return std::make_unique<I915>(std::move(device), std::move(card));
 }
 

@@ -1,13 +1,11 @@
 #include "perf/intel/kernel.h"
 
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 
 #include <cerrno>
 
-#include "perf/drm.h"
-#include "perf/messages.h"
+#include "base/os/posix/drm.h"
 
 namespace drawmeter::perf::intel {
 namespace {
@@ -16,7 +14,7 @@ namespace {
 std::vector<std::string> entries(const std::string& folder, std::string_view prefix,
                                  const std::string& parent) {
   std::vector<std::string> paths;
-  for (const std::string& name : names_in(folder).value_or(std::vector<std::string>())) {
+  for (const std::string& name : os::names_in(folder).value_or({})) {
     if (name.starts_with(prefix)) paths.push_back(parent + name);
   }
   return paths;
@@ -28,9 +26,9 @@ std::string nodes_folder(DrmNode node) {
          std::to_string(node.minor_number) + "/device/drm/";
 }
 
-std::string card_folder(const Descriptor& device) {
+std::string card_folder(const os::File& device) {
   struct stat status {};
-  if (fstat(device.fd(), &status) != 0) return {};
+  if (fstat(device.descriptor(), &status) != 0) return {};
   const std::string folder = nodes_folder({major(status.st_rdev), minor(status.st_rdev)});
   const std::vector<std::string> cards = entries(folder, "card", folder);
   return cards.empty() ? "" : cards.front();
@@ -40,7 +38,7 @@ std::string card_folder(const Descriptor& device) {
 
 Result<std::unique_ptr<Kernel>> Kernel::open(const GpuIdentity& gpu) {
   Error error{gpu.name.empty() ? "there is no Intel GPU on the i915 or xe kernel driver"
-                               : gpu.name + " is no Intel GPU on the i915 or xe kernel driver",
+                               : gpu.name + " is not an Intel GPU on the i915 or xe kernel driver",
               "`drawmeter counters` lists what this machine offers"};
   if (gpu.vendor_id != 0 && gpu.vendor_id != intel_vendor) return error;
   const std::string nodes = "/dev/dri/";
@@ -56,19 +54,19 @@ Result<std::unique_ptr<Kernel>> Kernel::open(const GpuIdentity& gpu) {
 
 // Null for another maker's GPU.
 Result<std::unique_ptr<Kernel>> Kernel::open_node(const std::string& path) {
-  Descriptor device(path, O_RDWR);
+  Result<os::File> device = os::File::open(path, os::File::reading | os::File::writing);
   if (!device) {
-    return Error{"cannot open " + path + ": " + errno_text(errno),
-                 "join the group that owns it, usually `render`"};
+    return device.error().during("cannot open " + path,
+                                 "join the group that owns it, usually `render`");
   }
-  const std::string driver = driver_name(device);
-  if (driver != "i915" && driver != "xe") return std::unique_ptr<Kernel>();
-  std::string card = card_folder(device);
+  const std::string driver = os::drm_driver_name(*device);
+  if (driver != "i915" && driver != "xe") return nullptr;
+  std::string card = card_folder(*device);
   std::unique_ptr<Kernel> kernel =
-      (driver == "xe" ? make_xe : make_i915)(std::move(device), std::move(card));
+      (driver == "xe" ? make_xe : make_i915)(std::move(*device), std::move(card));
   std::optional<Chip> chip = kernel->describe();
   if (!chip || chip->timestamp_hz == 0) {
-    return Error{"the " + driver + " driver does not tell the GPU's topology, clocks or OA unit",
+    return Error{"the " + driver + " driver does not report the GPU's topology, clocks or OA unit",
                  "i915 needs Linux 4.17 and Haswell or later, and xe needs Linux 6.11"};
   }
   const Result<Platform> platform = platform_of(chip->pci_id);
@@ -79,29 +77,29 @@ Result<std::unique_ptr<Kernel>> Kernel::open_node(const std::string& path) {
 }
 
 std::optional<uint64_t> Kernel::find_config(std::string_view uuid) const {
-  return number_in(card_ + "/metrics/" + std::string(uuid) + "/id");
+  return os::read_number(card_ + "/metrics/" + std::string(uuid) + "/id");
 }
 
 uint64_t Kernel::hertz_in(const std::string& file) const {
-  return number_in(card_ + "/" + file).value_or(0) * 1'000'000;
+  return os::read_number(card_ + "/" + file).value_or(0) * 1'000'000;
 }
 
-Error Kernel::explain(int error, const std::string& what) const {
+Error Kernel::explain(const Error& error, const std::string& action) const {
   constexpr int not_supported = 524;  // The kernel's own ENOTSUPP.
-  if (error == EACCES || error == EPERM) {
+  if (error.code == EACCES || error.code == EPERM) {
     return {"permission denied", "run `sudo sysctl " + std::string(paranoid_sysctl()) +
-                                     "=0`, or pass CAP_PERFMON on with setpriv"};
+                                     "=0`, or grant CAP_PERFMON with setpriv"};
   }
-  if (error == EBUSY) {
+  if (error.code == EBUSY) {
     return {"the GPU's OA unit is busy",
             "it has one user at a time: stop other profilers, and the program's own counter "
             "queries"};
   }
-  if (error == ENODEV || error == not_supported) {
+  if (error.code == ENODEV || error.code == not_supported) {
     return {"the kernel offers no OA unit on this GPU", "virtual GPUs have none"};
   }
-  return {"cannot " + what + ": " + errno_text(error),
-          error == EINVAL ? "check that the metric file is this GPU's, or try a newer kernel" : ""};
+  const char* remedy = "check that the metric file is this GPU's, or try a newer kernel";
+  return error.during("cannot " + action, error.code == EINVAL ? remedy : "");
 }
 
 }  // namespace drawmeter::perf::intel

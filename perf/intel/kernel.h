@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "perf/files.h"
+#include "base/os/file.h"
 #include "perf/gpu.h"
 #include "perf/intel/chip.h"
 #include "perf/intel/metric_file.h"
@@ -14,12 +14,11 @@
 
 namespace drawmeter::perf::intel {
 
-// Calls that return an int give what the ioctl gave, or -errno.
 class Kernel {
  public:
   virtual ~Kernel() = default;
 
-  // Opens the render node of `gpu`, or of the first Intel GPU that fits what `gpu` tells.
+  // Opens the render node of `gpu`, or of the first Intel GPU that matches `gpu`.
   static Result<std::unique_ptr<Kernel>> open(const GpuIdentity& gpu);
 
   const Chip& chip() const { return chip_; }
@@ -27,29 +26,29 @@ class Kernel {
   // The command streamer's clock.
   virtual std::optional<uint64_t> read_clock() const = 0;
 
-  // Register configurations are known to the whole system, and outlive the process.
-  virtual int add_config(std::string_view uuid, const Registers& registers) = 0;
-  virtual int remove_config(uint64_t id) = 0;
+  // Register configurations are known to the whole system, and outlive the process. Adding one
+  // returns its id.
+  virtual Result<int> add_config(std::string_view uuid, const Registers& registers) = 0;
+  virtual void remove_config(uint64_t id) = 0;
   std::optional<uint64_t> find_config(std::string_view uuid) const;
 
   // A stream reports every 2^(exponent + 1) ticks of the reports' clock. It never blocks.
-  virtual int open_stream(uint64_t config, uint32_t exponent) = 0;
-  // What an open stream does to the GPU's speed, if anything.
-  virtual std::optional<Error> slowdown() const { return std::nullopt; }
+  virtual Result<os::File> open_stream(uint64_t config, uint32_t exponent) = 0;
+  // Adds a notice if an open stream slows the GPU down.
+  virtual void warn_of_slowdown(std::vector<Error>& /*notices*/) const {}
   // Reports a second that need no capability.
   virtual std::optional<uint64_t> rate_limit() const = 0;
-  // Hands over what one read into `buffer` gives. Returns 0 if there is nothing more for now.
-  virtual int read_stream(const Descriptor& stream, std::span<std::byte> buffer,
-                          const RecordSink& sink) = 0;
+  // Delivers what one read into `buffer` gives. Fails with EAGAIN if there is nothing for now.
+  virtual Result<void> read_stream(const os::File& stream, std::span<std::byte> buffer,
+                                   const RecordSink& sink) = 0;
 
-  // For the errno of a failure to do `what`.
-  Error explain(int error, const std::string& what) const;
+  // Adds the action that failed, and a remedy, to an error from the calls above.
+  Error explain(const Error& error, const std::string& action) const;
 
  protected:
-  Kernel(Descriptor device, std::string card)
-      : device_(std::move(device)), card_(std::move(card)) {}
+  Kernel(os::File device, std::string card) : device_(std::move(device)), card_(std::move(card)) {}
 
-  const Descriptor& device() const { return device_; }
+  const os::File& device() const { return device_; }
   // A frequency from the card's folder in sysfs; 0 if it has no such file.
   uint64_t hertz_in(const std::string& file) const;
 
@@ -60,13 +59,13 @@ class Kernel {
 
   static Result<std::unique_ptr<Kernel>> open_node(const std::string& path);
 
-  Descriptor device_;
+  os::File device_;
   std::string card_;
   Chip chip_;
 };
 
-std::unique_ptr<Kernel> make_i915(Descriptor device, std::string card);
-std::unique_ptr<Kernel> make_xe(Descriptor device, std::string card);
+std::unique_ptr<Kernel> make_i915(os::File device, std::string card);
+std::unique_ptr<Kernel> make_xe(os::File device, std::string card);
 
 // By how many bits the reports' clock is ahead of the command streamer's.
 inline uint32_t shift_between(uint64_t report_hz, uint64_t timestamp_hz) {

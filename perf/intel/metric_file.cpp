@@ -1,15 +1,13 @@
 #include "perf/intel/metric_file.h"
 
 #include <expat.h>
-#include <fcntl.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cstdlib>
 #include <memory>
 
-#include "perf/files.h"
-#include "perf/messages.h"
+#include "base/os/file.h"
+#include "base/os/process.h"
+#include "perf/selection.h"
 
 namespace drawmeter::perf::intel {
 namespace {
@@ -18,7 +16,7 @@ constexpr std::string_view where_to_get =
     "Intel's metric files are the oa-*.xml in the source of IGT GPU Tools and of Mesa";
 
 // Ten times Intel's largest.
-constexpr size_t largest_file = 32 << 20, most_elements = 500'000;
+constexpr size_t max_file_size = 32 << 20, max_elements = 500'000;
 
 class Attributes {
  public:
@@ -33,11 +31,7 @@ class Attributes {
 
   std::optional<uint32_t> hexadecimal(std::string_view name) const {
     const std::string text = (*this)[name];
-    const char* last = text.data() + text.size();
-    uint32_t value = 0;
-    const auto [end, error] =
-        std::from_chars(text.data() + (text.starts_with("0x") ? 2 : 0), last, value, 16);
-    return error == std::errc{} && end == last ? std::optional(value) : std::nullopt;
+    return parse_hex_or_decimal<uint32_t>(text.starts_with("0x") ? text : "0x" + text);
   }
 
  private:
@@ -60,35 +54,36 @@ class MetricParser {
   }
 
   // On failure, the reason is to follow the file's name.
-  Result<std::vector<SetText>> parse(const Descriptor& file) {
+  Result<std::vector<SetText>> parse(const os::File& file) {
     std::vector<char> chunk(16 << 10);
-    for (size_t total = 0; total <= largest_file;) {
-      const int64_t size = file.read(chunk.data(), chunk.size());
-      if (size < 0) return Error{": " + errno_text(-size)};
-      if (XML_Parse(expat_.get(), chunk.data(), size, size == 0) != XML_STATUS_OK) return ending();
-      if (size == 0 && sets_.empty()) return Error{": it has no <set>"};
-      if (size == 0) return std::move(sets_);
-      total += size;
+    for (size_t total = 0; total <= max_file_size;) {
+      const Result<size_t> size = file.read(chunk.data(), chunk.size());
+      if (!size) return Error{": " + size.error().reason};
+      const bool ended = *size == 0;
+      if (XML_Parse(expat_.get(), chunk.data(), *size, ended) != XML_STATUS_OK) return stopped();
+      if (ended && sets_.empty()) return Error{": it has no <set>"};
+      if (ended) return std::move(sets_);
+      total += *size;
     }
     return Error{": it is too large"};
   }
 
  private:
-  Result<std::vector<SetText>> ending() {
+  Result<std::vector<SetText>> stopped() {
     if (is_for_another_) return std::vector<SetText>();
-    const char* reason = fault_ ? fault_ : XML_ErrorString(XML_GetErrorCode(expat_.get()));
+    const char* reason = problem_ ? problem_ : XML_ErrorString(XML_GetErrorCode(expat_.get()));
     return Error{", line " + std::to_string(XML_GetCurrentLineNumber(expat_.get())) + ": " +
                  reason};
   }
 
-  void stop(const char* fault) {
-    fault_ = fault;
+  void stop(const char* problem) {
+    problem_ = problem;
     XML_StopParser(expat_.get(), XML_FALSE);
   }
 
   // No exception may pass through Expat.
   void on_element(std::string_view name, const Attributes& attributes) noexcept try {
-    if (++elements_ > most_elements) return stop("there are too many elements");
+    if (++elements_ > max_elements) return stop("there are too many elements");
     if (name == "set") return add_set(attributes);
     if (sets_.empty()) return;
     if (name == "counter") add_counter(attributes);
@@ -145,17 +140,12 @@ class MetricParser {
                                                                        XML_ParserFree};
   std::vector<SetText> sets_;
   size_t elements_ = 0;
-  const char* fault_ = nullptr;
+  const char* problem_ = nullptr;
   bool is_for_another_ = false;
 };
 
-std::vector<std::string> data_folders() {
-  const auto variable = [](const char* name, const std::string& fallback) {
-    const char* value = std::getenv(name);
-    return value && *value ? std::string(value) : fallback;
-  };
-  const std::string list = variable("XDG_DATA_HOME", variable("HOME", "") + "/.local/share") + ":" +
-                           variable("XDG_DATA_DIRS", "/usr/local/share:/usr/share") + ":";
+std::vector<std::string> metric_folders() {
+  const std::string list = os::data_home() + ":" + os::data_folders() + ":";
   std::vector<std::string> folders;
   for (size_t start = 0, end = 0; (end = list.find(':', start)) != list.npos; start = end + 1) {
     folders.push_back(list.substr(start, end - start) + "/drawmeter/metrics");
@@ -166,7 +156,7 @@ std::vector<std::string> data_folders() {
 std::vector<SetText> sets_in_folder(const std::string& folder, const Chip& chip,
                                     std::vector<Error>& notices) {
   const std::string prefix = folder + "/";
-  std::vector<std::string> names = names_in(folder).value_or(std::vector<std::string>());
+  std::vector<std::string> names = os::names_in(folder).value_or({});
   for (const std::string& chipset : chip.chipsets()) {
     for (std::string& name : names) {
       if (!name.ends_with(".xml")) continue;
@@ -187,10 +177,11 @@ Result<std::vector<SetText>> sets_in_file(const std::string& path, const Chip& c
   const std::string& chipset = sets->front().chipset;
   const std::vector<std::string> fitting = chip.chipsets();
   if (std::count(fitting.begin(), fitting.end(), chipset) > 0) return sets;
-  const Error mismatch{path + " is for " + shown(chipset) + ", but this GPU is " + fitting.front(),
-                       "name the folder of all the files, and the right one is taken"};
+  const Error mismatch{
+      path + " is for " + in_quotes(chipset) + ", but this GPU is " + fitting.front(),
+      "pass the folder with all the metric files, and the right one is chosen"};
   if (!chipset.starts_with(chip.platform.name)) return mismatch;
-  // A GPU's size is partly inferred, so there the user has the last word.
+  // A GPU's size is partly inferred, so there the user decides.
   notices.push_back(mismatch);
   return sets;
 }
@@ -199,18 +190,18 @@ Result<std::vector<SetText>> sets_in_file(const std::string& path, const Chip& c
 
 Result<std::vector<SetText>> read_metric_file(const std::string& path,
                                               std::string_view only_chipset) {
-  // Without O_NONBLOCK, a FIFO would hang the program.
-  const Descriptor file(path, O_RDONLY | O_NONBLOCK);
+  // Waiting for a FIFO would hang the program.
+  const Result<os::File> file = os::File::open(path, os::File::reading | os::File::no_wait);
   Result<std::vector<SetText>> sets =
-      file ? MetricParser(only_chipset).parse(file) : Error{": " + errno_text(errno)};
+      file ? MetricParser(only_chipset).parse(*file) : Error{": " + file.error().reason};
   if (sets) return sets;
   return Error{"cannot read " + path + sets.error().reason, std::string(where_to_get)};
 }
 
 Result<std::vector<SetText>> find_metric_sets(const Chip& chip, const std::string& metrics,
                                               std::vector<Error>& notices) {
-  if (!metrics.empty() && !names_in(metrics)) return sets_in_file(metrics, chip, notices);
-  for (const std::string& folder : metrics.empty() ? data_folders() : std::vector{metrics}) {
+  if (!metrics.empty() && !os::names_in(metrics)) return sets_in_file(metrics, chip, notices);
+  for (const std::string& folder : metrics.empty() ? metric_folders() : std::vector{metrics}) {
     std::vector<SetText> sets = sets_in_folder(folder, chip, notices);
     if (!sets.empty()) return sets;
   }

@@ -1,12 +1,12 @@
-// Intel's metric files, as text that has not been held against a GPU yet.
+// Intel's metric files, as text that has not been checked against a GPU yet.
 #pragma once
 
 #include <array>
 #include <string>
 #include <vector>
 
+#include "base/result.h"
 #include "perf/intel/chip.h"
-#include "perf/result.h"
 
 namespace drawmeter::perf::intel {
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "perf/intel/builtin.h"
-#include "perf/messages.h"
 #include "perf/selection.h"
 
 namespace drawmeter::perf::intel {
@@ -28,8 +27,8 @@ Counter describe_counter(const CounterText& text, const Equation& equation) {
 
 class SetCompiler {
  public:
-  SetCompiler(const SetText& set, const Route& route, std::vector<std::string>& faults)
-      : set_(set), route_(route), faults_(faults) {
+  SetCompiler(const SetText& set, const ReadPath& read_path, std::vector<std::string>& problems)
+      : set_(set), read_path_(read_path), problems_(problems) {
     for (const CounterText& counter : set.counters) entries_.emplace(counter.name, Entry{&counter});
   }
 
@@ -42,11 +41,11 @@ class SetCompiler {
       if (*available) set.registers[list.list] = list.registers;
     }
     for (const CounterText& counter : set_.counters) {
-      if (!is_available(counter.availability, shown(counter.name)).value_or(false)) continue;
+      if (!is_available(counter.availability, in_quotes(counter.name)).value_or(false)) continue;
       const Result<Equation> equation = equation_of(entries_.at(counter.name));
       if (!equation) {
-        note_fault("the equation of " + shown(counter.name), equation.error());
-      } else if (equation->is_known() && (equation->slots() & ~route_.slots).none()) {
+        note_problem("the equation of " + in_quotes(counter.name), equation.error());
+      } else if (equation->is_known() && (equation->slots() & ~read_path_.slots).none()) {
         set.metrics.push_back({describe_counter(counter, *equation), *equation});
       }
     }
@@ -61,18 +60,18 @@ class SetCompiler {
 
   Result<Equation> compile(const std::string& text) {
     return Equation::compile(text, [this](std::string_view name) -> Result<Equation> {
-      const auto variable = route_.variables.find(name);
-      if (variable != route_.variables.end()) return Equation::constant(variable->second);
+      const auto variable = read_path_.variables.find(name);
+      if (variable != read_path_.variables.end()) return Equation::constant(variable->second);
       const auto entry = entries_.find(name);
       if (entry != entries_.end()) return equation_of(entry->second);
-      return Error{shown(name) + " is neither a known variable nor a counter of the set"};
+      return Error{in_quotes(name) + " is neither a known variable nor a counter of the set"};
     });
   }
 
   Result<Equation> equation_of(Entry& entry) {
-    constexpr int deepest_nesting = 16;
+    constexpr int max_nesting = 16;
     if (entry.compiled) return *entry.compiled;
-    if (nesting_ == deepest_nesting) return Error{"it depends on itself"};
+    if (nesting_ == max_nesting) return Error{"it depends on itself"};
     ++nesting_;
     Result<Equation> equation = compile(entry.text->equation);
     --nesting_;
@@ -81,23 +80,24 @@ class SetCompiler {
     return equation;
   }
 
-  // Nothing if that cannot be told.
+  // Nothing if that cannot be determined.
   std::optional<bool> is_available(const std::string& condition, const std::string& what) {
     if (condition.empty()) return true;
     Result<Equation> equation = compile(condition);
     if (equation && equation->slots().any()) equation = Error{"it reads a counter"};
-    if (!equation) note_fault("the availability of " + what, equation.error());
+    if (!equation) note_problem("the availability of " + what, equation.error());
     const Value value = equation ? equation->evaluate({}) : Value();
     return value ? std::optional(value.as_double() != 0) : std::nullopt;
   }
 
-  void note_fault(const std::string& what, const Error& error) {
-    faults_.push_back(what + " in the set " + shown(set_.name) + " is broken: " + error.reason);
+  void note_problem(const std::string& what, const Error& error) {
+    problems_.push_back(what + " in the set " + in_quotes(set_.name) +
+                        " is broken: " + error.reason);
   }
 
   const SetText& set_;
-  const Route& route_;
-  std::vector<std::string>& faults_;
+  const ReadPath& read_path_;
+  std::vector<std::string>& problems_;
   std::map<std::string_view, Entry> entries_;
   int nesting_ = 0;
 };
@@ -126,41 +126,42 @@ void add_column(const Metric& metric, Plan& plan) {
 
 }  // namespace
 
-std::optional<MetricSet> compile_set(const SetText& text, const Route& route,
-                                     std::vector<std::string>& faults) {
-  return SetCompiler(text, route, faults).run();
+std::optional<MetricSet> compile_set(const SetText& text, const ReadPath& read_path,
+                                     std::vector<std::string>& problems) {
+  return SetCompiler(text, read_path, problems).run();
 }
 
-Metrics::Metrics(std::span<const SetText> sets, const Route& route, std::vector<Error>& notices)
-    : catalogue_{route.source} {
+Metrics::Metrics(std::span<const SetText> sets, const ReadPath& read_path,
+                 std::vector<Error>& notices)
+    : catalogue_{read_path.source} {
   std::map<std::string, CounterId> ids;
-  const auto enrol = [&](Counter& counter) {
+  const auto register_counter = [&](Counter& counter) {
     const auto [entry, is_new] = ids.try_emplace(counter.name);
     if (is_new) entry->second = catalogue_.add(counter);
     return counter.id = entry->second;
   };
-  std::vector<std::string> faults;
+  std::vector<std::string> problems;
   for (const SetText& text : sets) {
-    std::optional<MetricSet> set = compile_set(text, route, faults);
+    std::optional<MetricSet> set = compile_set(text, read_path, problems);
     if (!set || set->metrics.empty()) continue;
     CounterSet& listed = catalogue_.sets.emplace_back(CounterSet{set->name, set->description});
-    for (Metric& metric : set->metrics) listed.counters.push_back(enrol(metric.counter));
+    for (Metric& metric : set->metrics) listed.counters.push_back(register_counter(metric.counter));
     sets_.push_back(std::move(*set));
   }
-  side_metrics_ = compile_set({.counters = side_counters()}, route, faults).value().metrics;
-  for (Metric& metric : side_metrics_) enrol(metric.counter);
-  if (faults.empty()) return;
-  const std::string more = " (and " + std::to_string(faults.size() - 1) + " more)";
-  notices.push_back({faults.front() + (faults.size() > 1 ? more : ""),
-                     "what depends on it is left out until the metric file is mended"});
+  side_metrics_ = compile_set({.counters = side_counters()}, read_path, problems).value().metrics;
+  for (Metric& metric : side_metrics_) register_counter(metric.counter);
+  if (problems.empty()) return;
+  const std::string more = " (and " + std::to_string(problems.size() - 1) + " more)";
+  notices.push_back({problems.front() + (problems.size() > 1 ? more : ""),
+                     "what depends on it is left out until the metric file is fixed"});
 }
 
-Result<Metrics> Metrics::load(const Chip& chip, const Route& route, const std::string& metrics,
-                              std::vector<Error>& notices) {
+Result<Metrics> Metrics::load(const Chip& chip, const ReadPath& read_path,
+                              const std::string& metrics, std::vector<Error>& notices) {
   Result<std::vector<SetText>> sets = find_metric_sets(chip, metrics, notices);
   if (!sets) return sets.error();
   sets->push_back(builtin_set(chip.generation()));
-  return Metrics(*sets, route, notices);
+  return Metrics(*sets, read_path, notices);
 }
 
 const Metric* Metrics::find(const MetricSet& set, CounterId id) const {

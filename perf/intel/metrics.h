@@ -1,4 +1,4 @@
-// The metric sets that one GPU offers by one route, and the choice among them.
+// The metric sets that one GPU has on one read path, and the choice among them.
 #pragma once
 
 #include <span>
@@ -10,7 +10,7 @@
 namespace drawmeter::perf::intel {
 
 // How the counters are read: from our own stream, or through the driver's queries.
-struct Route {
+struct ReadPath {
   std::string source;
   Variables variables;
   SlotSet slots;  // Those that it fills.
@@ -30,10 +30,10 @@ struct MetricSet {
   std::vector<Metric> metrics;
 };
 
-// Nothing if the set is not available. A broken equation adds to `faults`, and takes with it its
+// Nothing if the set is not available. A broken equation adds to `problems`, and takes with it its
 // counter, or the set if its registers depend on it.
-std::optional<MetricSet> compile_set(const SetText& text, const Route& route,
-                                     std::vector<std::string>& faults);
+std::optional<MetricSet> compile_set(const SetText& text, const ReadPath& read_path,
+                                     std::vector<std::string>& problems);
 
 // What to program, what to read, and what to make of it.
 struct Plan {
@@ -47,11 +47,11 @@ struct Plan {
 class Metrics {
  public:
   // The first of `sets` is the default.
-  Metrics(std::span<const SetText> sets, const Route& route, std::vector<Error>& notices);
+  Metrics(std::span<const SetText> sets, const ReadPath& read_path, std::vector<Error>& notices);
 
   // The sets that the `metrics` option leads to, if any, and then the built-in one.
-  static Result<Metrics> load(const Chip& chip, const Route& route, const std::string& metrics,
-                              std::vector<Error>& notices);
+  static Result<Metrics> load(const Chip& chip, const ReadPath& read_path,
+                              const std::string& metrics, std::vector<Error>& notices);
 
   const Catalogue& catalogue() const { return catalogue_; }
 

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "base/os/clock.h"
 #include "perf/intel/builtin.h"
 #include "perf/intel/decoder.h"
-#include "perf/messages.h"
+#include "perf/selection.h"
 
 namespace drawmeter::perf::intel {
 namespace {
@@ -46,30 +47,6 @@ class Periods {
   uint32_t most_;
 };
 
-// A configuration is needed only to open a stream, which then keeps it alive. So we take ours out
-// at once, and not even a kill leaves it behind.
-class LoadedConfig {
- public:
-  LoadedConfig(Kernel& kernel, const Plan& plan)
-      : kernel_(kernel), added_(kernel.add_config(plan.uuid, plan.registers)), id_(added_) {
-    if (added_ != -EADDRINUSE) return;
-    if (const std::optional<uint64_t> id = kernel.find_config(plan.uuid)) id_ = *id;
-  }
-  ~LoadedConfig() {
-    if (added_ >= 0) kernel_.remove_config(added_);
-  }
-  LoadedConfig(const LoadedConfig&) = delete;
-  LoadedConfig& operator=(const LoadedConfig&) = delete;
-
-  // Or -errno.
-  int64_t id() const { return id_; }
-
- private:
-  Kernel& kernel_;
-  const int added_;
-  int64_t id_;
-};
-
 class OaSampler final : public Sampler {
  public:
   OaSampler(std::unique_ptr<Kernel> kernel, Plan plan)
@@ -81,32 +58,23 @@ class OaSampler final : public Sampler {
   ~OaSampler() override {
     // IGT's reader aborts unless the last reading is later than the last report.
     if (const std::optional<uint64_t> ticks = recording_ ? kernel_->read_clock() : std::nullopt) {
-      recording_->add_clocks({*ticks + 1, static_cast<uint64_t>(now().count())});
+      recording_->add_clocks({*ticks + 1, os::now_ns()});
     }
   }
 
-  std::optional<Error> open(nanoseconds period, std::vector<Error>& notices) {
-    const LoadedConfig config(*kernel_, plan_);
-    if (config.id() < 0) {
-      return kernel_->explain(-config.id(), "load the set " + shown(plan_.set_name));
+  // A configuration is needed only to open a stream, which then keeps it alive. So we remove ours
+  // at once, and not even a kill leaves it behind.
+  Result<void> open(nanoseconds period, std::vector<Error>& notices) {
+    const Result<int> added = kernel_->add_config(plan_.uuid, plan_.registers);
+    if (added) {
+      const auto remove = [&](Kernel* kernel) { kernel->remove_config(*added); };
+      const std::unique_ptr<Kernel, decltype(remove)> remove_on_exit(kernel_.get(), remove);
+      return open_stream(*added, period, notices);
     }
-    origin_ = read_clocks();
-    if (!origin_) return Error{"cannot read the GPU's clock", "try a newer kernel"};
-    exponent_ = periods_.nearest(period);
-    int stream = kernel_->open_stream(config.id(), exponent_);
-    std::string remedy;
-    if (stream == -EACCES && keep_to_rate_limit()) {
-      stream = kernel_->open_stream(config.id(), exponent_);
-      remedy = "for a shorter one, raise the sysctl dev.i915.oa_max_sample_rate";
-    }
-    if (stream < 0) return kernel_->explain(-stream, "open the OA stream");
-    stream_.emplace(stream);
-    if (const std::optional<Error> slowdown = kernel_->slowdown()) notices.push_back(*slowdown);
-    if (this->period() > period) {
-      const std::string length = std::to_string(this->period().count());
-      notices.push_back({"the period is " + length + " ns, the shortest allowed", remedy});
-    }
-    return std::nullopt;
+    const std::optional<uint64_t> existing =
+        added.error().code == EADDRINUSE ? kernel_->find_config(plan_.uuid) : std::nullopt;
+    if (existing) return open_stream(*existing, period, notices);
+    return kernel_->explain(added.error(), "load the set " + in_quotes(plan_.set_name));
   }
 
   void record_to(RecordingWriter::Output output) {
@@ -123,27 +91,45 @@ class OaSampler final : public Sampler {
   }
   nanoseconds period() const override { return periods_.of(exponent_); }
 
-  std::optional<Error> read(const Sink& sink) override {
-    bool sound = true;
+  Result<void> read(const Sink& sink) override {
+    bool valid = true;
     const RecordSink take = [&](const Record& record) {
       if (record.type == record_type::buffer_lost) read_clocks();
       if (recording_) recording_->add(record);
-      sound = sound && decoder_.take(record, sink);
+      valid = valid && decoder_.take(record, sink);
     };
     // Enough for all that the kernel can hold, and yet an end if reports come as fast as we read.
-    constexpr int most_reads = 300;
-    int result = 1;
-    for (int reads = 0; result > 0 && sound && reads < most_reads; ++reads) {
-      result = kernel_->read_stream(*stream_, buffer_, take);
+    constexpr int max_reads = 300;
+    for (int reads = 0; reads < max_reads; ++reads) {
+      Result<void> read = kernel_->read_stream(stream_, buffer_, take);
+      if (!valid) read = os::system_error(EBADMSG);
+      if (read.error().code == EAGAIN) break;
+      if (!read) return kernel_->explain(read.error(), "read the OA stream");
     }
-    if (!sound) result = -EBADMSG;
-    if (result < 0) return kernel_->explain(-result, "read the OA stream");
-    if (now() >= clocks_read_ + 1s) read_clocks();
-    return std::nullopt;
+    if (nanoseconds(os::now_ns() - clocks_read_ns_) >= 1s) read_clocks();
+    return {};
   }
 
  private:
-  static nanoseconds now() { return std::chrono::steady_clock::now().time_since_epoch(); }
+  Result<void> open_stream(uint64_t config, nanoseconds period, std::vector<Error>& notices) {
+    origin_ = read_clocks();
+    if (!origin_) return Error{"cannot read the GPU's clock", "try a newer kernel"};
+    exponent_ = periods_.nearest(period);
+    Result<os::File> stream = kernel_->open_stream(config, exponent_);
+    std::string remedy;
+    if (!stream && stream.error().code == EACCES && keep_to_rate_limit()) {
+      stream = kernel_->open_stream(config, exponent_);
+      remedy = "for a shorter one, raise the sysctl dev.i915.oa_max_sample_rate";
+    }
+    if (!stream) return kernel_->explain(stream.error(), "open the OA stream");
+    stream_ = std::move(*stream);
+    kernel_->warn_of_slowdown(notices);
+    if (this->period() > period) {
+      const std::string length = std::to_string(this->period().count());
+      notices.push_back({"the period is " + length + " ns, the shortest allowed", remedy});
+    }
+    return {};
+  }
 
   // Returns whether that changes the period.
   bool keep_to_rate_limit() {
@@ -156,8 +142,8 @@ class OaSampler final : public Sampler {
   std::optional<SampleClock::Origin> read_clocks() {
     const std::optional<uint64_t> ticks = kernel_->read_clock();
     if (!ticks) return std::nullopt;
-    clocks_read_ = now();
-    const SampleClock::Origin clocks{*ticks, static_cast<uint64_t>(clocks_read_.count())};
+    clocks_read_ns_ = os::now_ns();
+    const SampleClock::Origin clocks{*ticks, clocks_read_ns_};
     decoder_.clock_was(*ticks);
     if (recording_) recording_->add_clocks(clocks);
     return clocks;
@@ -167,11 +153,11 @@ class OaSampler final : public Sampler {
   const Plan plan_;
   const Periods periods_;
   Decoder decoder_;
-  std::optional<Descriptor> stream_;
+  os::File stream_;
   std::optional<RecordingWriter> recording_;
   std::vector<std::byte> buffer_ = std::vector<std::byte>(64 << 10);
   std::optional<SampleClock::Origin> origin_;
-  nanoseconds clocks_read_{};
+  uint64_t clocks_read_ns_ = 0;
   uint32_t exponent_ = 0;
 };
 
@@ -181,7 +167,8 @@ Result<Catalogue> oa_catalogue(const SamplerRequest& request) {
   if (!kernel) return kernel.error();
   const Chip& chip = (*kernel)->chip();
   std::vector<Error> notices;
-  const Result<Metrics> metrics = Metrics::load(chip, stream_route(chip), request.metrics, notices);
+  const Result<Metrics> metrics =
+      Metrics::load(chip, stream_read_path(chip), request.metrics, notices);
   if (!metrics) return metrics.error();
   return metrics->catalogue();
 }
@@ -197,22 +184,24 @@ Result<std::unique_ptr<Sampler>> open_on_gpu(const SamplerRequest& request,
 
 SampledSource oa_source() { return {"oa", oa_catalogue, open_on_gpu}; }
 
-Route stream_route(const Chip& chip) {
-  return {"oa", chip.variables(), Decoder::offered(chip.generation())};
+ReadPath stream_read_path(const Chip& chip) {
+  return {"oa", chip.variables(), Decoder::available_slots(chip.generation())};
 }
 
 Result<std::unique_ptr<Sampler>> open_oa(std::unique_ptr<Kernel> kernel,
                                          const SamplerRequest& request, std::vector<Error>& notices,
                                          RecordingWriter::Output recording) {
   const Chip& chip = kernel->chip();
-  const Result<Metrics> metrics = Metrics::load(chip, stream_route(chip), request.metrics, notices);
+  const Result<Metrics> metrics =
+      Metrics::load(chip, stream_read_path(chip), request.metrics, notices);
   if (!metrics) return metrics.error();
   Result<Plan> plan = metrics->plan(request.names, notices);
   if (!plan) return plan.error();
   auto sampler = std::make_unique<OaSampler>(std::move(kernel), std::move(*plan));
-  if (std::optional<Error> error = sampler->open(request.period, notices)) return *error;
+  if (const Result<void> opened = sampler->open(request.period, notices); !opened)
+    return opened.error();
   if (recording) sampler->record_to(std::move(recording));
-  return std::unique_ptr<Sampler>(std::move(sampler));
+  return sampler;
 }
 
 }  // namespace drawmeter::perf::intel

@@ -12,7 +12,7 @@ namespace drawmeter::perf::intel {
 
 SampledSource oa_source();
 
-Route stream_route(const Chip& chip);
+ReadPath stream_read_path(const Chip& chip);
 
 // Opens a stream on `kernel`. With `recording`, all that it reads is also written there.
 Result<std::unique_ptr<Sampler>> open_oa(std::unique_ptr<Kernel> kernel,

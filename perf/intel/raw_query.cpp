@@ -1,9 +1,10 @@
 #include "perf/intel/raw_query.h"
 
 #include <cerrno>
+#include <utility>
 
 #include "perf/intel/report.h"
-#include "perf/messages.h"
+#include "perf/selection.h"
 
 namespace drawmeter::perf::intel {
 namespace {
@@ -36,15 +37,16 @@ Result<Metrics> query_metrics(const Kernel& kernel, const std::string& metrics,
     return Error{"raw queries need the i915 kernel driver and a GPU from Haswell to gen12",
                  "use counters=khr, counters=gl or counters=oa"};
   }
-  Route route{"intel", chip.variables(), format_of(chip.generation()).slots()};
-  route.variables["QueryMode"] = 1;
-  route.variables["GpuTimestampFrequency"] = 1'000'000'000;
-  route.slots.set(slot::split);
+  ReadPath read_path{"intel", chip.variables(), format_of(chip.generation()).slots()};
+  read_path.variables["QueryMode"] = 1;
+  read_path.variables["GpuTimestampFrequency"] = 1'000'000'000;
+  read_path.slots.set(slot::split);
   // Mesa leaves the registers that a GPU lacks unread, and their fields 0.
   if (chip.platform.name != "CHV")
-    route.slots.set(slot::core_frequency).set(slot::frequency_changed);
-  if (chip.generation() < Generation::gen12) route.slots.set(slot::perfcnt).set(slot::perfcnt + 1);
-  return Metrics::load(chip, route, metrics, notices);
+    read_path.slots.set(slot::core_frequency).set(slot::frequency_changed);
+  if (chip.generation() < Generation::gen12)
+    read_path.slots.set(slot::perfcnt).set(slot::perfcnt + 1);
+  return Metrics::load(chip, read_path, metrics, notices);
 }
 
 }  // namespace
@@ -65,35 +67,34 @@ Error no_raw_queries(const std::string& what) {
 
 Result<std::unique_ptr<RawQuery>> RawQuery::open(QueryApi api, const SamplerRequest& request,
                                                  std::vector<Error>& notices) {
-  Result<std::unique_ptr<Kernel>> opened = Kernel::open(request.gpu);
-  if (!opened) return opened.error();
-  std::unique_ptr<Kernel> kernel = std::move(*opened);
-  const Result<Metrics> metrics = query_metrics(*kernel, request.metrics, notices);
+  Result<std::unique_ptr<Kernel>> kernel = Kernel::open(request.gpu);
+  if (!kernel) return kernel.error();
+  const Result<Metrics> metrics = query_metrics(**kernel, request.metrics, notices);
   if (!metrics) return metrics.error();
   Result<Plan> plan = metrics->plan(request.names, notices);
   if (!plan) return plan.error();
   plan->layout.stalls = true;
-  if (const std::optional<Error> slowdown = kernel->slowdown()) notices.push_back(*slowdown);
-  return std::make_unique<RawQuery>(std::move(kernel), api, std::move(*plan));
+  (*kernel)->warn_of_slowdown(notices);
+  return std::make_unique<RawQuery>(std::move(*kernel), api, std::move(*plan));
 }
 
 RawQuery::RawQuery(std::unique_ptr<Kernel> kernel, QueryApi api, Plan plan)
     : kernel_(std::move(kernel)), api_(api), plan_(std::move(plan)) {}
 
-std::optional<Error> RawQuery::load() {
+Result<void> RawQuery::load() {
   // Every tool uses this name for the set that it wants next, so whatever is there is stale.
   if (const std::optional<uint64_t> stale = kernel_->find_config(uuid)) {
     kernel_->remove_config(*stale);
   }
-  const int config = kernel_->add_config(uuid, plan_.registers);
-  if (config < 0) return kernel_->explain(-config, "load the set " + shown(plan_.set_name));
-  config_ = config;
+  const Result<int> config = kernel_->add_config(uuid, plan_.registers);
+  if (!config) return kernel_->explain(config.error(), "load the set " + in_quotes(plan_.set_name));
+  config_ = *config;
   // The driver would not say why it cannot open its stream, so we try first.
   constexpr uint32_t slow_exponent = 20;
-  const int stream = kernel_->open_stream(config, slow_exponent);
-  if (Descriptor(stream)) return std::nullopt;
+  const Result<os::File> stream = kernel_->open_stream(*config, slow_exponent);
+  if (stream) return {};
   unload();
-  return kernel_->explain(-stream, "open the OA stream");
+  return kernel_->explain(stream.error(), "open the OA stream");
 }
 
 void RawQuery::unload() {
@@ -102,21 +103,21 @@ void RawQuery::unload() {
 
 Error RawQuery::give_up() {
   given_up_ = true;
-  return kernel_->explain(EBUSY, "open the OA stream");
+  return kernel_->explain({.code = EBUSY}, "open the OA stream");
 }
 
-size_t RawQuery::result_size(uint32_t /*turn*/) const {
+size_t RawQuery::result_size(uint32_t /*set_index*/) const {
   return kernel_->chip().generation() >= Generation::gen9 ? 672 : 536;
 }
 
-Bracket::Reading RawQuery::decode(uint32_t turn, std::span<const std::byte> result,
-                                  std::span<Value> raws) const {
-  if (given_up_ || result.size() < result_size(turn)) return Reading::interrupted;
+QueryDecoder::Reading RawQuery::decode(uint32_t set_index, std::span<const std::byte> result,
+                                       std::span<Value> raws) const {
+  if (given_up_ || result.size() < result_size(set_index)) return Reading::interrupted;
   const Generation generation = kernel_->chip().generation();
   // There GL adds up the stream's reports within the query, but keeps only the last one's time.
   const bool time_is_partial = api_ == QueryApi::gl && generation >= Generation::gen8 &&
                                generation <= Generation::gen11 && field<uint32_t>(result, 532) > 1;
-  Reading reading = Reading::whole;
+  Reading reading = Reading::complete;
   for (size_t i = 0; i < plan_.slots.size(); ++i) {
     if (plan_.slots[i] == slot::time && time_is_partial) continue;
     const auto [at, size, bits] = field_of(plan_.slots[i], generation);

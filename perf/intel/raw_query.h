@@ -4,9 +4,9 @@
 #include <atomic>
 #include <memory>
 
-#include "perf/bracket.h"
 #include "perf/intel/kernel.h"
 #include "perf/intel/metrics.h"
+#include "perf/query_decoder.h"
 #include "perf/sampler.h"
 
 namespace drawmeter::perf::intel {
@@ -20,7 +20,7 @@ Result<Catalogue> raw_query_catalogue(const SamplerRequest& request);
 Error no_raw_queries(const std::string& what);
 
 // What a query's result means, and the registers that the driver will program for it.
-class RawQuery final : public Bracket {
+class RawQuery final : public QueryDecoder {
  public:
   // The only configuration that Mesa's raw queries use.
   static constexpr std::string_view uuid = "2f01b241-7014-42a7-9eb6-a925cad3daba";
@@ -30,17 +30,17 @@ class RawQuery final : public Bracket {
   RawQuery(std::unique_ptr<Kernel> kernel, QueryApi api, Plan plan);
   ~RawQuery() override { unload(); }
 
-  // Hands the kernel the registers, and checks that the driver will be able to open its stream.
-  std::optional<Error> load();
+  // Gives the kernel the registers, and checks that the driver will be able to open its stream.
+  Result<void> load();
   // For when the driver has the registers.
   void unload();
-  // The driver could not open its stream, so its results mean nothing. Returns what to say.
+  // The driver could not open its stream, so its results mean nothing. Returns the message.
   Error give_up();
   bool has_given_up() const { return given_up_; }
 
   const Layout& layout() const override { return plan_.layout; }
-  size_t result_size(uint32_t turn) const override;
-  Reading decode(uint32_t turn, std::span<const std::byte> result,
+  size_t result_size(uint32_t set_index) const override;
+  Reading decode(uint32_t set_index, std::span<const std::byte> result,
                  std::span<Value> raws) const override;
 
  private:

@@ -1,7 +1,8 @@
 #include "perf/intel/recording.h"
 
+#include <utility>
+
 #include "perf/intel/report.h"
-#include "perf/messages.h"
 
 namespace drawmeter::perf::intel {
 namespace {
@@ -74,16 +75,16 @@ RecordingReader::RecordingReader(Input input) : input_(std::move(input)), buffer
 
 Result<RecordingReader> RecordingReader::open(Input input) {
   RecordingReader reader(std::move(input));
-  if (std::optional<Error> error = reader.read_header()) return *error;
+  if (const Result<void> read = reader.read_header(); !read) return read.error();
   return reader;
 }
 
-std::optional<Error> RecordingReader::read_header() {
+Result<void> RecordingReader::read_header() {
   const Result<std::optional<Record>> first = peek();
   const Record version = first ? first->value_or(Record()) : Record();
   if ((version.type != first_i915_type && version.type != first_xe_type) ||
       version.payload.size() != sizeof(VersionRecord) || field<uint32_t>(version.payload, 0) != 1) {
-    return Error{"it is no i915-perf or xe-perf recording of version 1",
+    return Error{"it is not a version 1 i915-perf or xe-perf recording",
                  "make one with `drawmeter sample --record`"};
   }
   first_own_type_ = version.type;
@@ -93,19 +94,22 @@ std::optional<Error> RecordingReader::read_header() {
     if (!*peeked || is_from_stream(**peeked)) break;
     const Record& record = **peeked;
     if (record.type == first_own_type_ + device_type) {
-      if (std::optional<Error> error = take_device(record.payload)) return error;
+      if (Result<void> taken = take_device(record.payload); !taken) return taken;
     } else if (record.type == first_own_type_ + topology_type) {
       header_.chip.topology = Topology::from_blob(record.payload).value_or(Topology());
     }
-    pass(record);
+    consume(record);
   }
-  if (header_.chip.timestamp_hz == 0) return fault("the description of the GPU is missing");
-  if (header_.chip.topology.subslices.empty()) return fault("the topology is missing or corrupt");
-  return std::nullopt;
+  if (header_.chip.timestamp_hz == 0)
+    return error_at_offset("the description of the GPU is missing");
+  if (header_.chip.topology.subslices.empty())
+    return error_at_offset("the topology is missing or corrupt");
+  return {};
 }
 
-std::optional<Error> RecordingReader::take_device(Bytes payload) {
-  if (payload.size() < sizeof(DeviceRecord)) return fault("the description of the GPU is short");
+Result<void> RecordingReader::take_device(Bytes payload) {
+  if (payload.size() < sizeof(DeviceRecord))
+    return error_at_offset("the description of the GPU is short");
   const auto device = field<DeviceRecord>(payload, 0);
   const Result<Platform> platform = platform_of(device.pci_id);
   if (!platform) return platform.error();
@@ -117,7 +121,7 @@ std::optional<Error> RecordingReader::take_device(Bytes payload) {
                  "record the render engine"};
   }
   if (device.report_hz < 1'000'000 || device.report_hz > 10'000'000'000) {
-    return fault("the clock's frequency is corrupt");
+    return error_at_offset("the clock's frequency is corrupt");
   }
   Chip& chip = header_.chip;
   chip.pci_id = device.pci_id;
@@ -130,7 +134,7 @@ std::optional<Error> RecordingReader::take_device(Bytes payload) {
   chip.max_hz = device.max_hz;
   header_.set_name.assign(device.set_name, strnlen(device.set_name, sizeof device.set_name));
   header_.uuid.assign(device.uuid, strnlen(device.uuid, sizeof device.uuid));
-  return std::nullopt;
+  return {};
 }
 
 Result<std::optional<Record>> RecordingReader::next() {
@@ -140,9 +144,9 @@ Result<std::optional<Record>> RecordingReader::next() {
     const Record& record = **peeked;
     if (record.type == record_type::report &&
         record.payload.size() != format_of(header_.chip.generation()).size) {
-      return fault("a report has the wrong size");
+      return error_at_offset("a report has the wrong size");
     }
-    pass(record);
+    consume(record);
     if (is_from_stream(record)) return peeked;
   }
 }
@@ -151,18 +155,18 @@ Result<std::optional<Record>> RecordingReader::peek() {
   for (;;) {
     RecordParser parser(Bytes(buffer_).subspan(begin_, end_ - begin_));
     if (std::optional<Record> record = parser.next()) return record;
-    if (parser.corrupt()) return fault("a record is corrupt");
+    if (parser.corrupt()) return error_at_offset("a record is corrupt");
     std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
     end_ -= std::exchange(begin_, 0);
-    const int64_t size = input_(std::span(buffer_).subspan(end_));
-    if (size < 0) return fault(errno_text(-size));
-    if (size == 0 && end_ > 0) return fault("the last record is cut short");
-    if (size == 0) return std::optional<Record>();
-    end_ += size;
+    const Result<size_t> size = input_(std::span(buffer_).subspan(end_));
+    if (!size) return error_at_offset(size.error().reason);
+    if (*size == 0 && end_ > 0) return error_at_offset("the last record is cut short");
+    if (*size == 0) return std::optional<Record>();
+    end_ += *size;
   }
 }
 
-void RecordingReader::pass(const Record& record) {
+void RecordingReader::consume(const Record& record) {
   if (record.type == first_own_type_ + clocks_type &&
       record.payload.size() >= sizeof(ClocksRecord)) {
     const auto clocks = field<ClocksRecord>(record.payload, 0);
@@ -172,7 +176,7 @@ void RecordingReader::pass(const Record& record) {
   offset_ += sizeof(RecordHeader) + record.payload.size();
 }
 
-Error RecordingReader::fault(const std::string& what) const {
+Error RecordingReader::error_at_offset(const std::string& what) const {
   return {"at byte " + std::to_string(offset_) + ", " + what,
           "record again, and end the recorder with Ctrl-C"};
 }

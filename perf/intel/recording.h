@@ -37,8 +37,8 @@ class RecordingWriter {
 // Reads either format, from start to end and in constant memory.
 class RecordingReader {
  public:
-  // Fills the front of the buffer, and returns how much of it: 0 at the end, or -errno.
-  using Input = std::function<int64_t(std::span<std::byte> buffer)>;
+  // Fills the front of the buffer, and returns how much of it: 0 at the end.
+  using Input = std::function<Result<size_t>(std::span<std::byte> buffer)>;
 
   static Result<RecordingReader> open(Input input);
 
@@ -52,11 +52,11 @@ class RecordingReader {
  private:
   explicit RecordingReader(Input input);
 
-  std::optional<Error> read_header();
-  std::optional<Error> take_device(Bytes payload);
+  Result<void> read_header();
+  Result<void> take_device(Bytes payload);
   Result<std::optional<Record>> peek();
-  void pass(const Record& record);
-  Error fault(const std::string& what) const;
+  void consume(const Record& record);
+  Error error_at_offset(const std::string& what) const;
 
   Input input_;
   std::vector<std::byte> buffer_;

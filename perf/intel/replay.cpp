@@ -4,7 +4,7 @@
 
 #include "perf/intel/builtin.h"
 #include "perf/intel/oa.h"
-#include "perf/messages.h"
+#include "perf/selection.h"
 
 namespace drawmeter::perf::intel {
 namespace {
@@ -15,7 +15,7 @@ std::vector<SetText> sets_for(const RecordingHeader& header, std::vector<SetText
   const Generation generation = header.chip.generation();
   if (header.uuid == builtin_uuid) return {builtin_set(generation)};
   std::erase_if(sets, [&](const SetText& set) { return set.name != header.set_name; });
-  const std::string name = shown(header.set_name);
+  const std::string name = in_quotes(header.set_name);
   if (sets.empty()) {
     notices.push_back({"no metric file has the recorded set " + name +
                            ", so only the built-in counters can be read",
@@ -39,7 +39,7 @@ Result<std::unique_ptr<Replay>> Replay::open(RecordingReader::Input input,
   const RecordingHeader& header = reader->header();
   Result<std::vector<SetText>> sets = find_metric_sets(header.chip, request.metrics, notices);
   if (!sets) return sets.error();
-  const Metrics metrics(sets_for(header, std::move(*sets), notices), stream_route(header.chip),
+  const Metrics metrics(sets_for(header, std::move(*sets), notices), stream_read_path(header.chip),
                         notices);
   Result<Plan> plan = metrics.plan(request.names, notices);
   if (!plan) return plan.error();
@@ -53,7 +53,7 @@ Replay::Replay(RecordingReader reader, Plan plan)
              reader_.clocks()},
       decoder_(reader_.header().chip, plan_.slots) {}
 
-std::optional<Error> Replay::read(const Sink& sink) {
+Result<void> Replay::read(const Sink& sink) {
   constexpr int records_at_a_time = 4096;
   for (int count = 0; count < records_at_a_time && !ended_; ++count) {
     const Result<std::optional<Record>> record = reader_.next();
@@ -62,7 +62,7 @@ std::optional<Error> Replay::read(const Sink& sink) {
     if (reader_.clocks() && decoder_.needs_clock()) decoder_.clock_was(reader_.clocks()->ticks);
     if (*record) decoder_.take(**record, sink);
   }
-  return std::nullopt;
+  return {};
 }
 
 }  // namespace drawmeter::perf::intel

@@ -25,7 +25,7 @@ class Replay final : public Sampler {
   SampleClock clock() const override { return clock_; }
   // A recording does not say.
   std::chrono::nanoseconds period() const override { return {}; }
-  std::optional<Error> read(const Sink& sink) override;
+  Result<void> read(const Sink& sink) override;
 
  private:
   RecordingReader reader_;

@@ -106,12 +106,12 @@ ReportHeader read_header(Generation generation, Bytes report) {
   const auto bits = [id](uint32_t first, uint32_t count) { return low_bits(id >> first, count); };
   const auto context = field<uint32_t>(report, format.context_at);
   // A report that a write to the trigger register caused has the written value in that field.
-  header.tells_context = generation < Generation::gen12 || !bits(25, 1);
-  if (header.tells_context && context != no_context && is_context_valid(generation, id)) {
+  header.has_context_field = generation < Generation::gen12 || !bits(25, 1);
+  if (header.has_context_field && context != no_context && is_context_valid(generation, id)) {
     header.context = context;
   }
   header.timer = bits(19, 1);
-  header.trigger = bits(20, 2) || !header.tells_context;
+  header.trigger = bits(20, 2) || !header.has_context_field;
   header.context_switch = bits(22, 1);
   header.unslice_ratio = bits(0, 9);
   if (generation < Generation::gen12) header.slice_ratio = bits(25, 7) | bits(9, 2) << 7;

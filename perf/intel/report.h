@@ -24,7 +24,7 @@ struct ReportFormat {
   uint32_t xe_id;            // For opening a stream.
   uint32_t xe_recording_id;  // In xe-perf-recorder's files.
   size_t timestamp_at;
-  size_t context_at;  // 0 if the reports tell neither context nor reason.
+  size_t context_at;  // 0 if the reports have neither context nor reason.
   std::span<const CounterRun> runs;
 
   static constexpr size_t largest = 576;
@@ -40,7 +40,7 @@ const ReportFormat& format_of(Generation generation);
 struct ReportHeader {
   uint32_t timestamp = 0;  // The low bits of the reports' clock.
   std::optional<uint32_t> context;
-  bool tells_context = true;
+  bool has_context_field = true;
   // Why it was written. Several may hold.
   bool timer = false;
   bool context_switch = false;

@@ -35,8 +35,8 @@ uint64_t Topology::slice_mask() const {
 std::optional<Topology> Topology::from_blob(Bytes blob) {
   if (blob.size() < sizeof(BlobHeader)) return std::nullopt;
   const auto header = field<BlobHeader>(blob, 0);
-  if (header.max_slices > most_slices || header.max_subslices > most_subslices ||
-      header.max_eus > most_eus) {
+  if (header.max_slices > max_slices || header.max_subslices > max_subslices ||
+      header.max_eus > max_eus) {
     return std::nullopt;
   }
   const Bytes data = blob.subspan(sizeof header);

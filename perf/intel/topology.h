@@ -17,7 +17,7 @@ struct Topology {
     bool operator==(const Subslice&) const = default;
   };
 
-  static constexpr uint32_t most_slices = 64, most_subslices = 256, most_eus = 64;
+  static constexpr uint32_t max_slices = 64, max_subslices = 256, max_eus = 64;
 
   std::vector<Subslice> subslices;  // Those that are present, in order.
 

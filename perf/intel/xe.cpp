@@ -13,7 +13,7 @@
 namespace drawmeter::perf::intel {
 namespace {
 
-using Bitmap = std::bitset<Topology::most_subslices>;
+using Bitmap = std::bitset<Topology::max_subslices>;
 
 // 0 beyond the answer's end.
 template <class Field>
@@ -65,7 +65,7 @@ uint64_t table_value(Bytes table, uint32_t key) {
 
 class Xe final : public Kernel {
  public:
-  Xe(Descriptor device, std::string card) : Kernel(std::move(device), std::move(card)) {}
+  Xe(os::File device, std::string card) : Kernel(std::move(device), std::move(card)) {}
 
   std::string_view name() const override { return "xe"; }
 
@@ -73,11 +73,11 @@ class Xe final : public Kernel {
     xe::EngineCycles cycles{.engine = {xe::EngineClass::render}, .clock = CLOCK_MONOTONIC};
     xe::Query request{
         .id = xe::QueryId::engine_cycles, .size = sizeof cycles, .data = address_of(&cycles)};
-    if (device().ioctl(xe::query_ioctl, &request) < 0) return std::nullopt;
+    if (!device().ioctl(xe::query_ioctl, &request)) return std::nullopt;
     return cycles.cycles;
   }
 
-  int add_config(std::string_view uuid, const Registers& registers) override {
+  Result<int> add_config(std::string_view uuid, const Registers& registers) override {
     std::vector<Register> all;
     for (const auto& list : registers) all.insert(all.end(), list.begin(), list.end());
     xe::Config config{.register_count = static_cast<uint32_t>(all.size()),
@@ -86,9 +86,11 @@ class Xe final : public Kernel {
     return observe(xe::Operation::add_config, &config);
   }
 
-  int remove_config(uint64_t id) override { return observe(xe::Operation::remove_config, &id); }
+  void remove_config(uint64_t id) override {
+    static_cast<void>(observe(xe::Operation::remove_config, &id));
+  }
 
-  int open_stream(uint64_t config, uint32_t exponent) override {
+  Result<os::File> open_stream(uint64_t config, uint32_t exponent) override {
     xe::Property chain[] = {
         {.id = xe::PropertyId::unit, .value = 0},
         {.id = xe::PropertyId::sample, .value = 1},
@@ -96,36 +98,36 @@ class Xe final : public Kernel {
         {.id = xe::PropertyId::format, .value = format_of(chip().generation()).xe_id},
         {.id = xe::PropertyId::exponent, .value = exponent}};
     for (size_t i = 1; i < std::size(chain); ++i) chain[i - 1].next = address_of(&chain[i]);
-    const int stream = observe(xe::Operation::open_stream, chain);
-    if (stream < 0) return stream;
-    fcntl(stream, F_SETFD, FD_CLOEXEC);
-    fcntl(stream, F_SETFL, O_NONBLOCK);
-    return stream;
+    const Result<int> stream = observe(xe::Operation::open_stream, chain);
+    if (!stream) return stream.error();
+    fcntl(*stream, F_SETFD, FD_CLOEXEC);
+    fcntl(*stream, F_SETFL, O_NONBLOCK);
+    return os::File(*stream);
   }
 
   std::optional<uint64_t> rate_limit() const override { return std::nullopt; }
 
-  // The stream has bare reports, and tells of a loss by failing once.
-  int read_stream(const Descriptor& stream, std::span<std::byte> buffer,
-                  const RecordSink& sink) override {
+  // The stream has bare reports, and signals a loss by failing once.
+  Result<void> read_stream(const os::File& stream, std::span<std::byte> buffer,
+                           const RecordSink& sink) override {
     const size_t report = format_of(chip().generation()).size;
-    const int64_t size = stream.read(buffer.data(), buffer.size() / report * report);
-    if (size == -EIO) return report_loss(stream, sink);
-    if (size <= 0) return size == -EAGAIN ? 0 : size;
-    if (size % report != 0) return -EBADMSG;
-    for (int64_t at = 0; at < size; at += report) {
+    const Result<size_t> size = stream.read(buffer.data(), buffer.size() / report * report);
+    if (!size) return size.error().code == EIO ? report_loss(stream, sink) : size.error();
+    if (*size == 0 || *size % report != 0) return os::system_error(*size == 0 ? EAGAIN : EBADMSG);
+    for (size_t at = 0; at < *size; at += report) {
       sink({record_type::report, buffer.subspan(at, report)});
     }
-    return size;
+    return {};
   }
 
  private:
-  static int report_loss(const Descriptor& stream, const RecordSink& sink) {
+  static Result<void> report_loss(const os::File& stream, const RecordSink& sink) {
     xe::StreamStatus status{};
-    if (const int error = stream.ioctl(xe::stream_status_ioctl, &status); error < 0) return error;
+    const Result<int> asked = stream.ioctl(xe::stream_status_ioctl, &status);
+    if (!asked) return asked.error();
     if (status.status & xe::buffer_overflow) sink({record_type::buffer_lost});
     if (status.status & xe::report_lost) sink({record_type::report_lost});
-    return 1;
+    return {};
   }
 
   std::optional<Chip> describe() const override {
@@ -147,38 +149,40 @@ class Xe final : public Kernel {
 
   void count_units(Bytes masks, Chip& chip) const {
     constexpr uint32_t slices_key = 1, pixel_pipes_key = 4, geometry_pipes_key = 63;
-    const auto if_told = [](uint64_t count) { return count ? std::optional(count) : std::nullopt; };
+    const auto if_known = [](uint64_t count) {
+      return count ? std::optional(count) : std::nullopt;
+    };
     const std::vector<std::byte> engines = query(xe::QueryId::engines);
     const std::vector<std::byte> table = query(xe::QueryId::hardware_config);
     const uint64_t slices = table_value(table, slices_key);
-    chip.compute_engines = if_told(count_engines(engines, xe::EngineClass::compute));
-    chip.copy_engines = if_told(count_engines(engines, xe::EngineClass::copy));
-    chip.l3_banks = if_told(main_gt_mask(masks, xe::Mask::l3_banks).count());
-    chip.geometry_pipes = if_told(slices * table_value(table, geometry_pipes_key));
-    chip.pixel_pipes = if_told(slices * table_value(table, pixel_pipes_key));
+    chip.compute_engines = if_known(count_engines(engines, xe::EngineClass::compute));
+    chip.copy_engines = if_known(count_engines(engines, xe::EngineClass::copy));
+    chip.l3_banks = if_known(main_gt_mask(masks, xe::Mask::l3_banks).count());
+    chip.geometry_pipes = if_known(slices * table_value(table, geometry_pipes_key));
+    chip.pixel_pipes = if_known(slices * table_value(table, pixel_pipes_key));
   }
 
   std::string_view paranoid_sysctl() const override { return "dev.xe.observation_paranoid"; }
 
-  int observe(xe::Operation operation, const void* argument) const {
+  Result<int> observe(xe::Operation operation, const void* argument) const {
     xe::Observation request{.operation = operation, .argument = address_of(argument)};
     return device().ioctl(xe::observation_ioctl, &request);
   }
 
-  // The first call tells the size.
+  // The first call returns the size.
   std::vector<std::byte> query(xe::QueryId id) const {
     xe::Query request{.id = id};
-    if (device().ioctl(xe::query_ioctl, &request) < 0 || request.size == 0) return {};
+    if (!device().ioctl(xe::query_ioctl, &request) || request.size == 0) return {};
     std::vector<std::byte> answer(request.size);
     request.data = address_of(answer.data());
-    if (device().ioctl(xe::query_ioctl, &request) < 0) return {};
+    if (!device().ioctl(xe::query_ioctl, &request)) return {};
     return answer;
   }
 };
 
 }  // namespace
 
-std::unique_ptr<Kernel> make_xe(Descriptor device, std::string card) {
+std::unique_ptr<Kernel> make_xe(os::File device, std::string card) {
   return std::make_unique<Xe>(std::move(device), std::move(card));
 }
 

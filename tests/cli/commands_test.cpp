@@ -36,21 +36,21 @@ TEST_F(Commands, EachHasHelpWithAnExample) {
 }
 
 TEST_F(Commands, BadUsageGivesOneLineAndStatus2) {
-  expect_refusal("drawmeter reprot", "did you mean 'report'?");
-  expect_refusal("drawmeter report", "FILE is required");
-  expect_refusal("drawmeter report c.csv --jsno", "--jsno");
-  expect_refusal("drawmeter report none.csv", "cannot read none.csv");
-  expect_refusal("drawmeter report .", "cannot read .");
-  expect_refusal("drawmeter report c.csv --by colour", "choose frame, pass");
-  expect_refusal("drawmeter report c.csv --top many", "bad --top");
-  expect_refusal("drawmeter report c.csv --frames 7-9", "its frames are 0-3");
-  expect_refusal("drawmeter report c.csv > /dev/full", "cannot write to standard output");
-  expect_refusal("drawmeter report c.csv --html no/c.html", "cannot write no/c.html");
-  expect_refusal("yes | drawmeter report -", "standard input:1: not a capture");
-  expect_refusal("drawmeter diff c.csv c.csv --fail-above nan", "bad --fail-above");
-  expect_refusal("mkdir new; drawmeter diff c.csv new", "new holds no .csv");
-  expect_refusal("drawmeter export c.csv", "--output is required");
-  expect_refusal("drawmeter export c.csv -o /dev/full", "No space left");
+  expect_user_error("drawmeter reprot", "did you mean 'report'?");
+  expect_user_error("drawmeter report", "FILE is required");
+  expect_user_error("drawmeter report c.csv --jsno", "--jsno");
+  expect_user_error("drawmeter report none.csv", "cannot read none.csv");
+  expect_user_error("drawmeter report .", "cannot read .");
+  expect_user_error("drawmeter report c.csv --by colour", "choose frame, pass");
+  expect_user_error("drawmeter report c.csv --top many", "bad --top");
+  expect_user_error("drawmeter report c.csv --frames 7-9", "its frames are 0-3");
+  expect_user_error("drawmeter report c.csv > /dev/full", "cannot write to standard output");
+  expect_user_error("drawmeter report c.csv --html no/c.html", "cannot write no/c.html");
+  expect_user_error("yes | drawmeter report -", "standard input:1: not a capture");
+  expect_user_error("drawmeter diff c.csv c.csv --fail-above nan", "bad --fail-above");
+  expect_user_error("mkdir new; drawmeter diff c.csv new", "new has no .csv");
+  expect_user_error("drawmeter export c.csv", "--output is required");
+  expect_user_error("drawmeter export c.csv -o /dev/full", "No space left");
 }
 
 TEST_F(Commands, JsonHasTheKeysThatScriptsRelyOn) {
@@ -95,9 +95,9 @@ TEST_F(Commands, DiffExitsWith1OnlyForARegression) {
 TEST_F(Commands, AFailedOutputHarmsNoFile) {
   const std::string capture = read_file(path("c.csv"));
   write_file(path("out"), "former");
-  expect_refusal("drawmeter export c.csv -o ./c.csv", "is the capture");
-  expect_refusal("drawmeter report c.csv --html c.csv", "is the capture");
-  expect_refusal("drawmeter export c.csv --frames 9 -o out", "no row in those frames");
+  expect_user_error("drawmeter export c.csv -o ./c.csv", "is the capture");
+  expect_user_error("drawmeter report c.csv --html c.csv", "is the capture");
+  expect_user_error("drawmeter export c.csv --frames 9 -o out", "no row in those frames");
   EXPECT_EQ(read_file(path("c.csv")), capture);
   EXPECT_EQ(read_file(path("out")), "former");
   EXPECT_EQ(shell("drawmeter report c.csv --html out").status, 0);

@@ -82,7 +82,7 @@ TEST(Doctor, FailsWithTheReasonIfNothingCanBeMeasured) {
   EXPECT_THAT(doctor(disabled, 1), HasSubstr("FAIL  DRAWMETER_DISABLE is set"));
 }
 
-TEST(Doctor, RefusesAsRunDoesIfTheCommandIsPrivileged) {
+TEST(Doctor, FailsAsRunDoesIfTheCommandIsPrivileged) {
   if (geteuid() != 0) skip("only root can give a program to another user");
   const TempFolder folder;
   const std::string command = folder / "drawmeter";

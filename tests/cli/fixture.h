@@ -28,7 +28,7 @@ class InFolder : public testing::Test {
   std::string path(const std::string& name) const { return folder_ / name; }
   Words files() const { return names_in(folder_.path()); }
 
-  void expect_refusal(const std::string& script, const std::string& message) const {
+  void expect_user_error(const std::string& script, const std::string& message) const {
     const Outcome outcome = shell(script);
     EXPECT_EQ(outcome.status, 2) << script;
     EXPECT_EQ(outcome.out, "") << script;

@@ -40,7 +40,7 @@ TEST_F(RunCommand, AMovedTreeIsFoundAndGlIsPreloaded) {
             "touch lib/libdrawmeter_gl.so; bin/drawmeter run -- printenv XDG_DATA_DIRS LD_PRELOAD");
   EXPECT_THAT(split(outcome.out, '\n'),
               ElementsAre(StartsWith(path("share:")), path("lib/libdrawmeter_gl.so")));
-  expect_refusal("rm -r share; bin/drawmeter run true", "the layer is not in");
+  expect_user_error("rm -r share; bin/drawmeter run true", "the layer is not in");
 }
 
 TEST_F(RunCommand, OnlyASanitizerIsPreloadedBeforeUs) {
@@ -62,11 +62,11 @@ TEST_F(RunCommand, TheProgramGetsItsArgumentsUntouched) {
 }
 
 TEST_F(RunCommand, NothingStartsAfterBadUsage) {
-  expect_refusal("drawmeter run -s isolat -- touch ran", "did you mean 'isolate'?");
-  expect_refusal("drawmeter run --isolate -- touch ran", "measuring options go in -s");
-  expect_refusal("drawmeter run -o no/a.csv -- touch ran", "cannot write to");
-  expect_refusal("drawmeter run -o . -- touch ran", "is a folder");
-  expect_refusal("drawmeter run", "no program to run");
+  expect_user_error("drawmeter run -s isolat -- touch ran", "did you mean 'isolate'?");
+  expect_user_error("drawmeter run --isolate -- touch ran", "measuring options go in -s");
+  expect_user_error("drawmeter run -o no/a.csv -- touch ran", "cannot write to");
+  expect_user_error("drawmeter run -o . -- touch ran", "is a folder");
+  expect_user_error("drawmeter run", "no program to run");
   EXPECT_THAT(files(), IsEmpty());
 }
 

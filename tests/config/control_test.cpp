@@ -10,9 +10,9 @@
 namespace drawmeter::test {
 namespace {
 
-ControlParser::Result heard(std::initializer_list<std::string_view> pieces) {
+ControlParser::Commands heard(std::initializer_list<std::string_view> pieces) {
   ControlParser parser;
-  ControlParser::Result result;
+  ControlParser::Commands result;
   for (const std::string_view piece : pieces) parser.feed(piece, result);
   return result;
 }
@@ -24,7 +24,7 @@ TEST(Control, TheLastNumberWins) {
 }
 
 TEST(Control, SpacesBlankLinesAndCarriageReturnsAreIgnored) {
-  const ControlParser::Result result = heard({"\n  5 \r\n\r\n"});
+  const ControlParser::Commands result = heard({"\n  5 \r\n\r\n"});
   EXPECT_EQ(result.command, 5);
   EXPECT_EQ(result.junk, std::nullopt);
 }
@@ -36,7 +36,7 @@ TEST(Control, ALineMayComeInPieces) {
 
 TEST(Control, JunkIsReportedAndChangesNothing) {
   for (const char* junk : {"stop", "5x", "5 frames", "1.5", "99999999999999999999"}) {
-    const ControlParser::Result result = heard({"3\n", junk, "\n"});
+    const ControlParser::Commands result = heard({"3\n", junk, "\n"});
     EXPECT_EQ(result.command, 3);
     EXPECT_EQ(result.junk, junk);
   }
@@ -46,7 +46,7 @@ TEST(Control, JunkIsReportedAndChangesNothing) {
 TEST(Control, AWriterMayHoldTheFifoOpenOrLeaveWithoutANewline) {
   const TempFolder folder;
   ControlFifo fifo;
-  ASSERT_EQ(fifo.open(folder / "fifo"), "");
+  ASSERT_TRUE(fifo.open(folder / "fifo"));
   struct stat status {};
   stat((folder / "fifo").c_str(), &status);
   EXPECT_EQ(status.st_mode, S_IFIFO | 0600);
@@ -65,7 +65,7 @@ TEST(Control, AFifoThatIsThereAlreadyBecomesOwnerOnly) {
   const TempFolder folder;
   const std::string path = folder / "fifo";
   ASSERT_EQ(mkfifo(path.c_str(), 0600) + chmod(path.c_str(), 0666), 0);
-  EXPECT_EQ(ControlFifo().open(path), "");
+  EXPECT_TRUE(ControlFifo().open(path));
   struct stat status {};
   stat(path.c_str(), &status);
   EXPECT_EQ(status.st_mode, S_IFIFO | 0600);
@@ -76,15 +76,16 @@ TEST(Control, AnotherUsersFifoIsRefused) {
   const std::string path = folder / "fifo";
   ASSERT_EQ(mkfifo(path.c_str(), 0666), 0);
   if (chown(path.c_str(), geteuid() + 1, -1) != 0) GTEST_SKIP() << "only root can give it away";
-  EXPECT_THAT(ControlFifo().open(path), testing::HasSubstr("not a FIFO of yours"));
+  EXPECT_THAT(ControlFifo().open(path).error().text(), testing::HasSubstr("not a FIFO of yours"));
 }
 
 TEST(Control, APathThatIsNoFifoIsRefusedAndKept) {
   const TempFolder folder;
   write_file(folder / "file", "5\n");
-  EXPECT_THAT(ControlFifo().open(folder / "file"), testing::HasSubstr("not a FIFO"));
+  EXPECT_THAT(ControlFifo().open(folder / "file").error().text(), testing::HasSubstr("not a FIFO"));
   EXPECT_EQ(read_file(folder / "file"), "5\n");
-  EXPECT_THAT(ControlFifo().open(folder / "none/fifo"), testing::HasSubstr("No such file"));
+  EXPECT_THAT(ControlFifo().open(folder / "none/fifo").error().text(),
+              testing::HasSubstr("No such file"));
 }
 
 }  // namespace

@@ -5,14 +5,14 @@
 namespace drawmeter::test {
 namespace {
 
-ParsedOptions from_file(std::string_view text) {
+Result<Options> from_file(std::string_view text) {
   return parse_layer_settings(parse_settings_file(text, "s.txt"));
 }
 
 std::string options_in_file(std::string_view text) {
-  const ParsedOptions parsed = from_file(text);
-  EXPECT_EQ(parsed.error, "");
-  return to_string(parsed.options);
+  const Result<Options> parsed = from_file(text);
+  EXPECT_TRUE(parsed) << parsed.error().text();
+  return to_string(*parsed);
 }
 
 TEST(SettingsFile, OurLinesAreReadAndTheLaterHolds) {
@@ -47,7 +47,7 @@ TEST(SettingsFile, AMistakeIsNamedWithItsLineAndItsFix) {
       {"drawmeter_measure.isolate", "write drawmeter_measure.OPTION = VALUE"},
       {"drawmeter.count = 5", "write drawmeter_measure.OPTION = VALUE"}};
   for (const auto& [line, fix] : mistakes) {
-    EXPECT_THAT(from_file("# one\r\n" + line).error,
+    EXPECT_THAT(from_file("# one\r\n" + line).error().text(),
                 testing::AllOf(testing::StartsWith("in s.txt:2: "), testing::HasSubstr(fix)));
   }
 }
@@ -58,7 +58,8 @@ TEST(SettingsFile, Utf16IsRefusedIfItIsMeantForUs) {
     for (const char c : text) bytes.append({c, '\0'});
     return bytes;
   };
-  EXPECT_THAT(from_file(wide("drawmeter_measure.mode = rt")).error, testing::HasSubstr("as UTF-8"));
+  EXPECT_THAT(from_file(wide("drawmeter_measure.mode = rt")).error().text(),
+              testing::HasSubstr("as UTF-8"));
   EXPECT_EQ(options_in_file(wide("khronos_validation.x = 1")), "draw");
 }
 

@@ -14,9 +14,9 @@ using testing::AllOf;
 using testing::HasSubstr;
 
 Options parsed(std::string_view text) {
-  const ParsedOptions result = parse_options(text);
-  EXPECT_EQ(result.error, "") << text;
-  return result.options;
+  const Result<ParsedOptions> result = parse_options(text);
+  EXPECT_TRUE(result) << text;
+  return result->options;
 }
 
 TEST(Options, NoneGiveTheDefaults) {
@@ -64,10 +64,10 @@ TEST(Options, ModeAndTypeNameAMode) {
 }
 
 TEST(Options, OfSeveralModesTheFinestHoldsWithAWarning) {
-  const ParsedOptions result = parse_options("shader,frame,rt");
+  const ParsedOptions result = *parse_options("shader,frame,rt");
   EXPECT_EQ(result.options.mode, Mode::shader);
   EXPECT_THAT(result.warnings, testing::ElementsAre(HasSubstr("'shader'")));
-  EXPECT_THAT(parse_options("rt,rt").warnings, testing::IsEmpty());
+  EXPECT_THAT(parse_options("rt,rt")->warnings, testing::IsEmpty());
 }
 
 TEST(Options, TimesTakeAUnit) {
@@ -101,7 +101,8 @@ TEST(Options, ABadOneIsNamedWithItsFix) {
       {"hitch=5ms,cpu", "'hitch'", "leave out"},
   };
   for (const auto& [text, named, fix] : cases) {
-    EXPECT_THAT(parse_options(text).error, AllOf(HasSubstr(named), HasSubstr(fix))) << text;
+    EXPECT_THAT(parse_options(text).error().text(), AllOf(HasSubstr(named), HasSubstr(fix)))
+        << text;
   }
 }
 
@@ -122,12 +123,13 @@ std::string any_option_string() {
 TEST(Options, AnyStringGivesOneLineOrOptionsThatReadBack) {
   int accepted = 0;
   check_property([&] {
-    const ParsedOptions result = parse_options(any_option_string());
-    RC_ASSERT(result.error.find('\n') == std::string::npos && result.error.size() < 300);
-    if (!result.error.empty()) return;
-    accepted += result.options != Options{};
-    const ParsedOptions again = parse_options(to_string(result.options));
-    RC_ASSERT(again.error.empty() && again.options == result.options);
+    const Result<ParsedOptions> result = parse_options(any_option_string());
+    const std::string error = result ? "" : result.error().text();
+    RC_ASSERT(error.find('\n') == std::string::npos && error.size() < 300);
+    if (!result) return;
+    accepted += result->options != Options{};
+    const Result<ParsedOptions> again = parse_options(to_string(result->options));
+    RC_ASSERT(again && again->options == result->options);
   });
   EXPECT_GT(accepted, 10);
 }

@@ -42,7 +42,7 @@ drawmeter_32bit_twin(gl_lookups)
 drawmeter_32bit_twin(gl_spy)
 
 drawmeter_test(games word_size_test.cpp)
-target_link_libraries(games_test PRIVATE gl_run)
+target_link_libraries(games_test PRIVATE gl_run scene_orders)
 target_compile_definitions(games_test PRIVATE
   LIB_DIR="${DRAWMETER_LIB_DIR}" LIB32_DIR="${DRAWMETER_LIB32_DIR}" PROGRAMS_32="${CMAKE_CURRENT_BINARY_DIR}")
 add_dependencies(games_test drawmeter_32bit gl_lookups_32 gl_scene_32 gl_spy_32 vulkan_scene_32)

@@ -1,6 +1,7 @@
 // 32-bit programs, on the 32-bit lavapipe and llvmpipe.
 #include <gmock/gmock.h>
 
+#include "tests/apps/orders/unwinding.h"
 #include "tests/layer/gl/run.h"
 #include "tests/support/requirements.h"
 
@@ -62,6 +63,25 @@ TEST(ThirtyTwoBits, GlGivesTheRowsOf64) {
     SCOPED_TRACE(name);
     const Words command = gl::scene(name);
     expect_the_same(measure("draw", twin(command), launch), gl::measure("draw", command));
+  }
+}
+
+// The 64-bit cases are in tests/stress/unwinding_test.cpp.
+TEST(ThirtyTwoBits, AThreadMayUnwindThroughAHook) {
+  const Launch with_gl = in_32_bits(
+      {.environment = {{"LD_PRELOAD", gl_library_32}}, .named = false, .validation = false});
+  const std::pair<Words, Launch> cases[] = {
+      {gl::scene("unwinding throw draw"), with_gl},
+      {gl::scene("unwinding signal draw"), with_gl},
+      {scene("unwinding --unwind throw+submit"), in_32_bits()},
+      {scene("unwinding --unwind exit+submit"), in_32_bits()}};
+  for (const auto& [command, launch] : cases) {
+    SCOPED_TRACE(PrintToString(command));
+    const VulkanRun run = measure("draw", twin(command), launch);
+    EXPECT_THAT(run.out, AllOf(HasSubstr("cleaned up"), EndsWith("survived\n")));
+    EXPECT_THAT(column(run.capture.rows, &Row::count),
+                Contains(scenes::unwinding::after)
+                    .Times(scenes::unwinding::draws * scenes::unwinding::frames_after));
   }
 }
 

@@ -1,6 +1,5 @@
 drawmeter_test(measure
   clock_test.cpp
-  containers_test.cpp
   csv_test.cpp
   fake_gpu.cpp
   frames_test.cpp

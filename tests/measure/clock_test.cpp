@@ -1,6 +1,6 @@
-#include "measure/clock.h"
+#include "measure/model/clock.h"
 
-#include "measure/drivers.h"
+#include "measure/model/drivers.h"
 #include "tests/support/property.h"
 
 namespace drawmeter::test {

@@ -1,7 +1,7 @@
-#include "measure/csv.h"
+#include "measure/format/csv.h"
 
-#include "measure/output_file.h"
-#include "measure/row_formatter.h"
+#include "measure/output/output_file.h"
+#include "measure/output/row_formatter.h"
 #include "tests/support/csv.h"
 #include "tests/support/property.h"
 

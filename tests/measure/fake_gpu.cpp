@@ -10,6 +10,11 @@
 namespace drawmeter::test {
 namespace {
 
+struct NoQueries final : QueryWriter {
+  ActiveQueries begin_work(const Item&) override { return {}; }
+  void cut() override {}
+};
+
 class FakeSource final : public StampSource {
  public:
   FakeSource(std::vector<uint64_t> stamps, FakeGpu::Gate gate)
@@ -111,17 +116,22 @@ Stamp FakeBuffer::write_stamp() {
   return tiler_ && in_pass_ ? Stamp::tiled : Stamp::exact;
 }
 
-FakeGpu::FakeGpu(const std::string& options, bool tiler) : tiler_(tiler) {
-  const ParsedOptions parsed = parse_options("quiet,file=" + folder_ / "a.csv," + options);
-  EXPECT_EQ(parsed.error, "");
-  session_ = std::make_unique<Session>(Settings{parsed.options, Program::current()});
+FakeGpu::FakeGpu(const std::string& options, bool tiler, bool fast_paths)
+    : tiler_(tiler), fast_paths_(fast_paths) {
+  const Result<ParsedOptions> parsed = parse_options("quiet,file=" + folder_ / "a.csv," + options);
+  EXPECT_TRUE(parsed) << parsed.error().text();
+  session_ = std::make_unique<Session>(Settings{parsed->options, Program::current()});
   EXPECT_TRUE(session_->attach());
   for (int i = 0; i < 2; ++i) {
-    queues_.push_back(session_->add_queue({.api = "vulkan", .tick_ns = 1000, .tiler = tiler}));
+    drawmeter::QueueInfo info{.api = "vulkan", .tick_ns = 1000, .tiler = tiler};
+    if (!fast_paths) info.counters.add({.source = "none", .raws = {perf::Join::sum}});
+    queues_.push_back(session_->add_queue(info));
   }
 }
 
-FakeBuffer& FakeGpu::make(const Recorder::Setup& setup, bool stamped) {
+FakeBuffer& FakeGpu::make(Recorder::Setup setup, bool stamped) {
+  static NoQueries no_queries;
+  if (stamped && !fast_paths_) setup.query_writer = &no_queries;
   return *buffers_.emplace_back(
       std::make_unique<FakeBuffer>(session_->options(), setup, stamped, tiler_));
 }

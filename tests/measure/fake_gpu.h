@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "measure/recorder.h"
+#include "measure/record/recorder.h"
 #include "measure/session.h"
 #include "tests/support/capture.h"
 #include "tests/support/files.h"
@@ -53,7 +53,8 @@ class FakeGpu {
   using Gate = std::shared_ptr<std::atomic<bool>>;
 
   // The capture goes to a file of its own unless the options name one.
-  explicit FakeGpu(const std::string& options, bool tiler = false);
+  // Without `fast_paths` it has a counter source with no columns, which switches them all off.
+  explicit FakeGpu(const std::string& options, bool tiler = false, bool fast_paths = true);
   ~FakeGpu() { session_->finish(); }
 
   FakeBuffer& primary(bool stamped = true) { return make({}, stamped); }
@@ -64,7 +65,7 @@ class FakeGpu {
   // One execution. With a gate, it is done only once that is set.
   void submit(const std::vector<FakeBuffer*>& chain, size_t queue = 0, const Gate& gate = nullptr);
   void submit(FakeBuffer& buffer, size_t queue = 0) { submit(std::vector{&buffer}, queue); }
-  void present() { session_->signal(FrameClock::Signal::present); }
+  void present() { session_->frames().signal(FrameClock::Signal::present); }
 
   Session& session() { return *session_; }
   Queue& queue(size_t index) { return *queues_[index]; }
@@ -73,10 +74,11 @@ class FakeGpu {
   Capture finish();
 
  private:
-  FakeBuffer& make(const Recorder::Setup& setup, bool stamped);
+  FakeBuffer& make(Recorder::Setup setup, bool stamped);
 
   TempFolder folder_;
   bool tiler_;
+  bool fast_paths_;
   std::unique_ptr<Session> session_;
   std::vector<std::shared_ptr<Queue>> queues_;
   std::vector<std::unique_ptr<FakeBuffer>> buffers_;

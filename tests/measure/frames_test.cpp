@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "measure/frame_clock.h"
+#include "measure/record/frame_clock.h"
 
 namespace drawmeter::test {
 namespace {
@@ -12,7 +12,7 @@ using Stamping = FrameClock::Stamping;
 
 // The captured frames among the first 12, if `commands` are written during the frames given.
 std::vector<int> captured(const std::string& text, const std::map<int, int64_t>& commands = {}) {
-  const Options options = parse_options(text).options;
+  const Options options = parse_options(text)->options;
   FrameClock clock(options);
   std::vector<int> frames;
   for (int frame = 0; frame < 12; ++frame, clock.next_frame()) {
@@ -43,7 +43,7 @@ TEST(Window, FollowsTheFifo) {
 }
 
 TEST(Window, OneTimeBuffersAreStampedOnlyNearIt) {
-  const Options options = parse_options("start=100,count=1").options;
+  const Options options = parse_options("start=100,count=1")->options;
   FrameClock clock(options);
   EXPECT_EQ(clock.stamping(), Stamping::reusable);
   while (clock.frame() < 97) clock.next_frame();
@@ -55,7 +55,7 @@ TEST(Window, OneTimeBuffersAreStampedOnlyNearIt) {
 // For each letter, whether it ends a frame: w is a submit with work, e one without, p a present,
 // m a mark, + and - a window that comes and goes, and t the passing of 4 ms.
 std::string boundaries(const std::string& text, std::string_view steps) {
-  const Options options = parse_options(text).options;
+  const Options options = parse_options(text)->options;
   FrameClock clock(options);
   const std::map<char, Signal> signals = {{'w', Signal::submit},
                                           {'e', Signal::submit},
@@ -65,8 +65,8 @@ std::string boundaries(const std::string& text, std::string_view steps) {
   std::string ends;
   uint64_t now = 0;
   for (const char step : steps) {
-    if (step == '+') clock.add_window();
-    if (step == '-') clock.remove_window();
+    if (step == '+') clock.add_windows(1);
+    if (step == '-') clock.add_windows(-1);
     if (step == 'w') clock.note_work(now);
     if (step == 't') now += 4'000'000;
     const bool ended = signals.contains(step) && clock.ends_frame(signals.at(step), now);

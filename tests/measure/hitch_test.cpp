@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "measure/hitch_filter.h"
+#include "measure/rows/hitch_filter.h"
 #include "tests/measure/fake_gpu.h"
 
 namespace drawmeter::test {
@@ -47,16 +47,16 @@ TEST(Hitch, AFrameThatIsSlowOnTheCpuCountsAndIsWrittenWhileTheProgramRuns) {
 }
 
 TEST(Hitch, HoldsOnlyItsHistory) {
-  struct : RowSink {
+  struct : Sink {
     void add(const drawmeter::Row&) override { ADD_FAILURE(); }
   } nowhere;
-  const Options options = parse_options("hitch=1s").options;
+  const Options options = parse_options("hitch=1s")->options;
   Tally tally;
   RowBudget budget(4);
   HitchFilter filter(options, nowhere, tally, budget);
   for (uint64_t frame = 0; frame < 1000; ++frame) {
     filter.add({.frame = frame, .events = 1});
-    filter.settle(frame + 1, frame + 1);
+    filter.note(RoundEnd{.settled = frame + 1, .frame = frame + 1});
   }
   EXPECT_EQ(tally.events_passed_over, 997);
   EXPECT_TRUE(budget.take(1));

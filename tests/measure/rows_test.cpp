@@ -1,6 +1,9 @@
 // Where rows begin and end in each mode.
 #include <gmock/gmock.h>
 
+#include <set>
+#include <sstream>
+
 #include "tests/measure/fake_gpu.h"
 #include "tests/support/property.h"
 
@@ -170,9 +173,14 @@ class AnyWork {
 
   uint64_t events = 0;
   uint64_t time = 0;
+  std::vector<int> picks;  // Given those of another, it does the same work.
 
  private:
-  static int pick(int choices) { return *rc::gen::resize(100, rc::gen::inRange(0, choices)); }
+  int pick(int choices) {
+    if (picked_ == picks.size())
+      picks.push_back(*rc::gen::resize(100, rc::gen::inRange(0, choices)));
+    return picks[picked_++];
+  }
 
   void event(FakeBuffer& buffer) {
     const uint64_t cost = pick(100);
@@ -214,6 +222,7 @@ class AnyWork {
 
   FakeGpu& gpu_;
   std::vector<FakeBuffer*> chain_;
+  size_t picked_ = 0;
 };
 
 TEST(Modes, AllConserveEventsAndTimeOverAnyCommands) {
@@ -237,6 +246,34 @@ TEST(Modes, AllConserveEventsAndTimeOverAnyCommands) {
     }
     RC_ASSERT(capture.events() == work.events);
     RC_ASSERT(time == static_cast<double>(work.time));
+  });
+}
+
+TEST(FastPaths, ChangeNoRowOverAnyCommands) {
+  check_property([] {
+    const std::string options =
+        *rc::gen::element<std::string>("draw", "shader", "rt", "batch", "frame") +
+        *rc::gen::element("", "", ",interval=3", ",batch_size=3");
+    const bool tiler = *rc::gen::arbitrary<bool>();
+    std::vector<int> picks;
+    const auto lines_with = [&](bool fast_paths) {
+      FakeGpu gpu(options, tiler, fast_paths);
+      AnyWork work(gpu);
+      work.picks = picks;
+      for (int submits = 0; submits < 6; ++submits) {
+        work.submit();
+        if (submits % 2) gpu.present();
+      }
+      picks = work.picks;
+      gpu.finish();
+      // The queues' rows may be written in any order.
+      std::istringstream text(read_file(gpu.session().options().file));
+      std::multiset<std::string> lines;
+      for (std::string line; std::getline(text, line);) lines.insert(line);
+      return lines;
+    };
+    const std::multiset<std::string> fast = lines_with(true);
+    RC_ASSERT(fast == lines_with(false));
   });
 }
 

@@ -1,4 +1,4 @@
-#include "measure/sampling.h"
+#include "measure/rows/sampling.h"
 
 #include <gmock/gmock.h>
 
@@ -105,14 +105,14 @@ class SilentSampler final : public perf::Sampler {
   const perf::Layout& layout() const override { return layout_; }
   perf::SampleClock clock() const override { return {}; }
   std::chrono::nanoseconds period() const override { return {}; }
-  std::optional<perf::Error> read(const Sink&) override { return std::nullopt; }
+  Result<void> read(const Sink&) override { return {}; }
 
  private:
   const perf::Layout layout_{"silent", {perf::Join::sum}};
 };
 
 TEST(SampledRows, CountAgainstBufferSizeWhileTheyWait) {
-  struct : RowSink {
+  struct : Sink {
     void add(const drawmeter::Row&) override { ++rows; }
     int rows = 0;
   } sink;
@@ -128,7 +128,7 @@ TEST(SampledRows, CountAgainstBufferSizeWhileTheyWait) {
   waiting.expect({}, clock);
   for (int row = 0; row < 3; ++row) waiting.add({.raws = {perf::Value()}});
   EXPECT_FALSE(budget.take(1));
-  sampling->advance(monotonic_ns() + 1'000'000'000);
+  sampling->advance(os::now_ns() + 1'000'000'000);
   EXPECT_EQ(sink.rows, 3);
   EXPECT_TRUE(budget.take(3));
 }

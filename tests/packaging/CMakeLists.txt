@@ -7,10 +7,10 @@ add_test(NAME Packages.AreMade
                  "${PROJECT_BINARY_DIR}/packages")
 set_tests_properties(Packages.AreMade PROPERTIES LABELS packaging FIXTURES_SETUP packages)
 
-foreach(way lintian deb tarball system home)
-  add_test(NAME Packages.${way}
-           COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/ways" "${PROJECT_BINARY_DIR}" ${way})
-  set_tests_properties(Packages.${way} PROPERTIES
+foreach(method lintian deb tarball system home)
+  add_test(NAME Packages.${method}
+           COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install_test" "${PROJECT_BINARY_DIR}" ${method})
+  set_tests_properties(Packages.${method} PROPERTIES
     LABELS packaging FIXTURES_REQUIRED packages SKIP_RETURN_CODE 77 TIMEOUT 300)
 endforeach()
 

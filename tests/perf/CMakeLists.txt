@@ -1,2 +1,2 @@
-drawmeter_test(perf columns_test.cpp files_test.cpp model_test.cpp)
+drawmeter_test(perf columns_test.cpp model_test.cpp)
 target_link_libraries(perf_test PRIVATE drawmeter_measure)

@@ -1,8 +1,8 @@
 // From the raw values of rows to their cells.
 #include <gmock/gmock.h>
 
-#include "measure/counter_columns.h"
-#include "measure/row_merger.h"
+#include "measure/output/counter_columns.h"
+#include "measure/rows/row_merger.h"
 
 namespace drawmeter {
 namespace {
@@ -21,7 +21,7 @@ QueueCounters hit_rate() {
   return counters;
 }
 
-struct Cells final : RowSink {
+struct Cells final : Sink {
   void add(const Row& row) override { columns.append_cells(row, text); }
 
   CounterColumns columns;
@@ -30,7 +30,7 @@ struct Cells final : RowSink {
 
 std::string frame_of(const std::vector<Row>& rows) {
   Cells cells;
-  cells.columns.offer(hit_rate());
+  cells.columns.add_columns(hit_rate());
   cells.columns.add_queue(hit_rate());
   RowMerger merger({.mode = Mode::frame}, cells, hit_rate());
   for (const Row& row : rows) merger.add(row);
@@ -58,15 +58,15 @@ TEST(CounterColumns, QueuesFillOnlyTheirOwnAndLateOnesAreReported) {
   QueueCounters other;
   other.add(layout);
   Cells cells;
-  cells.columns.offer(other);
-  cells.columns.offer(hit_rate());
-  cells.columns.offer(other);
+  cells.columns.add_columns(other);
+  cells.columns.add_columns(hit_rate());
+  cells.columns.add_columns(other);
   EXPECT_EQ(cells.columns.fix_header(), ",stats:n,\"oa:Hit, Rate\"");
 
   layout.source = "khr";
   other.add(layout);
   testing::internal::CaptureStderr();
-  cells.columns.offer(other);
+  cells.columns.add_columns(other);
   EXPECT_THAT(testing::internal::GetCapturedStderr(), testing::HasSubstr("khr: a device"));
   cells.columns.add_queue(hit_rate());
   cells.columns.add_queue(other);

@@ -1,11 +1,11 @@
-// Values, names, selections and turns.
+// Values, names, selections and multiplex sets.
 #include <gmock/gmock.h>
 
 #include <cstdlib>
 #include <random>
 
+#include "perf/multiplex.h"
 #include "perf/statistics.h"
-#include "perf/turns.h"
 #include "perf/wide.h"
 
 namespace drawmeter::perf {
@@ -70,7 +70,9 @@ Catalogue example() {
   return catalogue;
 }
 
-Selection selected(const std::string& option) { return select(example(), Wishes(option).of("oa")); }
+Selection selected(const std::string& option) {
+  return select(example(), CounterRequest(option).of("oa"));
+}
 
 TEST(Selection, NamesMatchWhateverTheirCaseSpacesAndPunctuation) {
   EXPECT_EQ(selected(" OA : ps_threads + stats + oa:VsThreads+oa:PS-THREADS").counters,
@@ -95,9 +97,9 @@ TEST(Selection, AnUnknownNameGetsTheNearestAndSpoilsNothingElse) {
   ASSERT_EQ(selection.problems.size(), 3);
   EXPECT_THAT(selection.problems[0].text(), HasSubstr("'vs thraeds'; did you mean 'VS Threads'"));
   EXPECT_THAT(selection.problems[1].text(), HasSubstr("`drawmeter counters` lists them"));
-  EXPECT_THAT(Wishes("stat:x").problems().at(0).text(), HasSubstr("did you mean 'stats'?"));
-  EXPECT_THAT(Wishes("vs_invocations").problems().at(0).text(), HasSubstr("SOURCE:NAME"));
-  EXPECT_THAT(Wishes("++").problems(), IsEmpty());
+  EXPECT_THAT(CounterRequest("stat:x").problems().at(0).text(), HasSubstr("did you mean 'stats'?"));
+  EXPECT_THAT(CounterRequest("vs_invocations").problems().at(0).text(), HasSubstr("SOURCE:NAME"));
+  EXPECT_THAT(CounterRequest("++").problems(), IsEmpty());
 }
 
 // As Mesa's Intel driver decides: the first counter chooses a set, in which all must be.
@@ -111,17 +113,17 @@ bool in_first_set(std::span<const CounterId> counters) {
   return false;
 }
 
-TEST(Turns, ACommonCounterCostsNoTurnOfItsOwn) {
-  EXPECT_EQ(split_into_turns({.counters = {0, 2}}, in_first_set), (Turns{{2, 0}}));
-  EXPECT_EQ(split_into_turns({.counters = {0, 1, 2}}, in_first_set), (Turns{{0, 1}, {2}}));
+TEST(MultiplexSets, ACommonCounterNeedsNoSetOfItsOwn) {
+  EXPECT_EQ(split_into_sets({.counters = {0, 2}}, in_first_set), (MultiplexSets{{2, 0}}));
+  EXPECT_EQ(split_into_sets({.counters = {0, 1, 2}}, in_first_set), (MultiplexSets{{0, 1}, {2}}));
 }
 
-TEST(Turns, WhatDoesNotFitIsNamed) {
+TEST(MultiplexSets, WhatDoesNotFitIsNamed) {
   const Selection selection{.counters = {1, 3}, .if_they_fit = {0, 2}};
-  const Turns turns = split_into_turns(selection, in_first_set);
+  const MultiplexSets sets = split_into_sets(selection, in_first_set);
   std::vector<Error> notices;
-  const Layout layout = layout_of_turns(example(), selection, {&turns, 1}, notices);
-  EXPECT_EQ(turns, (Turns{{1, 0}}));
+  const Layout layout = layout_of_sets(example(), selection, {&sets, 1}, notices);
+  EXPECT_EQ(sets, (MultiplexSets{{1, 0}}));
   EXPECT_EQ(layout.heading(layout.columns.at(0)), "oa:PS Threads");
   ASSERT_EQ(notices.size(), 2);
   EXPECT_THAT(notices[0].reason, testing::EndsWith(": % Busy"));

@@ -1,4 +1,4 @@
-drawmeter_room(made_capture made_capture.cpp)
+drawmeter_module(made_capture made_capture.cpp)
 target_link_libraries(made_capture PRIVATE fmt::fmt)
 
 drawmeter_test(report

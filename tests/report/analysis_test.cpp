@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "report/findings.h"
-#include "report/text_report.h"
+#include "report/analysis/findings.h"
+#include "report/write/text_report.h"
 #include "tests/report/fixture.h"
 
 namespace drawmeter::test {
@@ -31,7 +31,7 @@ TEST(Analysis, EveryDimensionHoldsEachRowOnce) {
     }
     const Analysis analysis = analyse_text(capture.text());
     for (const Dimension dimension : all_dimensions) {
-      Tally sum;
+      Totals sum;
       for (const Group& group : analysis.by(dimension)) sum.add(group.total);
       ASSERT_EQ(std::tuple(sum.rows, sum.events, sum.ns), std::tuple(300, events, 1000.0 * us))
           << name_of(dimension);
@@ -45,14 +45,14 @@ TEST(Analysis, PercentilesAreOfWholeFrames) {
     const double us = 1001 + i * 37 % 100;  // Each of 1001 to 1100, once.
     capture.add(i, {.us = 1000, .idle_us = 500}).add(i, {.us = us - 1000});
   }
-  const Pace pace = analyse_text(capture.text()).pace;
-  EXPECT_EQ(pace.warm_up_frames, 0);
-  EXPECT_EQ(pace.gpu.median, 1'050'500);
-  EXPECT_EQ(pace.gpu.p95, 1'095'000);
-  EXPECT_EQ(pace.gpu.p99, 1'099'000);
-  EXPECT_EQ(pace.gpu.worst, 1'100'000);
-  EXPECT_EQ(pace.gpu.worst_frame, 27);
-  EXPECT_EQ(pace.period.value().worst, 1'600'000);
+  const FrameStats stats = analyse_text(capture.text()).stats;
+  EXPECT_EQ(stats.warm_up_frames, 0);
+  EXPECT_EQ(stats.gpu.median, 1'050'500);
+  EXPECT_EQ(stats.gpu.p95, 1'095'000);
+  EXPECT_EQ(stats.gpu.p99, 1'099'000);
+  EXPECT_EQ(stats.gpu.worst, 1'100'000);
+  EXPECT_EQ(stats.gpu.worst_frame, 27);
+  EXPECT_EQ(stats.period.value().worst, 1'600'000);
 }
 
 TEST(Analysis, WarmUpIsInTheTotalsButNotInTheTypicalFigures) {
@@ -62,8 +62,8 @@ TEST(Analysis, WarmUpIsInTheTotalsButNotInTheTypicalFigures) {
     capture.add(frame, {.us = frame < 3 ? 5000.0 : 100.0, .label = "scene"});
   }
   const Analysis analysis = analyse_text(capture.text());
-  EXPECT_EQ(analysis.pace.warm_up_frames, 3);
-  EXPECT_EQ(analysis.pace.gpu.worst, 100'000);
+  EXPECT_EQ(analysis.stats.warm_up_frames, 3);
+  EXPECT_EQ(analysis.stats.gpu.worst, 100'000);
   EXPECT_THAT(totals(analysis, Dimension::label),
               ElementsAre(Pair("upload", 90'000), Pair("scene", 16'700)));
   const Group& costliest = *analysis.by_typical_cost(Dimension::label).at(0);
@@ -102,12 +102,13 @@ TEST(Analysis, SaysWhetherTheGpuIsTheLimit) {
     }
     return analyse_text(capture.text());
   };
-  EXPECT_THAT(describe_limit(with_idle(100)), HasSubstr("The GPU is the limit"));
-  EXPECT_THAT(describe_limit(with_idle(11'667)), HasSubstr("60 fps suggests vsync"));
+  EXPECT_THAT(describe_bottleneck(with_idle(100)), HasSubstr("The GPU is the limit"));
+  EXPECT_THAT(describe_bottleneck(with_idle(11'667)), HasSubstr("60 fps suggests vsync"));
   const Analysis half = with_idle(5000);
-  EXPECT_THAT(describe_limit(half), HasSubstr("not the limit: its busiest queue is busy for 50%"));
-  EXPECT_DOUBLE_EQ(half.pace.queues.at(0).busy_share(), 0.5);
-  EXPECT_DOUBLE_EQ(half.pace.queues.at(1).busy_share(), 0.1);
+  EXPECT_THAT(describe_bottleneck(half),
+              HasSubstr("not the limit: its busiest queue is busy for 50%"));
+  EXPECT_DOUBLE_EQ(half.stats.queues.at(0).busy_share(), 0.5);
+  EXPECT_DOUBLE_EQ(half.stats.queues.at(1).busy_share(), 0.1);
 }
 
 TEST(Analysis, TheGapBetweenTwoWindowsIsNoFramePeriod) {
@@ -115,9 +116,9 @@ TEST(Analysis, TheGapBetweenTwoWindowsIsNoFramePeriod) {
   for (const uint64_t frame : {10, 11, 12, 500, 501}) {
     capture.add(frame, {.us = 100, .idle_us = frame == 500 ? 9e6 : 100});
   }
-  const Pace pace = analyse_text(capture.text()).pace;
-  EXPECT_EQ(pace.period.value().worst, 200'000);
-  EXPECT_DOUBLE_EQ(pace.queues.at(0).busy_share(), 0.5);
+  const FrameStats stats = analyse_text(capture.text()).stats;
+  EXPECT_EQ(stats.period.value().worst, 200'000);
+  EXPECT_DOUBLE_EQ(stats.queues.at(0).busy_share(), 0.5);
 }
 
 TEST(Analysis, APassIsKnownByLabelTargetAndPlace) {
@@ -172,7 +173,7 @@ TEST(Analysis, RatiosAreWeightedByTimeAndEmptyCellsAreNotZero) {
       "oa:Busy": {"unit": "percent", "additive": false},
       "oa:Reads": {"unit": "bytes", "additive": true},
       "oa:Never": {"unit": "count", "additive": true}}})");
-  const Tally& shader = analysis.by(Dimension::shader).at(0).total;
+  const Totals& shader = analysis.by(Dimension::shader).at(0).total;
   EXPECT_EQ(shader.counter(0, analysis.counters[0]), 80);
   EXPECT_EQ(shader.counter(1, analysis.counters[1]), 12);
   EXPECT_EQ(shader.counter(2, analysis.counters[2]), std::nullopt);
@@ -192,7 +193,7 @@ TEST(Analysis, AFrameRangeIncludesBothEnds) {
   EXPECT_EQ(total_us("1-3"), 14);
   EXPECT_EQ(total_us("2"), 4);
   EXPECT_EQ(total_us("4-"), 48);
-  for (const char* bad : {"3-1", "a", "-", "1-2-3", "7-9"}) EXPECT_THROW(total_us(bad), Refusal);
+  for (const char* bad : {"3-1", "a", "-", "1-2-3", "7-9"}) EXPECT_THROW(total_us(bad), UserError);
 }
 
 TEST(Findings, ATiledDrawIsNeverNamedAsTheCostliest) {

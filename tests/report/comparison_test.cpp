@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "report/diff_report.h"
+#include "report/write/diff_report.h"
 #include "tests/report/fixture.h"
 
 namespace drawmeter::test {

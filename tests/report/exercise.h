@@ -5,16 +5,16 @@
 #include <stdexcept>
 #include <string>
 
-#include "report/diff_report.h"
-#include "report/error.h"
-#include "report/html_report.h"
-#include "report/json_report.h"
-#include "report/text_report.h"
-#include "report/trace_export.h"
+#include "report/common/user_error.h"
+#include "report/write/diff_report.h"
+#include "report/write/html_report.h"
+#include "report/write/json_report.h"
+#include "report/write/text_report.h"
+#include "report/write/trace_export.h"
 
 namespace drawmeter::test {
 
-// Returns the JSON report, or nothing if the file is refused. Any other exception is a fault.
+// Returns the JSON report, or nothing if the file is rejected. Any other exception is a fault.
 inline std::string exercise(const std::string& path) {
   using namespace report;
   try {
@@ -35,7 +35,7 @@ inline std::string exercise(const std::string& path) {
     diff_text(compare(side, side), 5, {});
     export_trace(again, {}, [](std::string_view) {});
     return json_report(analysis, Dimension::draw, 10);
-  } catch (const Refusal&) {
+  } catch (const UserError&) {
     return {};
   }
 }

@@ -5,8 +5,8 @@
 
 #include <string>
 
-#include "report/analysis.h"
-#include "report/error.h"
+#include "report/analysis/analysis.h"
+#include "report/common/user_error.h"
 #include "tests/report/made_capture.h"
 #include "tests/support/files.h"
 
@@ -44,13 +44,13 @@ inline Analysis analyse_text(const std::string& text, const std::string& json = 
   return analyse(reader, request);
 }
 
-// The message that the text is refused with; empty if it is accepted.
-inline std::string refusal_of(const std::string& text, const std::string& json = "") {
+// The message that the text is rejected with; empty if it is accepted.
+inline std::string error_message_of(const std::string& text, const std::string& json = "") {
   try {
     analyse_text(text, json);
     return "";
-  } catch (const Refusal& refusal) {
-    return refusal.what();
+  } catch (const UserError& error) {
+    return error.what();
   }
 }
 

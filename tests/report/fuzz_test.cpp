@@ -21,19 +21,19 @@ std::string mutated(std::string text, std::mt19937& random) {
   return text;
 }
 
-TEST(Fuzz, DamagedCapturesAreReportedOrRefused) {
+TEST(Fuzz, DamagedCapturesAreReportedOrRejected) {
   const std::string path = SOURCE_DIR "/tests/report/format1/demo.csv";
   const std::string text = read_file(path), json = read_file(path + ".json");
   std::mt19937 random(1);
-  int accepted = 0, refused = 0;
+  int accepted = 0, rejected = 0;
   for (int round = 0; round < 400; ++round) {
     const CaptureFile file(mutated(text, random), round % 2 ? mutated(json, random) : json);
     const std::string report = exercise(file.path());
-    ++(report.empty() ? refused : accepted);
+    ++(report.empty() ? rejected : accepted);
     ASSERT_TRUE(report.empty() || nlohmann::json::accept(report)) << report;
   }
   EXPECT_GT(accepted, 40);
-  EXPECT_GT(refused, 40);
+  EXPECT_GT(rejected, 40);
 }
 
 }  // namespace

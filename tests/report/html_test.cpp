@@ -1,7 +1,7 @@
 // What the page holds. page_test.py checks what it does in a browser.
 #include <fmt/core.h>
 
-#include "report/html_report.h"
+#include "report/write/html_report.h"
 #include "tests/report/fixture.h"
 
 namespace drawmeter::test {
@@ -46,7 +46,7 @@ TEST(Html, ThinningAFrameKeepsItsTimeAndItsLongRows) {
     frame.rows.push_back({.pass = i, .events = 1, .count = i, .time_ns = ns, .site = site});
     frame.gpu_ns += ns;
   }
-  frame.thin_out(100);
+  frame.downsample(100);
   double ns = 0;
   for (const KeptRow& row : frame.rows) ns += row.time_ns;
   EXPECT_EQ(ns, 5999);

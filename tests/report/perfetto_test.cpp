@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "report/trace_export.h"
+#include "report/write/trace_export.h"
 #include "tests/report/fixture.h"
 #include "tests/support/process.h"
 #include "tests/support/requirements.h"
@@ -62,27 +62,33 @@ Words slices_in(std::vector<Packet> packets) {
   return slices;
 }
 
-// The vectors were encoded by protoc from Perfetto's schema.
+// Adds field 58, the monotonic clock's id, to a packet of under 125 bytes.
+std::string on_monotonic_clock(const std::string& hex) {
+  return fmt::format("0a{:02x}{}d00303", hex.size() / 2 + 1, hex.substr(4));
+}
+
+// The vectors were encoded by protoc from Perfetto's schema, for its default clock. The first, the
+// snapshot of that one clock, is put together from the schema's field numbers.
 TEST(Perfetto, WritesTheBytesThatTheSchemaGives) {
   Words packets;
   const auto as_hex = [&](std::string_view bytes) {
     packets.emplace_back();
     for (const unsigned char byte : bytes) packets.back() += fmt::format("{:02x}", byte);
   };
-  PerfettoWriter writer(as_hex, TraceClock::boottime);
-  const PerfettoWriter::ClockReading readings[] = {{TraceClock::boottime, 1000},
-                                                   {TraceClock::monotonic, 900}};
-  writer.clock_snapshot(readings);
+  PerfettoWriter writer(as_hex);
   writer.counter_value(writer.add_counter({"busy", "percent"}), 2000, 2500, 50);
   writer.track(7, "cpu");
   writer.begin_slice(7, 1500, "submit");
   writer.end_slice(7, 1600);
   EXPECT_THAT(
       packets,
-      ElementsAre("0a1432100a05080610e8070a05080310840710065001",
-                  "0a2340d00f5001a2031b0a0c0a0a08011204627573793825120b0801190000000000000000",
-                  "0a1540c4135001a2030d120b0801190000000000004940", "0a0c5001e2030708071203637075",
-                  "0a1440dc0b50015a0d48015807ba01067375626d6974", "0a0b40c00c50015a0448025807"));
+      ElementsAre("0a0c32080a040803100010035001",
+                  on_monotonic_clock(
+                      "0a2340d00f5001a2031b0a0c0a0a08011204627573793825120b0801190000000000000000"),
+                  on_monotonic_clock("0a1540c4135001a2030d120b0801190000000000004940"),
+                  "0a0c5001e2030708071203637075",
+                  on_monotonic_clock("0a1440dc0b50015a0d48015807ba01067375626d6974"),
+                  on_monotonic_clock("0a0b40c00c50015a0448025807")));
 }
 
 TEST(Perfetto, SlicesNestByFrameLabelAndPassOnTheCpusClock) {

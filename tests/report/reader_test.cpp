@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <random>
 
-#include "report/numbers.h"
+#include "report/read/numbers.h"
 #include "tests/report/fixture.h"
 #include "tests/support/requirements.h"
 
@@ -27,7 +27,7 @@ void expect_plain_capture(const Analysis& analysis) {
               ElementsAre(Pair("caf\u00e9", 3703.5), Pair("sky", 0.75)));
   EXPECT_THAT(totals(analysis, Dimension::pass), ElementsAre(Pair("8x8", 3704.25)));
   EXPECT_EQ(analysis.by(Dimension::draw).at(0).count, 1920);
-  EXPECT_NEAR(analysis.pace.period.value().median, 1'300'000, 1);
+  EXPECT_NEAR(analysis.stats.period.value().median, 1'300'000, 1);
 }
 
 template <class Change>
@@ -189,13 +189,27 @@ TEST(Reader, MesasClockMayWrap) {
   EXPECT_EQ(analysis.frames.at(2).period_ns, 20'000);
 }
 
-TEST(Reader, AnythingElseIsRefusedWithFileAndLine) {
+TEST(Reader, Utf16OfAnyCharacterBecomesUtf8) {
+  // An odd number of units a line puts a surrogate pair across the decoder's chunks.
+  std::u16string text = u"\ufeffframe,time_us,label\n";
+  for (int i = 0; i < 40'000; ++i) text += u"1,2,\u00e9\u20ac\U0001f600\n";
+  const CaptureFile file({reinterpret_cast<const char*>(text.data()), 2 * text.size()});
+  int matching = 0;
+  Reader(file.path()).read({}, [&](std::span<const Row> rows) {
+    for (const Row& row : rows) matching += row.label == "\u00e9\u20ac\U0001f600";
+  });
+  EXPECT_EQ(matching, 40'000);
+}
+
+TEST(Reader, AnythingElseIsRejectedWithFileAndLine) {
   const std::string plain = plain_capture();
   const std::pair<std::string, std::string> cases[] = {
       {"", "c.csv is empty"},
       {"a,b\n1,2\n", "c.csv:1: not a capture"},
       {"\x1f\x8b...", "zcat"},
       {"\x28\xb5\x2f\xfd" + std::string(99, '\xff'), "damaged zstd"},
+      {"\xfe\xff\xdc\x01", "damaged UTF-16"},
+      {"\xfe\xff\xd8\x01\x01\x01", "damaged UTF-16"},
       {std::string(3'000'000, '\0'), "c.csv:1: the line is longer than 1 MB"},
       {plain + std::string(1'000'001, 'x') + '\n', "c.csv:8: the line is longer than 1 MB"},
       {mesa_header + "hello\n", "c.csv:2: this line is not a row"},
@@ -210,7 +224,7 @@ TEST(Reader, AnythingElseIsRefusedWithFileAndLine) {
       {replaced(replaced(plain, ",", ";"), "0.250", "0,250"), "the file's decimal mark is '.'"},
       {replaced(plain, "1234.500", "1.234.500"), "c.csv:2: `time_us` is '1.234.500'"},
   };
-  for (const auto& [text, message] : cases) EXPECT_THAT(refusal_of(text), HasSubstr(message));
+  for (const auto& [text, message] : cases) EXPECT_THAT(error_message_of(text), HasSubstr(message));
 }
 
 TEST(Reader, RowsAndLineNumbersKeepTheirOrderAcrossThreads) {
@@ -224,7 +238,7 @@ TEST(Reader, RowsAndLineNumbersKeepTheirOrderAcrossThreads) {
   EXPECT_EQ(in_order, 20'000);
   const std::string twice_bad =
       replaced(replaced(capture.text(), ",draw,12345,", ",draw,x,"), ",draw,15000,", ",draw,y,");
-  EXPECT_THAT(refusal_of(twice_bad), HasSubstr("c.csv:12347: `count` is 'x'"));
+  EXPECT_THAT(error_message_of(twice_bad), HasSubstr("c.csv:12347: `count` is 'x'"));
 }
 
 TEST(Reader, ACompressedCaptureMayStillBeGrowing) {
@@ -236,7 +250,7 @@ TEST(Reader, ACompressedCaptureMayStillBeGrowing) {
 
 TEST(Reader, TheJsonIsCheckedButNotNeeded) {
   const std::string plain = plain_capture();
-  EXPECT_THAT(refusal_of(plain, R"({"format": 2})"), HasSubstr("use a newer drawmeter"));
+  EXPECT_THAT(error_message_of(plain, R"({"format": 2})"), HasSubstr("use a newer drawmeter"));
   EXPECT_THAT(analyse_text(plain, "{\"form").warnings, ElementsAre(HasSubstr("without it")));
   EXPECT_THAT(analyse_text(plain, R"({"format": 1, "complete": true, "rows": 7})").warnings,
               ElementsAre(HasSubstr("counts 7 rows, but the file has 6")));

@@ -160,17 +160,17 @@ TEST_P(Stress, FifoFlood) {
 }
 
 TEST_P(Stress, ExitFromAnotherThread) {
-  for (const std::string way : {"exit_drawing", "exit_aside"}) {
+  for (const std::string order : {"exit_drawing", "exit_aside"}) {
     Subject subject(GetParam(), "file=capture.csv",
                     {.environment = {{"MOCK_VULKAN_LATENCY_US", "50000"}}});
     subject.order("frames", 1);
-    subject.order(way);
+    subject.order(order);
     const Capture capture = read_capture(subject.finish().path("capture.csv"));
     EXPECT_TRUE(capture.metadata->complete);
     // A context that is current on another thread is out of reach.
-    const uint64_t lost = GetParam().is_gl && way == "exit_aside" ? 3 : 0;
-    EXPECT_EQ(capture.events(), subject.draws() - lost) << way;
-    EXPECT_EQ(capture.unmeasured_events(), lost) << way;
+    const uint64_t lost = GetParam().is_gl && order == "exit_aside" ? 3 : 0;
+    EXPECT_EQ(capture.events(), subject.draws() - lost) << order;
+    EXPECT_EQ(capture.unmeasured_events(), lost) << order;
   }
 }
 

@@ -7,8 +7,15 @@ namespace {
 
 // Returns whether measuring went on to the end.
 bool expect_accounted_or_ended(const VulkanRun& run, const VulkanRun& plain) {
+  // Where we cannot even note an instance or a device, its creation fails, as Vulkan allows.
+  if (run.status == out_of_memory_status) return false;
+  const bool without_vulkan = contains(run.out, "no memory for Vulkan");
   EXPECT_EQ(run.statement.hash, plain.statement.hash);
-  EXPECT_EQ(run.statement.events, plain.statement.events);
+  if (without_vulkan) {
+    EXPECT_EQ(run.statement.events.size(), plain.statement.events.size() - 1);
+  } else {
+    EXPECT_EQ(run.statement.events, plain.statement.events);
+  }
   const std::string path = run.path("capture.csv");
   const bool ended = contains(run.err, "(measuring is off)");
   if (ended && !exists(path + ".json")) return false;
@@ -41,14 +48,14 @@ std::vector<Case> cases_for(const Api& api) {
 class Allocations {
  public:
   Allocations(const Api& api, Case one)
-      : api_(api), case_(std::move(one)), plain_(run_with(plenty_)) {}
+      : api_(api), case_(std::move(one)), plain_(run_with(unlimited_)) {}
 
   // At full size all of them; else a few, spread over the run.
-  void fail_each(scarcity::Thread thread, bool for_good) {
-    const uint64_t all = plenty_->allocations[thread];
+  void fail_each(scarcity::Thread thread, bool for_good, uint64_t few) {
+    const uint64_t all = unlimited_->allocations[thread];
     ASSERT_GT(all, 0);
-    const uint64_t step = sized(all / (api_.is_gl ? 1 : 8) + 1, 1);
-    // The first is made as the library loads: the C++ runtime's room for exceptions.
+    const uint64_t step = sized(all / few + 1, 1);
+    // One is made as each library loads: the C++ runtime's reserve for exceptions.
     const uint64_t first = thread == scarcity::main_thread && for_good ? 2 : 1;
     for (uint64_t at = first + step / 2; at <= all; at += step) fail_one(thread, at, for_good);
   }
@@ -57,9 +64,8 @@ class Allocations {
 
  private:
   VulkanRun run_with(const Scarcity& scarcity) const {
-    const Circumstances circumstances{
-        .scene = case_.scene, .scarcity = &scarcity, .excused = case_.excused};
-    return Subject(api_, case_.options + ",file=capture.csv", circumstances).finish();
+    const SceneSetup setup{.scene = case_.scene, .scarcity = &scarcity, .excused = case_.excused};
+    return Subject(api_, case_.options + ",file=capture.csv", setup).finish();
   }
 
   void fail_one(scarcity::Thread thread, uint64_t at, bool for_good) {
@@ -75,20 +81,21 @@ class Allocations {
 
   const Api& api_;
   const Case case_;
-  const Scarcity plenty_;
+  const Scarcity unlimited_;
   const VulkanRun plain_;
 };
 
 TEST_P(Stress, FailingAllocations) {
   uint64_t failed = 0;
   const std::vector<Case> cases = cases_for(GetParam());
+  const uint64_t few = GetParam().is_gl ? 1 : 8;
   // The collector is the same for each API, and the first two cases take it down all its paths.
   const bool sweeps_collector = !at_full_size() || GetParam().name == std::string_view("Vulkan");
   for (size_t i = 0; i < cases.size(); ++i) {
     Allocations allocations(GetParam(), cases[i]);
     for (const bool for_good : {false, true}) {
-      allocations.fail_each(scarcity::main_thread, for_good);
-      if (sweeps_collector && i < 2) allocations.fail_each(scarcity::other_threads, for_good);
+      allocations.fail_each(scarcity::main_thread, for_good, few);
+      if (sweeps_collector && i < 2) allocations.fail_each(scarcity::other_threads, for_good, few);
     }
     failed += allocations.failed;
   }
@@ -96,11 +103,26 @@ TEST_P(Stress, FailingAllocations) {
   figure(failed, " runs, half with one allocation failing and half with all from there on");
 }
 
+// Whichever API starts the session, what is thrown for one must not cross into the other's library.
+TEST(BothApisStress, FailingAllocations) {
+  const Api both{"Both", true, egl_api().environment, "", /*also_vulkan=*/true};
+  uint64_t failed = 0;
+  for (const char* name : {"both-apis", "both-apis gl-first"}) {
+    Allocations allocations(both, {"draw", name});
+    for (const bool for_good : {false, true}) {
+      allocations.fail_each(scarcity::main_thread, for_good, 4);
+      allocations.fail_each(scarcity::other_threads, for_good, 4);
+    }
+    failed += allocations.failed;
+  }
+  EXPECT_GT(failed, 0);
+  Stress::figure(failed, " runs");
+}
+
 TEST_P(GlStress, FailingDriverCalls) {
   const auto run_failing = [&](uint64_t at) {
-    const Circumstances circumstances{.scene = "basic",
-                                      .environment = {{"SPY_FAIL", std::to_string(at)}}};
-    return Subject(GetParam(), "file=capture.csv", circumstances).finish();
+    const SceneSetup setup{.scene = "basic", .environment = {{"SPY_FAIL", std::to_string(at)}}};
+    return Subject(GetParam(), "file=capture.csv", setup).finish();
   };
   const VulkanRun plain = run_failing(0);
   uint64_t failed = 0;

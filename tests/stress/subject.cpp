@@ -10,26 +10,20 @@
 namespace drawmeter::test {
 namespace {
 
-std::vector<Api> vulkan_ways() {
-  const Api direct{"Vulkan", false};
-  if (!at_full_size()) return {direct};
-  return {direct, {"VulkanWrapped", false, {{"MOCK_VULKAN_HOST_QUERY_RESET", "0"}}}};
+std::vector<Api> gl_apis() {
+  if (!at_full_size()) return {egl_api()};
+  return {egl_api(), {"GLX", true, egl_api().environment, " glx"}};
 }
 
-std::vector<Api> gl_ways() {
-  const Api egl{"EGL", true, {{"GALLIUM_DRIVER", "softpipe"}, {"DRAW_USE_LLVM", "0"}}};
-  if (!at_full_size()) return {egl};
-  return {egl, {"GLX", true, egl.environment, " glx"}};
+std::vector<Api> all_apis() {
+  std::vector<Api> apis = {vulkan_api()};
+  if (at_full_size()) apis.push_back(vulkan_api_with_gpu_readback());
+  for (const Api& api : gl_apis()) apis.push_back(api);
+  return apis;
 }
 
-std::vector<Api> all_ways() {
-  std::vector<Api> ways = vulkan_ways();
-  for (const Api& way : gl_ways()) ways.push_back(way);
-  return ways;
-}
-
-Words command_for(const Api& api, const Circumstances& circumstances) {
-  return (api.is_gl ? gl::scene : scene)(circumstances.scene + api.scene_words);
+Words command_for(const Api& api, const SceneSetup& setup) {
+  return (api.is_gl ? gl::scene : scene)(setup.scene + api.scene_words);
 }
 
 // One server for all, since starting it takes longer than most runs.
@@ -38,25 +32,26 @@ std::string shared_display() {
   return server.display();
 }
 
-Launch launch_for(const Api& api, const Circumstances& circumstances) {
-  Launch launch = api.is_gl ? Launch{.named = false} : on_mock({{"TRACE", ""}});
-  launch.validation = false;
+Launch launch_for(const Api& api, bool measured, const SceneSetup& setup) {
+  Launch launch = on_mock({{"TRACE", ""}});
+  launch.named = measured && (!api.is_gl || api.also_vulkan);
+  launch.validation = setup.validation;
   launch.debian_stack = true;
-  launch.status = circumstances.status;
-  if (at_full_size()) launch.timeout = 10 * patience;
+  launch.status = setup.status;
+  launch.may_run_out_of_memory = setup.scarcity && (*setup.scarcity)->first_failure > 0;
+  launch.timeout = at_full_size() ? 10 * setup.timeout : setup.timeout;
   Environment& environment = launch.environment;
   environment.insert(api.environment.begin(), api.environment.end());
-  for (const auto& [name, value] : circumstances.environment) environment[name] = value;
+  for (const auto& [name, value] : setup.environment) environment[name] = value;
   if (contains(api.scene_words, "glx")) environment["DISPLAY"] = shared_display();
-  if (circumstances.scarcity) {
-    environment["SCARCITY_RATIONS"] = circumstances.scarcity->path();
+  if (setup.scarcity) {
+    environment["SCARCITY_QUOTA"] = setup.scarcity->path();
     append_to_list(environment, "PRELOAD", SCARCITY_LIBRARY);
   }
-  if (api.is_gl) append_to_list(environment, "PRELOAD", GL_LIBRARY);
+  if (measured && api.is_gl) append_to_list(environment, "PRELOAD", GL_LIBRARY);
   if (environment.contains("SPY_FAIL")) append_to_list(environment, "PRELOAD", GL_SPY);
   // The scenes bring their own sanitizer, so the rig can stand in front of it.
-  launch.prefix = {"bash", "-c", R"(LD_PRELOAD=$PRELOAD exec -a "${0:-$1}" "$@")",
-                   circumstances.name};
+  launch.prefix = {"bash", "-c", R"(LD_PRELOAD=$PRELOAD exec -a "${0:-$1}" "$@")", setup.name};
   return launch;
 }
 
@@ -66,21 +61,36 @@ bool at_full_size() { return std::getenv("DRAWMETER_STRESS") != nullptr; }
 
 std::ostream& operator<<(std::ostream& stream, const Api& api) { return stream << api.name; }
 
-INSTANTIATE_TEST_SUITE_P(, Stress, ValuesIn(all_ways()), PrintToStringParamName());
-INSTANTIATE_TEST_SUITE_P(, GlStress, ValuesIn(gl_ways()), PrintToStringParamName());
+const Api& vulkan_api() {
+  static const Api api{"Vulkan", false};
+  return api;
+}
+
+const Api& vulkan_api_with_gpu_readback() {
+  static const Api api{"VulkanGpuReadback", false, {{"MOCK_VULKAN_HOST_QUERY_RESET", "0"}}};
+  return api;
+}
+
+const Api& egl_api() {
+  static const Api api{"EGL", true, {{"GALLIUM_DRIVER", "softpipe"}, {"DRAW_USE_LLVM", "0"}}};
+  return api;
+}
+
+INSTANTIATE_TEST_SUITE_P(, Stress, ValuesIn(all_apis()), PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(, GlStress, ValuesIn(gl_apis()), PrintToStringParamName());
 
 void Stress::print_figure(const std::string& text) {
   std::printf("figure: %s: %s\n", UnitTest::GetInstance()->current_test_info()->name(),
               text.c_str());
 }
 
-Scarcity::Scarcity() : rations_(scarcity::map_rations(path().c_str())) {
-  if (!rations_) fail("cannot map " + path());
+Scarcity::Scarcity() : quota_(scarcity::map_quota(path().c_str())) {
+  if (!quota_) fail("cannot map " + path());
 }
 
-Subject::Subject(const Api& api, const std::string& options, const Circumstances& circumstances)
-    : VulkanProgram(options, command_for(api, circumstances), launch_for(api, circumstances)),
-      excused_(circumstances.excused) {}
+Subject::Subject(const Api& api, const std::optional<std::string>& options, const SceneSetup& setup)
+    : VulkanProgram(options, command_for(api, setup), launch_for(api, options.has_value(), setup)),
+      excused_(setup.excused) {}
 
 void Subject::order(const std::string& verb, uint64_t count, uint64_t bytes) {
   process().write_input((Message() << verb << " " << count << " " << bytes << "\n").GetString());

@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/rigs/scarcity/rations.h"
+#include "tests/rigs/scarcity/quota.h"
 #include "tests/support/requirements.h"
 #include "tests/support/sanitizers.h"
 #include "tests/support/vulkan_run.h"
@@ -22,12 +22,17 @@ struct Api {
   bool is_gl;
   Environment environment;
   const char* scene_words = "";
+  bool also_vulkan = false;  // For a GL scene that uses both.
 };
 std::ostream& operator<<(std::ostream& stream, const Api& api);
 
-// A test that runs for each API and, at full size, for each way through it.
+const Api& vulkan_api();
+const Api& vulkan_api_with_gpu_readback();
+const Api& egl_api();
+
+// A test that runs for each API and, at full size, for each readback and window system.
 class Stress : public TestWithParam<Api> {
- protected:
+ public:
   // Prints a line for the table in docs/reliability.md, if the test has passed so far.
   template <class... Parts>
   static void figure(const Parts&... parts) {
@@ -45,29 +50,31 @@ class Scarcity {
  public:
   Scarcity();
   Scarcity(const Scarcity&) = delete;
-  ~Scarcity() { munmap(rations_, sizeof *rations_); }
+  ~Scarcity() { munmap(quota_, sizeof *quota_); }
 
-  scarcity::Rations* operator->() const { return rations_; }
-  std::string path() const { return folder_ / "rations"; }
+  scarcity::Quota* operator->() const { return quota_; }
+  std::string path() const { return folder_ / "quota"; }
 
  private:
   TempFolder folder_;
-  scarcity::Rations* rations_;
+  scarcity::Quota* quota_;
 };
 
-struct Circumstances {
+struct SceneSetup {
   std::string scene = "orders";
   const Scarcity* scarcity = nullptr;
   Environment environment;
   std::string name;  // The program's first argument, if not its path.
   int status = 0;
   std::string excused;  // A complaint of the mock driver's that is let pass.
+  bool validation = false;
+  std::chrono::seconds timeout = patience;
 };
 
-// A scene under measurement.
+// A scene under measurement, or without us if there are no options.
 class Subject : public VulkanProgram {
  public:
-  Subject(const Api& api, const std::string& options, const Circumstances& circumstances = {});
+  Subject(const Api& api, const std::optional<std::string>& options, const SceneSetup& setup = {});
 
   // See tests/apps/orders/orders.h. Returns when the scene has done it.
   void order(const std::string& verb, uint64_t count = 0, uint64_t bytes = 0);

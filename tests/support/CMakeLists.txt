@@ -1,5 +1,5 @@
 # The harness of the integration tests. The files named vulkan_* are all that knows an API.
-drawmeter_room(test_support
+drawmeter_module(test_support
   capture.cpp capture_rules.cpp csv.cpp files.cpp process.cpp requirements.cpp sanitizers.cpp
   statement.cpp text.cpp vulkan_run.cpp xvfb.cpp)
 set_target_properties(test_support PROPERTIES UNITY_BUILD ON)

@@ -78,8 +78,9 @@ Row to_row(const Words& header, const Words& cells) {
 }
 
 QueueInfo to_queue(const nlohmann::json& json) {
-  return {json.at("api"),   json.at("device"),     json.at("driver"),     json.at("tick_ns"),
-          json.at("tiler"), json.at("calibrated"), json.at("clock_pairs")};
+  return {json.at("api"),         json.at("device"),         json.at("driver"),
+          json.at("tick_ns"),     json.at("tiler"),          json.at("calibrated"),
+          json.at("clock_pairs"), json.value("readback", "")};
 }
 
 template <typename Predicate>

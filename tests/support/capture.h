@@ -34,6 +34,7 @@ struct QueueInfo {
   double tick_ns;
   bool tiler, calibrated;
   std::vector<std::pair<uint64_t, uint64_t>> clock_pairs;
+  std::string readback;  // Empty in the capture of an older version.
 };
 
 // The .json file.

@@ -14,7 +14,7 @@ namespace {
   throw testing::AssertionException({result, __FILE__, __LINE__, reason.c_str()});
 }
 
-[[noreturn]] void lack(const std::string& what, const std::string& package) {
+[[noreturn]] void report_missing(const std::string& what, const std::string& package) {
   const std::string reason = what + " is missing; install " + package;
   if (std::getenv("CI")) fail(reason);
   skip(reason);
@@ -33,7 +33,7 @@ void fail(const std::string& reason) {
 }
 
 void require_file(const std::string& path, const std::string& package) {
-  if (!exists(path)) lack(path, package);
+  if (!exists(path)) report_missing(path, package);
 }
 
 std::string require_program(const std::string& name, const std::string& package) {
@@ -41,7 +41,7 @@ std::string require_program(const std::string& name, const std::string& package)
   for (std::string& folder : split(search_path ? search_path : "", ':')) {
     if (exists(folder.append("/").append(name))) return folder;
   }
-  lack(name, package);
+  report_missing(name, package);
 }
 
 }  // namespace drawmeter::test

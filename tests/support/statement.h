@@ -15,6 +15,8 @@ namespace drawmeter::test {
 
 // A scene's exit status when the driver lacks what it needs.
 inline constexpr int unsupported_status = 77;
+// And when it cannot create an instance or a device for want of host memory.
+inline constexpr int out_of_memory_status = 78;
 
 struct Event {
   uint64_t frame, batch, renderpass;

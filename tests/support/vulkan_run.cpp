@@ -81,6 +81,7 @@ void expect_harmless(const VulkanRun& run, const Launch& launch) {
     fail(output.substr(output.find(message), 1500));
   }
   if (contains(run.err, "Sanitizer")) fail(run.err);
+  if (launch.may_run_out_of_memory && run.status == out_of_memory_status) return;
   if (run.status != launch.status)
     fail("exit status " + std::to_string(run.status) + "\n" + run.err);
 }

@@ -26,8 +26,9 @@ struct Launch {
   std::string data_dir;     // The share/ folder with our manifests; the build's if empty.
   bool named = true;        // Whether VK_INSTANCE_LAYERS names our layer.
   bool validation = true;
-  bool display = false;  // Starts an X server.
-  int status = 0;        // The exit status to expect.
+  bool display = false;                // Starts an X server.
+  int status = 0;                      // The exit status to expect.
+  bool may_run_out_of_memory = false;  // Lets `out_of_memory_status` pass too.
   // Keeps to Debian's stack whatever DRAWMETER_TEST_STACK says, for a driver that needs it.
   bool debian_stack = false;
   // A validation message that holds one of these is the program's own doing, and is let pass.

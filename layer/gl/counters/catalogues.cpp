@@ -77,7 +77,7 @@ class CatalogueReader {
                               &capabilities);
     // These are for Intel's own tools, which know what their fields mean, as `intel` does.
     if (name.text().starts_with("Intel_Raw_")) return;
-    add_group(name.text(), {.id = query, .result_size = size, .most_at_once = count});
+    add_group(name.text(), {.id = query, .result_size = size, .max_at_once = count});
     for (GLuint counter = 1; counter <= count; ++counter) read_query_counter(query, counter, size);
   }
 
@@ -103,7 +103,7 @@ class CatalogueReader {
     gl_.GetPerfMonitorCountersAMD(group, &count, &most, 0, nullptr);
     std::vector<GLuint> counters(count);
     gl_.GetPerfMonitorCountersAMD(group, nullptr, nullptr, count, counters.data());
-    add_group(name.text(), {.id = group, .most_at_once = static_cast<size_t>(most)});
+    add_group(name.text(), {.id = group, .max_at_once = static_cast<size_t>(most)});
     for (const GLuint counter : counters) read_monitor_counter(group, counter);
   }
 
@@ -146,13 +146,13 @@ class CatalogueReader {
 }  // namespace
 
 // A target for a stage that the context lacks would be an error.
-perf::Statistics countable_statistics(const Abilities& abilities) {
+perf::Statistics countable_statistics(const Capabilities& capabilities) {
   const auto has = [&](int version, const char* extension) {
-    return abilities.version >= version || abilities.has(extension);
+    return capabilities.version >= version || capabilities.has(extension);
   };
-  if (abilities.es || !has(46, "GL_ARB_pipeline_statistics_query")) return 0;
+  if (capabilities.es || !has(46, "GL_ARB_pipeline_statistics_query")) return 0;
   perf::Statistics countable = perf::all_statistics;
-  if (abilities.version < 32) {
+  if (capabilities.version < 32) {
     countable &= ~(bit_of(Statistic::gs_invocations) | bit_of(Statistic::gs_primitives));
   }
   if (!has(40, "GL_ARB_tessellation_shader")) {
@@ -162,19 +162,19 @@ perf::Statistics countable_statistics(const Abilities& abilities) {
   return countable;
 }
 
-perf::Result<DriverCatalogue> DriverCatalogue::read(const Functions& gl,
-                                                    const Abilities& abilities) {
+Result<DriverCatalogue> DriverCatalogue::read(const Functions& gl,
+                                              const Capabilities& capabilities) {
   CatalogueReader reader(gl);
-  if (abilities.has("GL_INTEL_performance_query")) {
+  if (capabilities.has("GL_INTEL_performance_query")) {
     reader.read_queries();
-  } else if (abilities.has("GL_AMD_performance_monitor")) {
+  } else if (capabilities.has("GL_AMD_performance_monitor")) {
     reader.read_monitor_groups();
   }
   DriverCatalogue all = reader.finish();
   if (!all.catalogue.counters.empty()) return all;
-  const uint32_t vendor = abilities.gpu.vendor_id;
-  return perf::Error{
-      abilities.renderer +
+  const uint32_t vendor = capabilities.gpu.vendor_id;
+  return Error{
+      capabilities.renderer +
           " offers no counters through GL_INTEL_performance_query or GL_AMD_performance_monitor",
       vendor == perf::intel_vendor      ? perf::intel_permission_remedy
       : vendor == perf::qualcomm_vendor ? "set FD_MESA_DEBUG=perfcntrs"

@@ -4,15 +4,15 @@
 #include <map>
 #include <vector>
 
-#include "layer/gl/abilities.h"
+#include "base/result.h"
+#include "layer/gl/capabilities.h"
 #include "perf/counter.h"
-#include "perf/result.h"
 #include "perf/statistics.h"
 
 namespace drawmeter::gl {
 
 // None if the context has no pipeline statistics.
-perf::Statistics countable_statistics(const Abilities& abilities);
+perf::Statistics countable_statistics(const Capabilities& capabilities);
 
 // From GL_INTEL_performance_query, or else GL_AMD_performance_monitor.
 struct DriverCatalogue {
@@ -28,11 +28,11 @@ struct DriverCatalogue {
   struct Group {
     GLuint id = 0;
     uint32_t result_size = 0;
-    size_t most_at_once = 0;
+    size_t max_at_once = 0;
     std::map<perf::CounterId, Member> members;
   };
 
-  static perf::Result<DriverCatalogue> read(const Functions& gl, const Abilities& abilities);
+  static Result<DriverCatalogue> read(const Functions& gl, const Capabilities& capabilities);
 
   perf::Catalogue catalogue{.source = "gl"};
   std::vector<Group> groups;  // In the order of the catalogue's sets.

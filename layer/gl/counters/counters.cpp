@@ -13,13 +13,13 @@ struct SourceMaker {
   QuerySource::Made (*make)(const QuerySource::Setup& setup);
 };
 
-QuerySource::Made refuse_khr_source(const QuerySource::Setup&) {
-  return perf::Error{"it counts only the work of Vulkan devices", "for GL, use counters=gl"};
+QuerySource::Made reject_khr_source(const QuerySource::Setup&) {
+  return Error{"it counts only the work of Vulkan devices", "for GL, use counters=gl"};
 }
 
 constexpr SourceMaker source_makers[] = {
     {"stats", make_statistics_source},
-    {"khr", refuse_khr_source},
+    {"khr", reject_khr_source},
     {"gl", make_driver_source},
     {"intel", make_intel_source},
 };
@@ -30,57 +30,57 @@ bool CounterBatch::fetch() {
   std::vector<std::byte> result;
   for (; fetched_ < queries_.size(); ++fetched_) {
     const Begun& begun = queries_[fetched_];
-    const perf::Bracket& bracket = begun.source->bracket();
-    result.assign(bracket.result_size(begun.query.turn), std::byte{});
+    const perf::QueryDecoder& decoder = begun.source->decoder();
+    result.assign(decoder.result_size(begun.query.set_index), std::byte{});
     const QuerySource::Fetched fetched = begun.source->fetch(begun.query, result);
     if (fetched == QuerySource::Fetched::pending) return false;
     if (fetched == QuerySource::Fetched::lost) result.clear();
     if (readings.size() <= begun.index) readings.resize(begun.index + 1);
-    readings[begun.index].add(bracket, begun.query.turn, result);
+    readings[begun.index].add(decoder, begun.query.set_index, result);
   }
   return true;
 }
 
-Counters::Counters(Session& session, const Functions& gl, const Abilities& abilities,
+Counters::Counters(Session& session, const Functions& gl, const Capabilities& capabilities,
                    QueryNames& names, const DisplayLists& lists)
     : session_(session), lists_(lists) {
-  const perf::Wishes wishes = wished_counters(session);
+  const perf::CounterRequest requested = requested_counters(session.options());
   for (const SourceMaker& maker : source_makers) {
     // Without stamps there are no rows.
-    if (!wishes.wants(maker.name) || abilities.stamp_bits == 0) continue;
-    std::vector<perf::Error> notices;
+    if (!requested.wants(maker.name) || capabilities.stamp_bits == 0) continue;
+    std::vector<Error> notices;
     QuerySource::Made made =
-        maker.make({gl, abilities, names, session, wishes.of(maker.name), notices});
-    say_notices(session, maker.name, notices);
-    if (!made) say_unavailable(session, maker.name, made.error());
+        maker.make({gl, capabilities, names, session, requested.of(maker.name), notices});
+    log_notices(maker.name, notices);
+    if (!made) log_unavailable(maker.name, made.error());
     if (!made || !*made) continue;
-    takes_turns_ |= (*made)->bracket().turns() > 1;
+    multiplexes_ |= (*made)->decoder().set_count() > 1;
     slots_.push_back({std::move(*made)});
   }
 }
 
 QueueCounters Counters::for_queue() const {
   QueueCounters counters;
-  for (const Slot& slot : slots_) counters.add(slot.source->bracket().layout());
+  for (const Slot& slot : slots_) counters.add(slot.source->decoder().layout());
   return counters;
 }
 
-BracketWriter* Counters::begin_batch() {
-  if (takes_turns_) frame_ = session_.current_frame();
+QueryWriter* Counters::begin_batch() {
+  if (multiplexes_) frame_ = session_.frames().current().first;
   return slots_.empty() ? nullptr : this;
 }
 
-Cover Counters::cover(const Item& work) {
-  Cover cover;
+ActiveQueries Counters::begin_work(const Item& work) {
+  ActiveQueries active;
   for (size_t index = 0; index < slots_.size() && !in_display_list_; ++index) {
     Slot& slot = slots_[index];
     if (!slot.open && (slot.open = slot.source->begin(frame_, work))) {
       batch_.add(index, *slot.source, *slot.open);
-      cover.begun |= 1U << index;
+      active.begun |= 1U << index;
     }
-    if (slot.open) cover.open |= 1U << index;
+    if (slot.open) active.open |= 1U << index;
   }
-  return cover;
+  return active;
 }
 
 void Counters::cut() {
@@ -97,9 +97,9 @@ void Counters::after_fetching() {
   for (Slot& slot : slots_) slot.source->after_fetching();
 }
 
-bool Counters::hold_up_others() const {
+bool Counters::blocks_other_contexts() const {
   return std::any_of(slots_.begin(), slots_.end(),
-                     [](const Slot& slot) { return slot.source->holds_up_others(); });
+                     [](const Slot& slot) { return slot.source->blocks_other_contexts(); });
 }
 
 void Counters::before_display_list() {
@@ -117,7 +117,7 @@ void Counters::before_program_profiling() {
   cut();
   for (Slot& slot : slots_) {
     if (!slot.source->before_program_profiling()) continue;
-    say_unavailable(session_, slot.source->bracket().layout().source,
+    log_unavailable(slot.source->decoder().layout().source,
                     {"the program reads the driver's counters for itself, so ours have stopped",
                      "switch its own profiling off"});
   }

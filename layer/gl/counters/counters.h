@@ -7,7 +7,7 @@
 
 #include "layer/gl/counters/query_source.h"
 #include "layer/gl/display_lists.h"
-#include "measure/brackets.h"
+#include "measure/model/queries.h"
 #include "measure/session.h"
 
 namespace drawmeter::gl {
@@ -34,28 +34,27 @@ class CounterBatch {
   size_t fetched_ = 0;
 };
 
-class Counters final : public BracketWriter {
+class Counters final : public QueryWriter {
  public:
   // Opens the sources that the user wants, and tells of any that the context cannot have.
-  Counters(Session& session, const Functions& gl, const Abilities& abilities, QueryNames& names,
-           const DisplayLists& lists);
+  Counters(Session& session, const Functions& gl, const Capabilities& capabilities,
+           QueryNames& names, const DisplayLists& lists);
 
   QueueCounters for_queue() const;
 
   // Returns this if there are any counters.
-  BracketWriter* begin_batch();
-  Cover cover(const Item& work) override;
+  QueryWriter* begin_batch();
+  ActiveQueries begin_work(const Item& work) override;
   void cut() override;
   CounterBatch end_batch();
   // As QuerySource has them.
   void after_fetching();
-  bool hold_up_others() const;
+  bool blocks_other_contexts() const;
 
   // A call that would end a query could not be made while the list is open.
   void before_display_list();
   void after_display_list() { in_display_list_ = false; }
-  // Before the program begins, ends or asks about a query. It has the right of way, and must
-  // find none of ours.
+  // Before the program begins, ends or asks about a query. It must find none of ours open.
   void before_program_query(GLenum target);
   // Before it makes a performance query or monitor.
   void before_program_profiling();
@@ -69,7 +68,7 @@ class Counters final : public BracketWriter {
   Session& session_;
   const DisplayLists& lists_;
   std::vector<Slot> slots_;
-  bool takes_turns_ = false;
+  bool multiplexes_ = false;
   bool in_display_list_ = false;
   uint64_t frame_ = 0;
   CounterBatch batch_;

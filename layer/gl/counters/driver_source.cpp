@@ -1,11 +1,11 @@
-// The `gl` source: the counters that the driver itself names and works out.
+// The `gl` source: the counters that the driver itself names and computes.
 #include <algorithm>
 #include <cstring>
 
 #include "layer/gl/counters/catalogues.h"
 #include "layer/gl/counters/profiling_source.h"
 #include "perf/gpu.h"
-#include "perf/turns.h"
+#include "perf/multiplex.h"
 
 namespace drawmeter::gl {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 using perf::CounterId;
 using Group = DriverCatalogue::Group;
 
-// One counter of a turn.
+// One counter of a multiplex set.
 struct Field {
   size_t raw;
   GLuint group;
@@ -26,7 +26,7 @@ struct Field {
   size_t size() const { return is_wide() ? 8 : 4; }
 };
 
-struct Turn {
+struct SetLayout {
   std::vector<Field> fields;
   size_t result_size = 0;
 };
@@ -38,18 +38,18 @@ Number number_at(const std::byte* bytes) {
   return number;
 }
 
-class FieldBracket final : public perf::Bracket {
+class FieldDecoder final : public perf::QueryDecoder {
  public:
-  FieldBracket(perf::Layout layout, std::vector<Turn> turns)
-      : layout_(std::move(layout)), turns_(std::move(turns)) {}
+  FieldDecoder(perf::Layout layout, std::vector<SetLayout> sets)
+      : layout_(std::move(layout)), sets_(std::move(sets)) {}
 
   const perf::Layout& layout() const override { return layout_; }
-  uint32_t turns() const override { return static_cast<uint32_t>(turns_.size()); }
-  size_t result_size(uint32_t turn) const override { return turns_[turn].result_size; }
+  uint32_t set_count() const override { return static_cast<uint32_t>(sets_.size()); }
+  size_t result_size(uint32_t set_index) const override { return sets_[set_index].result_size; }
 
-  Reading decode(uint32_t turn, std::span<const std::byte> result,
+  Reading decode(uint32_t set_index, std::span<const std::byte> result,
                  std::span<perf::Value> raws) const override {
-    for (const Field& field : turns_[turn].fields) {
+    for (const Field& field : sets_[set_index].fields) {
       const std::byte* at = &result[field.member.offset];
       if (field.member.storage < DriverCatalogue::Storage::float32) {
         raws[field.raw] = perf::Value::integer(field.is_wide() ? number_at<uint64_t>(at)
@@ -59,22 +59,23 @@ class FieldBracket final : public perf::Bracket {
                                           : perf::Value::single(number_at<float>(at));
       }
     }
-    return Reading::whole;
+    return Reading::complete;
   }
 
  private:
   const perf::Layout layout_;
-  const std::vector<Turn> turns_;
+  const std::vector<SetLayout> sets_;
 };
 
 class MonitorCalls final : public ProfilingCalls {
  public:
-  MonitorCalls(const Functions& gl, std::vector<Turn> turns) : gl_(gl), turns_(std::move(turns)) {}
+  MonitorCalls(const Functions& gl, std::vector<SetLayout> sets)
+      : gl_(gl), sets_(std::move(sets)) {}
 
-  GLuint create(uint32_t turn) override {
+  GLuint create(uint32_t set_index) override {
     GLuint monitor = 0;
     gl_.GenPerfMonitorsAMD(1, &monitor);
-    for (const Field& field : turns_[turn].fields) {
+    for (const Field& field : sets_[set_index].fields) {
       GLuint id = field.member.id;
       if (monitor != 0) gl_.SelectPerfMonitorCountersAMD(monitor, GL_TRUE, field.group, 1, &id);
     }
@@ -85,12 +86,13 @@ class MonitorCalls final : public ProfilingCalls {
   void end(GLuint monitor) override { gl_.EndPerfMonitorAMD(monitor); }
 
   // The driver gives records of group, counter and value, unaligned and in an order of its own.
-  QuerySource::Fetched read(GLuint monitor, uint32_t turn, std::span<std::byte> result) override {
+  QuerySource::Fetched read(GLuint monitor, uint32_t set_index,
+                            std::span<std::byte> result) override {
     GLuint available = 0;
     gl_.GetPerfMonitorCounterDataAMD(monitor, GL_PERFMON_RESULT_AVAILABLE_AMD, sizeof available,
                                      &available, nullptr);
     if (!available) return QuerySource::Fetched::pending;
-    const std::vector<Field>& fields = turns_[turn].fields;
+    const std::vector<Field>& fields = sets_[set_index].fields;
     std::vector<GLuint> words(4 * fields.size());
     GLint bytes = 0;
     gl_.GetPerfMonitorCounterDataAMD(monitor, GL_PERFMON_RESULT_AMD,
@@ -111,77 +113,77 @@ class MonitorCalls final : public ProfilingCalls {
 
  private:
   const Functions& gl_;
-  const std::vector<Turn> turns_;
+  const std::vector<SetLayout> sets_;
 };
 
 // The group that each of the counters is read from, if they can be read at once. Groups that the
 // user named are preferred.
-std::vector<const Group*> groups_for(const DriverCatalogue& offered,
+std::vector<const Group*> groups_for(const DriverCatalogue& available,
                                      const perf::Selection& selection,
                                      std::span<const CounterId> counters) {
   std::vector<const Group*> candidates;
-  for (const size_t set : selection.sets) candidates.push_back(&offered.groups[set]);
-  for (const Group& group : offered.groups) candidates.push_back(&group);
+  for (const size_t set : selection.sets) candidates.push_back(&available.groups[set]);
+  for (const Group& group : available.groups) candidates.push_back(&group);
   std::vector<const Group*> chosen;
   for (const CounterId id : counters) {
     const auto found = std::find_if(candidates.begin(), candidates.end(), [&](const Group* group) {
       const auto has = [&](CounterId one) { return group->members.contains(one); };
-      return offered.exclusive ? std::all_of(counters.begin(), counters.end(), has) : has(id);
+      return available.exclusive ? std::all_of(counters.begin(), counters.end(), has) : has(id);
     });
     if (found == candidates.end()) return {};
     chosen.push_back(*found);
     const auto used = static_cast<size_t>(std::count(chosen.begin(), chosen.end(), *found));
-    if (used > (*found)->most_at_once) return {};
-    if (offered.exclusive) candidates = {chosen.back()};
+    if (used > (*found)->max_at_once) return {};
+    if (available.exclusive) candidates = {chosen.back()};
   }
   return chosen;
 }
 
-Turn lay_out_turn(const DriverCatalogue& offered, const perf::Layout& layout,
-                  std::span<const CounterId> counters, std::span<const Group* const> groups) {
-  Turn turn{.result_size = groups.front()->result_size};
+SetLayout lay_out_set(const DriverCatalogue& available, const perf::Layout& layout,
+                      std::span<const CounterId> counters, std::span<const Group* const> groups) {
+  SetLayout set{.result_size = groups.front()->result_size};
   for (size_t i = 0; i < counters.size(); ++i) {
     size_t raw = 0;
     while (layout.columns[raw].counter.id != counters[i]) ++raw;
     Field field{raw, groups[i]->id, groups[i]->members.at(counters[i])};
-    if (offered.monitors) field.member.offset = static_cast<uint32_t>(turn.result_size);
-    turn.result_size = std::max(turn.result_size, field.member.offset + field.size());
-    turn.fields.push_back(field);
+    if (available.monitors) field.member.offset = static_cast<uint32_t>(set.result_size);
+    set.result_size = std::max(set.result_size, field.member.offset + field.size());
+    set.fields.push_back(field);
   }
-  return turn;
+  return set;
 }
 
 }  // namespace
 
 QuerySource::Made make_driver_source(const QuerySource::Setup& setup) {
-  const perf::Result<DriverCatalogue> offered = DriverCatalogue::read(setup.gl, setup.abilities);
-  if (!offered) return offered.error();
-  const perf::Selection selection = perf::select(offered->catalogue, setup.names);
+  const Result<DriverCatalogue> available = DriverCatalogue::read(setup.gl, setup.capabilities);
+  if (!available) return available.error();
+  const perf::Selection selection = perf::select(available->catalogue, setup.names);
   setup.notices = selection.problems;
-  if (!offered->monitors && offered->groups.size() == 1) {
+  if (!available->monitors && available->groups.size() == 1) {
     setup.notices.push_back(
-        {"the driver offers none of its hardware counters' sets", perf::intel_permission_remedy});
+        {"the driver exposes no hardware counter sets", perf::intel_permission_remedy});
   }
-  const perf::Turns split =
-      perf::split_into_turns(selection, [&](std::span<const CounterId> counters) {
-        return !groups_for(*offered, selection, counters).empty();
+  const perf::MultiplexSets split =
+      perf::split_into_sets(selection, [&](std::span<const CounterId> counters) {
+        return !groups_for(*available, selection, counters).empty();
       });
   perf::Layout layout =
-      perf::layout_of_turns(offered->catalogue, selection, {&split, 1}, setup.notices);
+      perf::layout_of_sets(available->catalogue, selection, {&split, 1}, setup.notices);
   if (split.empty()) return nullptr;
 
-  std::vector<Turn> turns;
+  std::vector<SetLayout> sets;
   std::vector<GLuint> kinds;
   for (const std::vector<CounterId>& counters : split) {
-    const std::vector<const Group*> groups = groups_for(*offered, selection, counters);
-    turns.push_back(lay_out_turn(*offered, layout, counters, groups));
+    const std::vector<const Group*> groups = groups_for(*available, selection, counters);
+    sets.push_back(lay_out_set(*available, layout, counters, groups));
     kinds.push_back(groups.front()->id);
   }
   auto source = std::make_unique<ProfilingSource>(
-      setup.session, std::make_unique<FieldBracket>(std::move(layout), turns),
-      offered->monitors ? std::make_unique<MonitorCalls>(setup.gl, turns)
-                        : performance_query_calls(setup.gl, kinds));
-  if (const std::optional<perf::Error> error = source->try_each_turn(setup.gl)) return *error;
+      setup.session, std::make_unique<FieldDecoder>(std::move(layout), sets),
+      available->monitors ? std::make_unique<MonitorCalls>(setup.gl, sets)
+                          : performance_query_calls(setup.gl, kinds));
+  if (const Result<void> tried = source->try_each_set(setup.gl); !tried) return tried.error();
   return source;
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 using perf::intel::RawQuery;
 
-// Mesa opens a stream for each context, and the GPU takes one at a time. So contexts take turns.
+// Mesa opens a stream for each context, and the GPU takes one at a time. So contexts alternate.
 struct OaUnit {
   std::atomic<const void*> holder{nullptr};
   std::atomic<const void*> last_holder{nullptr};
@@ -33,29 +33,31 @@ class IntelSource final : public ProfilingSource {
   }
 
   // If another context has the unit, that shows that it works.
-  std::optional<perf::Error> try_unit() {
-    if (!claim_unit()) return std::nullopt;
-    std::optional<perf::Error> error = registers_.load();
-    if (!error) error = try_each_turn(gl_);
-    let_go();
-    return error;
+  Result<void> try_unit() {
+    if (!claim_unit()) return {};
+    Result<void> tried = registers_.load();
+    if (tried) tried = try_each_set(gl_);
+    release_unit();
+    return tried;
   }
 
   std::optional<Query> begin(uint64_t frame, const Item& work) override {
     if (has_given_up()) return std::nullopt;
-    if (!holds_unit()) return begin_turn(frame, work);
-    if (oa_unit.wanted && session_.current_frame() != tried_in_frame_) return std::nullopt;
+    if (!holds_unit()) return claim_and_begin(frame, work);
+    if (oa_unit.wanted && session_.frames().current().first != tried_in_frame_) return std::nullopt;
     return ProfilingSource::begin(frame, work);
   }
 
   void after_fetching() override {
     if (!holds_unit()) return;
     ProfilingSource::after_fetching();
-    if (!has_queries() || (holds_up_others() && !has_unread())) let_go();
+    if (!has_queries() || (blocks_other_contexts() && !has_unread())) release_unit();
   }
 
   // Opening a stream is slow, so a context keeps the unit once it has got it twice in a row.
-  bool holds_up_others() const override { return holds_unit() && (!alone_ || oa_unit.wanted); }
+  bool blocks_other_contexts() const override {
+    return holds_unit() && (!is_only_user_ || oa_unit.wanted);
+  }
 
  private:
   bool holds_unit() const { return oa_unit.holder == this; }
@@ -65,32 +67,32 @@ class IntelSource final : public ProfilingSource {
     return oa_unit.holder.compare_exchange_strong(nobody, this);
   }
 
-  void let_go() {
+  void release_unit() {
     destroy_queries();
     registers_.unload();
     oa_unit.holder = nullptr;
   }
 
-  std::optional<Query> begin_turn(uint64_t frame, const Item& work) {
-    if (refused_ && session_.current_frame() == tried_in_frame_) return std::nullopt;
+  std::optional<Query> claim_and_begin(uint64_t frame, const Item& work) {
+    if (failed_ && session_.frames().current().first == tried_in_frame_) return std::nullopt;
     if (!claim_unit()) {
-      // A context that only loads textures is not worth the rows that a change of turn costs.
+      // A context that only loads textures is not worth the rows that a handover costs.
       if (work.shaders && !oa_unit.wanted.exchange(true)) {
-        session_.say_once(
-            "intel: one GL context at a time can have the counters, so they take turns and some "
+        log_once(
+            "intel: one GL context at a time can have the counters, so they alternate and some "
             "rows have empty cells; counters=oa has them for all");
       }
       return std::nullopt;
     }
-    tried_in_frame_ = session_.current_frame();
-    alone_ = oa_unit.last_holder.exchange(this) == this && !oa_unit.wanted;
+    tried_in_frame_ = session_.frames().current().first;
+    is_only_user_ = oa_unit.last_holder.exchange(this) == this && !oa_unit.wanted;
     oa_unit.wanted = false;
-    const std::optional<perf::Error> error = registers_.load();
-    if (error) say_unavailable(session_, "intel", *error);
-    const std::optional<Query> query = error ? std::nullopt : ProfilingSource::begin(frame, work);
-    refused_ = !query || !has_begun();
-    refused_ ? let_go() : registers_.unload();
-    return refused_ ? std::nullopt : query;
+    const Result<void> loaded = registers_.load();
+    if (!loaded) log_unavailable("intel", loaded.error());
+    const std::optional<Query> query = loaded ? ProfilingSource::begin(frame, work) : std::nullopt;
+    failed_ = !query || !has_begun();
+    failed_ ? release_unit() : registers_.unload();
+    return failed_ ? std::nullopt : query;
   }
 
   // Another profiler can still have come first. Only then is glGetError called, since it may hold
@@ -107,8 +109,8 @@ class IntelSource final : public ProfilingSource {
   RawQuery& registers_;
   const GLuint kind_;
   uint64_t tried_in_frame_ = 0;
-  bool refused_ = false;
-  bool alone_ = false;
+  bool failed_ = false;
+  bool is_only_user_ = false;
 };
 
 }  // namespace
@@ -116,13 +118,13 @@ class IntelSource final : public ProfilingSource {
 QuerySource::Made make_intel_source(const QuerySource::Setup& setup) {
   constexpr const char* extension = "GL_INTEL_performance_query";
   const Options& options = setup.session.options();
-  if (perf::Wishes(options.counters).wants("gl")) return perf::oa_unit_taken_by("gl");
-  auto query =
-      RawQuery::open(perf::intel::QueryApi::gl,
-                     {.gpu = setup.abilities.gpu, .names = setup.names, .metrics = options.metrics},
-                     setup.notices);
+  if (perf::CounterRequest(options.counters).wants("gl")) return perf::oa_unit_taken_by("gl");
+  auto query = RawQuery::open(
+      perf::intel::QueryApi::gl,
+      {.gpu = setup.capabilities.gpu, .names = setup.names, .metrics = options.metrics},
+      setup.notices);
   if (!query) return query.error();
-  if (!setup.abilities.has(extension)) return perf::intel::no_raw_queries(extension);
+  if (!setup.capabilities.has(extension)) return perf::intel::no_raw_queries(extension);
 
   char name[] = "Intel_Raw_Hardware_Counters_Set_0_Query";
   GLuint kind = 0;
@@ -131,7 +133,7 @@ QuerySource::Made make_intel_source(const QuerySource::Setup& setup) {
 
   RawQuery& registers = **query;
   auto source = std::make_unique<IntelSource>(setup, registers, std::move(*query), kind);
-  if (const std::optional<perf::Error> error = source->try_unit()) return *error;
+  if (const Result<void> tried = source->try_unit(); !tried) return tried.error();
   return source;
 }
 

@@ -10,9 +10,9 @@ class PerformanceQueryCalls final : public ProfilingCalls {
   PerformanceQueryCalls(const Functions& gl, std::vector<GLuint> kinds)
       : gl_(gl), kinds_(std::move(kinds)) {}
 
-  GLuint create(uint32_t turn) override {
+  GLuint create(uint32_t set_index) override {
     GLuint handle = 0;
-    gl_.CreatePerfQueryINTEL(kinds_[turn], &handle);
+    gl_.CreatePerfQueryINTEL(kinds_[set_index], &handle);
     return handle;
   }
   void destroy(GLuint handle) override { gl_.DeletePerfQueryINTEL(handle); }
@@ -38,34 +38,34 @@ std::unique_ptr<ProfilingCalls> performance_query_calls(const Functions& gl,
   return std::make_unique<PerformanceQueryCalls>(gl, std::move(kinds));
 }
 
-ProfilingSource::ProfilingSource(const Session& session, std::unique_ptr<perf::Bracket> bracket,
+ProfilingSource::ProfilingSource(Session& session, std::unique_ptr<perf::QueryDecoder> decoder,
                                  std::unique_ptr<ProfilingCalls> calls)
     : session_(session),
-      bracket_(std::move(bracket)),
+      decoder_(std::move(decoder)),
       calls_(std::move(calls)),
-      free_(bracket_->turns()) {}
+      free_(decoder_->set_count()) {}
 
 // The one query that it keeps makes Mesa hold on to the GPU's counters.
-std::optional<perf::Error> ProfilingSource::try_each_turn(const Functions& gl) {
+Result<void> ProfilingSource::try_each_set(const Functions& gl) {
   bool works = make_query(0);
-  for (uint32_t turn = bracket_->turns(); works && turn-- > 0;) {
-    const GLuint trial = calls_->create(turn);
+  for (uint32_t set_index = decoder_->set_count(); works && set_index-- > 0;) {
+    const GLuint trial = calls_->create(set_index);
     if (trial != 0) calls_->begin(trial);
     works = gl.GetError() == GL_NO_ERROR && trial != 0;
     if (works) calls_->end(trial);
     if (trial != 0) calls_->destroy(trial);
   }
   if (!works) give_up();
-  if (gl.GetError() == GL_NO_ERROR && works) return std::nullopt;
-  return perf::Error{"the GPU's counters are busy, or the driver may not use them",
-                     "close other profilers, and ask for only one of gl, intel and oa"};
+  if (gl.GetError() == GL_NO_ERROR && works) return {};
+  return Error{"the GPU's counters are busy, or the driver is not allowed to use them",
+               "close other profilers, and ask for only one of gl, intel and oa"};
 }
 
 std::optional<QuerySource::Query> ProfilingSource::begin(uint64_t frame, const Item&) {
-  if (given_up_ || !take_turn(frame)) return std::nullopt;
-  std::vector<GLuint>& free = free_[turn_];
-  if (free.empty() && !make_query(turn_)) return std::nullopt;
-  const Query query{turn_, free.back()};
+  if (given_up_ || !select_set(frame)) return std::nullopt;
+  std::vector<GLuint>& free = free_[set_index_];
+  if (free.empty() && !make_query(set_index_)) return std::nullopt;
+  const Query query{set_index_, free.back()};
   free.pop_back();
   ++unread_;
   calls_->begin(query.handle);
@@ -78,15 +78,15 @@ void ProfilingSource::end(Query query) {
 
 QuerySource::Fetched ProfilingSource::fetch(Query query, std::span<std::byte> result) {
   if (given_up_) return Fetched::lost;
-  const Fetched fetched = calls_->read(query.handle, query.turn, result);
+  const Fetched fetched = calls_->read(query.handle, query.set_index, result);
   if (fetched == Fetched::pending) return fetched;
   --unread_;
-  free_[query.turn].push_back(query.handle);
+  free_[query.set_index].push_back(query.handle);
   return fetched;
 }
 
 void ProfilingSource::after_fetching() {
-  if (session_.is_over() && !has_unread()) destroy_queries();
+  if (session_.frames().is_over() && !has_unread()) destroy_queries();
 }
 
 bool ProfilingSource::before_program_profiling() {
@@ -94,21 +94,21 @@ bool ProfilingSource::before_program_profiling() {
   return true;
 }
 
-// A query fails while any of another set is unread, so between two turns there is a pause.
-bool ProfilingSource::take_turn(uint64_t frame) {
-  if (turn_frame_.value_or(frame) != frame && free_.size() > 1) {
+// A query fails while any of another set is unread, so between two sets there is a pause.
+bool ProfilingSource::select_set(uint64_t frame) {
+  if (set_frame_.value_or(frame) != frame && free_.size() > 1) {
     if (has_unread()) return false;
-    turn_ = (turn_ + 1) % free_.size();
+    set_index_ = (set_index_ + 1) % free_.size();
   }
-  turn_frame_ = frame;
+  set_frame_ = frame;
   return true;
 }
 
-bool ProfilingSource::make_query(uint32_t turn) {
-  const GLuint handle = calls_->create(turn);
+bool ProfilingSource::make_query(uint32_t set_index) {
+  const GLuint handle = calls_->create(set_index);
   if (handle == 0) return false;
   handles_.push_back(handle);
-  free_[turn].push_back(handle);
+  free_[set_index].push_back(handle);
   return true;
 }
 

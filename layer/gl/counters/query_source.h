@@ -6,11 +6,11 @@
 #include <span>
 #include <vector>
 
-#include "layer/gl/abilities.h"
+#include "base/result.h"
+#include "layer/gl/capabilities.h"
 #include "layer/gl/query_names.h"
 #include "measure/session.h"
-#include "perf/bracket.h"
-#include "perf/result.h"
+#include "perf/query_decoder.h"
 
 namespace drawmeter::gl {
 
@@ -21,25 +21,25 @@ class QuerySource {
   // The context is current for the first time, so glGetError holds nothing of the program's.
   struct Setup {
     const Functions& gl;
-    const Abilities& abilities;
+    const Capabilities& capabilities;
     QueryNames& query_names;
     Session& session;
-    std::vector<std::string> names;     // For perf::select().
-    std::vector<perf::Error>& notices;  // Gets what the user should know.
+    std::vector<std::string> names;  // For perf::select().
+    std::vector<Error>& notices;     // Gets what the user should know.
   };
   // Null if nothing is selected, which the notices then explain.
-  using Made = perf::Result<std::unique_ptr<QuerySource>>;
+  using Made = Result<std::unique_ptr<QuerySource>>;
 
   struct Query {
-    uint32_t turn = 0;
+    uint32_t set_index = 0;
     GLuint handle = 0;
   };
   enum class Fetched : uint8_t { pending, ready, lost };
 
   virtual ~QuerySource() = default;
 
-  virtual const perf::Bracket& bracket() const = 0;
-  // Nothing if the coming work cannot be counted. `frame` is 0 unless a source takes turns.
+  virtual const perf::QueryDecoder& decoder() const = 0;
+  // Nothing if the coming work cannot be counted. `frame` is 0 unless a source multiplexes.
   virtual std::optional<Query> begin(uint64_t frame, const Item& work) = 0;
   virtual void end(Query query) = 0;
   // Never waits. Unless it is pending, the query is the source's again.
@@ -48,7 +48,7 @@ class QuerySource {
   // The context has fetched what was ready.
   virtual void after_fetching() {}
   // Whether another context may get no counters until this one's results have all been fetched.
-  virtual bool holds_up_others() const { return false; }
+  virtual bool blocks_other_contexts() const { return false; }
 
   // The program is about to do one of these, and no query of ours is open.
   virtual void before_program_statistics(bool /*in_display_list*/) {}

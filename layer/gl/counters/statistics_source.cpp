@@ -31,13 +31,13 @@ std::atomic<bool> display_lists_have_statistics{false};
 class StatisticsSource final : public QuerySource {
  public:
   StatisticsSource(const Setup& setup, const perf::Selection& selection, perf::Statistics countable)
-      : gl_(setup.gl), query_names_(setup.query_names), bracket_(selection, countable, ~countable) {
+      : gl_(setup.gl), query_names_(setup.query_names), decoder_(selection, countable, ~countable) {
     for (size_t bit = 0; bit < statistic_targets.size(); ++bit) {
-      if (bracket_.counted() >> bit & 1) targets_.push_back(statistic_targets[bit]);
+      if (decoder_.counted() >> bit & 1) targets_.push_back(statistic_targets[bit]);
     }
   }
 
-  const perf::Bracket& bracket() const override { return bracket_; }
+  const perf::QueryDecoder& decoder() const override { return decoder_; }
 
   std::optional<Query> begin(uint64_t, const Item&) override {
     if (must_yield() || (free_.empty() && !make_query())) return std::nullopt;
@@ -98,7 +98,7 @@ class StatisticsSource final : public QuerySource {
 
   const Functions& gl_;
   QueryNames& query_names_;
-  const perf::StatisticsBracket bracket_;
+  const perf::StatisticsDecoder decoder_;
   std::vector<GLenum> targets_;
   std::vector<GLuint> names_;  // A query's handle is the index of its first.
   std::vector<GLuint> free_;
@@ -115,9 +115,9 @@ QuerySource::Made make_statistics_source(const QuerySource::Setup& setup) {
   const perf::Selection selection = perf::select(perf::statistics_catalogue(), setup.names);
   setup.notices = selection.problems;
   if (selection.empty()) return nullptr;
-  const perf::Statistics countable = countable_statistics(setup.abilities);
+  const perf::Statistics countable = countable_statistics(setup.capabilities);
   if (countable == 0) {
-    return perf::no_statistics(setup.abilities.es ? "OpenGL ES" : setup.abilities.renderer);
+    return perf::no_statistics(setup.capabilities.es ? "OpenGL ES" : setup.capabilities.renderer);
   }
   return std::make_unique<StatisticsSource>(setup, selection, countable);
 }

@@ -83,7 +83,7 @@ EVENTS: dict[str, Hook] = {
     "DrawCommands(States)?(Address)?|CallCommandList": _draw("generated_commands"),
     "Rect[dfisx]v?|EvalMesh[12]": _draw("begin_end"),
     "DrawTex([fisx]v?|ture)|DrawVkImage|DrawMeshArrays": _draw("other"),
-    "(Stencil|Cover|StencilThenCover)(Fill|Stroke)Path(Instanced)?": _draw("other"),
+    "(Stencil|ActiveQueries|StencilThenCover)(Fill|Stroke)Path(Instanced)?": _draw("other"),
     "Begin": Hook("context.begin_primitive(mode)"),
     "End": Hook(after="context.end_primitive()", in_primitive=True),
     "CallList": Hook("context.call_lists(1)", "context.called_list(list)", in_primitive=True),
@@ -194,7 +194,7 @@ QUERIES: dict[str, Hook] = {
              "*params = context.query_names.as_chosen(*params)"),
     "Get(Boolean|Integer|Integer64|Float)v":
         Hook(after="if (pname == GL_GPU_DISJOINT_EXT && data "
-                   "&& context.abilities.reports_disjoint) "
+                   "&& context.capabilities.reports_disjoint) "
                    "*data = context.stamper.share_disjoint(*data != 0)"),
 }
 

@@ -80,9 +80,8 @@ def step(statement: str, hook: Hook) -> str:
     if not statement:
         return ""
     which = "anywhere" if hook.in_primitive else "outside_primitive"
-    return (f"  if (Context* found = call.{which}()) try {{\n"
-            f"    Context& context = *found;\n    {statement};\n"
-            "  } catch (const std::exception&) { call.fail(); }\n")
+    return (f"  if (Context* found = call.{which}()) {{\n    Context& context = *found;\n"
+            f"    guarded(context.session, [&] {{ {statement}; }});\n  }}\n")
 
 
 def hook_source(function: str, command: Command, hook: Hook) -> str:

@@ -9,7 +9,7 @@ namespace drawmeter::vulkan {
 std::optional<QueryRun> CounterQueries::take(size_t source, QueryKind& kind, uint32_t views) {
   if (by_source_.size() <= source) by_source_.resize(source + 1);
   if (kind.result_size() == 0) return by_source_[source].emplace_back(CounterQuery{&kind}).views;
-  Leased* leased = lease_with_room(kind, views);
+  Leased* leased = lease_with_space(kind, views);
   if (!leased) return std::nullopt;
   const QueryRun run{leased->lease->slab->handle, leased->lease->first + leased->used, views};
   leased->used += views;
@@ -17,7 +17,7 @@ std::optional<QueryRun> CounterQueries::take(size_t source, QueryKind& kind, uin
   return run;
 }
 
-CounterQueries::Leased* CounterQueries::lease_with_room(QueryKind& kind, uint32_t views) {
+CounterQueries::Leased* CounterQueries::lease_with_space(QueryKind& kind, uint32_t views) {
   const auto last = std::find_if(leases_.rbegin(), leases_.rend(),
                                  [&](const Leased& one) { return one.kind == &kind; });
   if (last != leases_.rend() && last->used + views <= last->lease->size) return &*last;

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "layer/vulkan/resources.h"
+#include "layer/vulkan/objects/resources.h"
 
 namespace drawmeter::vulkan {
 
@@ -56,7 +56,7 @@ class CounterQueries {
     uint32_t used;
   };
 
-  Leased* lease_with_room(QueryKind& kind, uint32_t views);
+  Leased* lease_with_space(QueryKind& kind, uint32_t views);
 
   std::vector<Leased> leases_;
   std::vector<std::vector<CounterQuery>> by_source_;

@@ -11,14 +11,14 @@ struct SourceMaker {
   QuerySource::Made (*make)(const QuerySource::Setup& setup);
 };
 
-QuerySource::Made refuse_gl_source(const QuerySource::Setup&) {
-  return perf::Error{"it counts only the work of GL contexts", "for Vulkan, use counters=khr"};
+QuerySource::Made reject_gl_source(const QuerySource::Setup&) {
+  return Error{"it counts only the work of GL contexts", "for Vulkan, use counters=khr"};
 }
 
 constexpr SourceMaker source_makers[] = {
     {"stats", make_statistics_source},
     {"khr", make_khr_source},
-    {"gl", refuse_gl_source},
+    {"gl", reject_gl_source},
     {"intel", make_intel_source},
 };
 
@@ -26,19 +26,19 @@ constexpr SourceMaker source_makers[] = {
 
 QuerySources request_counters(Session& session, const Instance& instance, VkPhysicalDevice handle,
                               const Gpu& gpu, DeviceRequest& request) {
-  const perf::Wishes wishes = wished_counters(session);
+  const perf::CounterRequest requested = requested_counters(session.options());
   QuerySources sources;
   for (const SourceMaker& maker : source_makers) {
-    if (!wishes.wants(maker.name)) continue;
+    if (!requested.wants(maker.name)) continue;
     // The request may point into a source once it is made, so keeping it must not fail.
     sources.reserve(std::size(source_makers));
-    std::vector<perf::Error> notices;
+    std::vector<Error> notices;
     QuerySource::Made made = maker.make(
-        {instance, handle, gpu, session.options(), wishes.of(maker.name), request, notices});
+        {instance, handle, gpu, session.options(), requested.of(maker.name), request, notices});
     if (made && *made) sources.push_back(std::move(*made));
     guarded(session, [&] {
-      say_notices(session, maker.name, notices);
-      if (!made) say_unavailable(session, maker.name, made.error());
+      log_notices(maker.name, notices);
+      if (!made) log_unavailable(maker.name, made.error());
     });
   }
   return sources;
@@ -46,11 +46,11 @@ QuerySources request_counters(Session& session, const Instance& instance, VkPhys
 
 void DeviceCounters::open(QuerySources sources) {
   for (std::unique_ptr<QuerySource>& source : sources) {
-    if (const std::optional<perf::Error> error = source->open(driver_)) {
-      say_unavailable(session_, source->layout().source, *error);
+    if (const Result<void> opened = source->open(driver_); !opened) {
+      log_unavailable(source->layout().source, opened.error());
       continue;
     }
-    takes_turns_ |= source->takes_turns();
+    multiplexes_ |= source->multiplexes();
     sources_.push_back(std::move(source));
   }
 }
@@ -58,8 +58,8 @@ void DeviceCounters::open(QuerySources sources) {
 QueueCounters DeviceCounters::add_queue(VkQueue queue, uint32_t family) {
   QueueCounters counters;
   for (const auto& source : sources_) {
-    if (const std::optional<perf::Error> error = source->add_queue(queue, family)) {
-      say_unavailable(session_, source->layout().source, *error);
+    if (const Result<void> added = source->add_queue(queue, family); !added) {
+      log_unavailable(source->layout().source, added.error());
     }
     counters.add(source->layout());
   }
@@ -67,14 +67,14 @@ QueueCounters DeviceCounters::add_queue(VkQueue queue, uint32_t family) {
 }
 
 void DeviceCounters::report_full_pool(size_t source) {
-  say_unavailable(session_, sources_[source]->layout().source,
-                  {"no more queries can be had, so some rows have empty cells",
+  log_unavailable(sources_[source]->layout().source,
+                  {"out of queries, so some rows have empty cells",
                    "use a coarser mode, or a larger interval"});
 }
 
 bool DeviceCounters::allows_whole_buffers(size_t source) {
   if (whole_buffers_.load(std::memory_order_relaxed)) return true;
-  say_unavailable(session_, sources_[source]->layout().source,
+  log_unavailable(sources_[source]->layout().source,
                   {"counters of whole command buffers cannot be read in a program that uses "
                    "secondary command buffers or suspends passes",
                    "choose counters of a narrower scope"});

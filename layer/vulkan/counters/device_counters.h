@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "layer/vulkan/counters/query_source.h"
-#include "layer/vulkan/objects.h"
-#include "measure/counters.h"
+#include "layer/vulkan/objects/objects.h"
+#include "measure/model/counters.h"
 #include "measure/session.h"
 
 namespace drawmeter::vulkan {
@@ -30,7 +30,7 @@ class DeviceCounters {
   QueueCounters add_queue(VkQueue queue, uint32_t family);
 
   std::span<const std::unique_ptr<QuerySource>> sources() const { return sources_; }
-  uint64_t frame_for_turns() const { return takes_turns_ ? session_.current_frame() : 0; }
+  uint64_t multiplex_frame() const { return multiplexes_ ? session_.frames().current().first : 0; }
   void report_full_pool(size_t source);
 
   // A query around a whole command buffer is begun before anyone knows what the buffer will hold,
@@ -42,13 +42,15 @@ class DeviceCounters {
   void add_program_pool(VkQueryPool pool, VkQueryType type);
   void remove_program_pool(VkQueryPool pool) { program_pools_.erase(pool); }
   // The source that must yield while a query of that pool is open.
-  std::shared_ptr<const size_t> rival_of(VkQueryPool pool) { return program_pools_.find(pool); }
+  std::shared_ptr<const size_t> conflicting_source(VkQueryPool pool) {
+    return program_pools_.find(pool);
+  }
 
  private:
   const Driver& driver_;
   Session& session_;
   QuerySources sources_;
-  bool takes_turns_ = false;
+  bool multiplexes_ = false;
   std::atomic<bool> whole_buffers_{true};
   Objects<const size_t> program_pools_;
 };

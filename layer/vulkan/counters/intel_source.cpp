@@ -13,7 +13,7 @@ class IntelSource final : public QuerySource {
   IntelSource(std::unique_ptr<RawQuery> query, const Gpu& gpu) : query_(std::move(query)) {
     // Only the render engine can write a report.
     for (const VkQueueFamilyProperties& family : gpu.families) {
-      counts_.push_back((family.queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0);
+      can_count_.push_back((family.queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0);
     }
   }
 
@@ -25,22 +25,22 @@ class IntelSource final : public QuerySource {
     next.UninitializePerformanceApiINTEL(driver_->handle);
   }
 
-  std::optional<perf::Error> open(const Driver& driver) override {
-    const perf::Error refused{"the driver does not take the counters' configuration",
-                              "use counters=khr or counters=oa"};
+  Result<void> open(const Driver& driver) override {
+    const Error rejected{"the driver rejects the counter configuration",
+                         "use counters=khr or counters=oa"};
     const VkInitializePerformanceApiInfoINTEL api{
         VK_STRUCTURE_TYPE_INITIALIZE_PERFORMANCE_API_INFO_INTEL};
     if (driver.next.InitializePerformanceApiINTEL(driver.handle, &api) != VK_SUCCESS)
-      return refused;
+      return rejected;
     driver_ = &driver;
-    const VkPerformanceConfigurationAcquireInfoINTEL wish{
+    const VkPerformanceConfigurationAcquireInfoINTEL request{
         VK_STRUCTURE_TYPE_PERFORMANCE_CONFIGURATION_ACQUIRE_INFO_INTEL, nullptr,
         VK_PERFORMANCE_CONFIGURATION_TYPE_COMMAND_QUEUE_METRICS_DISCOVERY_ACTIVATED_INTEL};
     VkPerformanceConfigurationINTEL acquired = VK_NULL_HANDLE;
     // Mesa fails with VK_INCOMPLETE, which is no error code.
-    if (driver.next.AcquirePerformanceConfigurationINTEL(driver.handle, &wish, &acquired) !=
+    if (driver.next.AcquirePerformanceConfigurationINTEL(driver.handle, &request, &acquired) !=
         VK_SUCCESS) {
-      return refused;
+      return rejected;
     }
     configuration_ = acquired;
     query_->unload();
@@ -48,8 +48,8 @@ class IntelSource final : public QuerySource {
     return {};
   }
 
-  std::optional<perf::Error> add_queue(VkQueue queue, uint32_t family) override {
-    if (!counts_[family]) return {};
+  Result<void> add_queue(VkQueue queue, uint32_t family) override {
+    if (!can_count_[family]) return {};
     // The loader has not yet made the queue fit for the layers below.
     if (driver_->set_loader_data(driver_->handle, queue) == VK_SUCCESS &&
         driver_->next.QueueSetPerformanceConfigurationINTEL(queue, configuration_) == VK_SUCCESS) {
@@ -61,7 +61,7 @@ class IntelSource final : public QuerySource {
   const perf::Layout& layout() const override { return query_->layout(); }
   VkQueryType query_type() const override { return VK_QUERY_TYPE_PERFORMANCE_QUERY_INTEL; }
   QueryKind* kind_for(const QueryUse& use) override {
-    return counts_[use.family] && !query_->has_given_up() ? kind_.get() : nullptr;
+    return can_count_[use.family] && !query_->has_given_up() ? kind_.get() : nullptr;
   }
 
  private:
@@ -74,11 +74,11 @@ class IntelSource final : public QuerySource {
       return QueryPool::make(driver, VK_QUERY_TYPE_PERFORMANCE_QUERY_INTEL, queries, 0, &info);
     };
     return std::unique_ptr<QueryKind>(
-        new QueryKind{.bracket = *query_, .lease_size = lease_size, .pools{pool_size, make_pool}});
+        new QueryKind{.decoder = *query_, .lease_size = lease_size, .pools{pool_size, make_pool}});
   }
 
   const std::unique_ptr<RawQuery> query_;
-  std::vector<bool> counts_;  // By family.
+  std::vector<bool> can_count_;  // By family.
   const Driver* driver_ = nullptr;
   VkPerformanceConfigurationINTEL configuration_ = VK_NULL_HANDLE;
   std::unique_ptr<QueryKind> kind_;
@@ -88,18 +88,19 @@ class IntelSource final : public QuerySource {
 
 QuerySource::Made make_intel_source(const QuerySource::Setup& setup) {
   constexpr const char* extension = VK_INTEL_PERFORMANCE_QUERY_EXTENSION_NAME;
-  if (perf::Wishes(setup.options.counters).wants("khr")) return perf::oa_unit_taken_by("khr");
+  if (perf::CounterRequest(setup.options.counters).wants("khr"))
+    return perf::oa_unit_taken_by("khr");
   if (setup.request.enables(extension) ||
       setup.request.enables(VK_KHR_PERFORMANCE_QUERY_EXTENSION_NAME)) {
-    return perf::Error{"the program enables performance queries for itself",
-                       "switch its own profiling off, or use counters=stats"};
+    return Error{"the program enables performance queries for itself",
+                 "switch its own profiling off, or use counters=stats"};
   }
   auto query = RawQuery::open(
       perf::intel::QueryApi::vulkan,
       {.gpu = setup.gpu.identity, .names = setup.names, .metrics = setup.options.metrics},
       setup.notices);
   if (!query) return query.error();
-  if (const std::optional<perf::Error> error = (*query)->load()) return *error;
+  if (const Result<void> loaded = (*query)->load(); !loaded) return loaded.error();
   if (!setup.request.enable(extension)) return perf::intel::no_raw_queries(extension);
   return std::make_unique<IntelSource>(std::move(*query), setup.gpu);
 }

@@ -16,14 +16,14 @@ constexpr std::array khr_units = {
     Unit::kelvin, Unit::watts,   Unit::volts,       Unit::amps,  Unit::hertz,
     Unit::cycles};
 
-perf::Counter to_counter(const VkPerformanceCounterKHR& facts,
-                         const VkPerformanceCounterDescriptionKHR& words) {
-  const auto unit = static_cast<size_t>(facts.unit);
-  perf::Counter counter{.name = words.name,
-                        .description = words.description,
+perf::Counter to_counter(const VkPerformanceCounterKHR& info,
+                         const VkPerformanceCounterDescriptionKHR& description) {
+  const auto unit = static_cast<size_t>(info.unit);
+  perf::Counter counter{.name = description.name,
+                        .description = description.description,
                         .unit = unit < khr_units.size() ? khr_units[unit] : Unit::count,
-                        .floating = facts.storage >= VK_PERFORMANCE_COUNTER_STORAGE_FLOAT32_KHR,
-                        .group = perf::group_path(words.category)};
+                        .floating = info.storage >= VK_PERFORMANCE_COUNTER_STORAGE_FLOAT32_KHR,
+                        .group = perf::group_path(description.category)};
   // Drivers have no unit for a ratio, and a count of things is a whole number.
   if (counter.floating && counter.unit == Unit::count) counter.unit = Unit::ratio;
   return counter;
@@ -40,26 +40,26 @@ KhrCatalogue KhrCatalogue::read(
   for (uint32_t family = 0; list && family < family_count; ++family) {
     uint32_t count = 0;
     if (list(gpu, family, &count, nullptr, nullptr) < 0 || count == 0) continue;
-    std::vector facts(count, VkPerformanceCounterKHR{VK_STRUCTURE_TYPE_PERFORMANCE_COUNTER_KHR});
-    std::vector words(count, VkPerformanceCounterDescriptionKHR{
-                                 VK_STRUCTURE_TYPE_PERFORMANCE_COUNTER_DESCRIPTION_KHR});
-    if (list(gpu, family, &count, facts.data(), words.data()) < 0) continue;
+    std::vector infos(count, VkPerformanceCounterKHR{VK_STRUCTURE_TYPE_PERFORMANCE_COUNTER_KHR});
+    std::vector descriptions(count, VkPerformanceCounterDescriptionKHR{
+                                        VK_STRUCTURE_TYPE_PERFORMANCE_COUNTER_DESCRIPTION_KHR});
+    if (list(gpu, family, &count, infos.data(), descriptions.data()) < 0) continue;
 
-    std::map<std::string, int> namesakes;
+    std::map<std::string, int> name_uses;
     for (uint32_t index = 0; index < count; ++index) {
-      perf::Counter counter = to_counter(facts[index], words[index]);
-      if (const int place = ++namesakes[counter.name]; place > 1) {
+      perf::Counter counter = to_counter(infos[index], descriptions[index]);
+      if (const int place = ++name_uses[counter.name]; place > 1) {
         counter.name += " (" + std::to_string(place) + ")";
       }
       const auto [known, is_new] = ids.try_emplace(counter.name);
       if (is_new) known->second = all.catalogue.add(std::move(counter));
-      all.families[family][known->second] = {index, facts[index].scope, facts[index].storage};
+      all.families[family][known->second] = {index, infos[index].scope, infos[index].storage};
     }
   }
   return all;
 }
 
-perf::Error no_khr_counters(const VkPhysicalDeviceProperties& gpu) {
+Error no_khr_counters(const VkPhysicalDeviceProperties& gpu) {
   const char* remedy = "try counters=stats";
   if (gpu.vendorID == perf::intel_vendor) remedy = perf::intel_permission_remedy;
   if (gpu.vendorID == perf::qualcomm_vendor) remedy = "on Turnip, set TU_DEBUG=perfc";

@@ -6,14 +6,14 @@
 #include <map>
 #include <vector>
 
+#include "base/result.h"
 #include "perf/counter.h"
-#include "perf/result.h"
 
 namespace drawmeter::vulkan {
 
 struct KhrCatalogue {
   // How one queue family has a counter.
-  struct Offer {
+  struct FamilyCounter {
     uint32_t index = 0;
     VkPerformanceCounterScopeKHR scope{};
     VkPerformanceCounterStorageKHR storage{};
@@ -24,10 +24,10 @@ struct KhrCatalogue {
       PFN_vkEnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR list);
 
   perf::Catalogue catalogue{.source = "khr"};
-  std::vector<std::map<perf::CounterId, Offer>> families;
+  std::vector<std::map<perf::CounterId, FamilyCounter>> families;
 };
 
 // For a GPU that lacks the extension, or lists no counters.
-perf::Error no_khr_counters(const VkPhysicalDeviceProperties& gpu);
+Error no_khr_counters(const VkPhysicalDeviceProperties& gpu);
 
 }  // namespace drawmeter::vulkan

@@ -5,14 +5,14 @@
 
 #include "layer/vulkan/counters/khr_catalogue.h"
 #include "layer/vulkan/counters/query_source.h"
+#include "perf/multiplex.h"
 #include "perf/selection.h"
-#include "perf/turns.h"
 
 namespace drawmeter::vulkan {
 namespace {
 
 using perf::CounterId;
-using Offers = std::map<CounterId, KhrCatalogue::Offer>;
+using FamilyCounters = std::map<CounterId, KhrCatalogue::FamilyCounter>;
 
 perf::Value khr_value(const VkPerformanceCounterResultKHR& result,
                       VkPerformanceCounterStorageKHR storage) {
@@ -38,9 +38,10 @@ perf::Value khr_value(const VkPerformanceCounterResultKHR& result,
   }
 }
 
-std::vector<uint32_t> indices_of(const Offers& offers, std::span<const CounterId> counters) {
+std::vector<uint32_t> indices_of(const FamilyCounters& in_family,
+                                 std::span<const CounterId> counters) {
   std::vector<uint32_t> indices;
-  for (const CounterId id : counters) indices.push_back(offers.at(id).index);
+  for (const CounterId id : counters) indices.push_back(in_family.at(id).index);
   return indices;
 }
 
@@ -50,49 +51,51 @@ VkQueryPoolPerformanceCreateInfoKHR pool_info(uint32_t family, std::span<const u
 }
 
 // The selection as one queue family reads it.
-class KhrFamily final : public perf::Bracket {
+class KhrFamily final : public perf::QueryDecoder {
  public:
-  KhrFamily(const perf::Layout& layout, uint32_t family, Offers offers, perf::Turns turns)
-      : layout_(layout), family_(family), offers_(std::move(offers)), turns_(std::move(turns)) {
+  KhrFamily(const perf::Layout& layout, uint32_t family, FamilyCounters in_family,
+            perf::MultiplexSets sets)
+      : layout_(layout), family_(family), in_family_(std::move(in_family)), sets_(std::move(sets)) {
     for (size_t raw = 0; raw < layout.columns.size(); ++raw) {
       raw_of_[layout.columns[raw].counter.id] = raw;
     }
   }
 
   void open(const Driver& driver) {
-    for (uint32_t turn = 0; turn < turns(); ++turn) kinds_.push_back(make_kind(driver, turn));
+    for (uint32_t set_index = 0; set_index < set_count(); ++set_index)
+      kinds_.push_back(make_kind(driver, set_index));
   }
 
   QueryKind* kind_for(const QueryUse& use) {
     QueryKind& kind = *kinds_[use.frame % kinds_.size()];
-    // A secondary must use its primary's pool (VUID-vkCmdBeginQuery-queryPool-03226), whose turn
+    // A secondary must use its primary's pool (VUID-vkCmdBeginQuery-queryPool-03226), whose set
     // is not known yet.
     const bool needs_primary = kinds_.size() > 1 || kind.scope == QueryScope::whole_buffer;
     return use.secondary && needs_primary ? nullptr : &kind;
   }
 
   const perf::Layout& layout() const override { return layout_; }
-  uint32_t turns() const override { return static_cast<uint32_t>(turns_.size()); }
-  size_t result_size(uint32_t turn) const override {
-    return turns_[turn].size() * sizeof(VkPerformanceCounterResultKHR);
+  uint32_t set_count() const override { return static_cast<uint32_t>(sets_.size()); }
+  size_t result_size(uint32_t set_index) const override {
+    return sets_[set_index].size() * sizeof(VkPerformanceCounterResultKHR);
   }
 
-  Reading decode(uint32_t turn, std::span<const std::byte> results,
+  Reading decode(uint32_t set_index, std::span<const std::byte> results,
                  std::span<perf::Value> raws) const override {
-    for (const CounterId id : turns_[turn]) {
+    for (const CounterId id : sets_[set_index]) {
       VkPerformanceCounterResultKHR result;
       std::memcpy(&result, results.data(), sizeof result);
       results = results.subspan(sizeof result);
-      raws[raw_of_.at(id)] = khr_value(result, offers_.at(id).storage);
+      raws[raw_of_.at(id)] = khr_value(result, in_family_.at(id).storage);
     }
-    return Reading::whole;
+    return Reading::complete;
   }
 
  private:
   // The widest scope in a pool rules.
-  QueryScope scope_of(uint32_t turn) const {
+  QueryScope scope_of(uint32_t set_index) const {
     VkPerformanceCounterScopeKHR widest = VK_PERFORMANCE_COUNTER_SCOPE_COMMAND_KHR;
-    for (const CounterId id : turns_[turn]) widest = std::min(widest, offers_.at(id).scope);
+    for (const CounterId id : sets_[set_index]) widest = std::min(widest, in_family_.at(id).scope);
     return widest == VK_PERFORMANCE_COUNTER_SCOPE_COMMAND_KHR       ? QueryScope::anywhere
            : widest == VK_PERFORMANCE_COUNTER_SCOPE_RENDER_PASS_KHR ? QueryScope::outside_passes
                                                                     : QueryScope::whole_buffer;
@@ -100,20 +103,20 @@ class KhrFamily final : public perf::Bracket {
 
   // A command buffer may use only one pool, so there is one large one, which cannot grow. But a
   // query around a whole buffer gets a pool to itself: Turnip writes any query to a pool's first.
-  std::unique_ptr<QueryKind> make_kind(const Driver& driver, uint32_t turn) const {
+  std::unique_ptr<QueryKind> make_kind(const Driver& driver, uint32_t set_index) const {
     constexpr uint32_t large_pool = 16384, lease_size = 16;
-    const QueryScope scope = scope_of(turn);
+    const QueryScope scope = scope_of(set_index);
     const bool alone = scope == QueryScope::whole_buffer;
-    auto make_pool = [&driver, this, turn, alone, made = false](uint32_t queries) mutable {
+    auto make_pool = [&driver, this, set_index, alone, made = false](uint32_t queries) mutable {
       if (made && !alone) return std::unique_ptr<QueryPool>();
-      const std::vector<uint32_t> indices = indices_of(offers_, turns_[turn]);
+      const std::vector<uint32_t> indices = indices_of(in_family_, sets_[set_index]);
       const VkQueryPoolPerformanceCreateInfoKHR info = pool_info(family_, indices);
       auto pool = QueryPool::make(driver, VK_QUERY_TYPE_PERFORMANCE_QUERY_KHR, queries, 0, &info);
       made = pool != nullptr;
       return pool;
     };
-    return std::unique_ptr<QueryKind>(new QueryKind{.bracket = *this,
-                                                    .turn = turn,
+    return std::unique_ptr<QueryKind>(new QueryKind{.decoder = *this,
+                                                    .set_index = set_index,
                                                     .scope = scope,
                                                     .lease_size = alone ? 1 : lease_size,
                                                     .pools{alone ? 1 : large_pool, make_pool}});
@@ -121,24 +124,24 @@ class KhrFamily final : public perf::Bracket {
 
   const perf::Layout& layout_;
   const uint32_t family_;
-  const Offers offers_;
-  const perf::Turns turns_;
+  const FamilyCounters in_family_;
+  const perf::MultiplexSets sets_;
   std::map<CounterId, size_t> raw_of_;
-  std::vector<std::unique_ptr<QueryKind>> kinds_;  // By turn.
+  std::vector<std::unique_ptr<QueryKind>> kinds_;  // By set.
 };
 
 class KhrSource final : public QuerySource {
  public:
-  KhrSource(const Setup& setup, const KhrCatalogue& offered, const perf::Selection& selection) {
-    std::vector<perf::Turns> turns(offered.families.size());
-    for (uint32_t family = 0; family < turns.size(); ++family) {
-      if (setup.request.abilities().queues_by_family[family] == 0) continue;
-      turns[family] = split(setup, family, offered.families[family], selection);
+  KhrSource(const Setup& setup, const KhrCatalogue& available, const perf::Selection& selection) {
+    std::vector<perf::MultiplexSets> sets(available.families.size());
+    for (uint32_t family = 0; family < sets.size(); ++family) {
+      if (setup.request.capabilities().queues_by_family[family] == 0) continue;
+      sets[family] = split(setup, family, available.families[family], selection);
     }
-    layout_ = perf::layout_of_turns(offered.catalogue, selection, turns, setup.notices);
-    for (uint32_t family = 0; family < turns.size(); ++family) {
-      if (turns[family].empty()) continue;
-      families_.try_emplace(family, layout_, family, offered.families[family], turns[family]);
+    layout_ = perf::layout_of_sets(available.catalogue, selection, sets, setup.notices);
+    for (uint32_t family = 0; family < sets.size(); ++family) {
+      if (sets[family].empty()) continue;
+      families_.try_emplace(family, layout_, family, available.families[family], sets[family]);
     }
   }
 
@@ -148,11 +151,11 @@ class KhrSource final : public QuerySource {
 
   // The lock must be held from before a recording begins until it can no longer run
   // (VUID-vkCmdBeginQuery-queryPool-03223, VUID-vkQueueSubmit-pCommandBuffers-03220).
-  std::optional<perf::Error> open(const Driver& driver) override {
+  Result<void> open(const Driver& driver) override {
     const VkAcquireProfilingLockInfoKHR info{VK_STRUCTURE_TYPE_ACQUIRE_PROFILING_LOCK_INFO_KHR};
     if (driver.next.AcquireProfilingLockKHR(driver.handle, &info) != VK_SUCCESS) {
-      return perf::Error{"the GPU's counters are busy, or the driver may not use them",
-                         "close other profilers, and ask for only one of khr, intel and oa"};
+      return Error{"the GPU's counters are busy, or the driver is not allowed to use them",
+                   "close other profilers, and ask for only one of khr, intel and oa"};
     }
     locked_ = &driver;
     for (auto& family : families_) family.second.open(driver);
@@ -161,9 +164,9 @@ class KhrSource final : public QuerySource {
 
   const perf::Layout& layout() const override { return layout_; }
   VkQueryType query_type() const override { return VK_QUERY_TYPE_PERFORMANCE_QUERY_KHR; }
-  bool takes_turns() const override {
+  bool multiplexes() const override {
     return std::any_of(families_.begin(), families_.end(),
-                       [](const auto& family) { return family.second.turns() > 1; });
+                       [](const auto& family) { return family.second.set_count() > 1; });
   }
 
   QueryKind* kind_for(const QueryUse& use) override {
@@ -176,12 +179,13 @@ class KhrSource final : public QuerySource {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PERFORMANCE_QUERY_FEATURES_KHR};
 
  private:
-  static perf::Turns split(const Setup& setup, uint32_t family, const Offers& offers,
-                           const perf::Selection& selection) {
-    return perf::split_into_turns(selection, [&](std::span<const CounterId> counters) {
-      const auto is_offered = [&](CounterId id) { return offers.contains(id); };
-      if (!std::all_of(counters.begin(), counters.end(), is_offered)) return false;
-      const std::vector<uint32_t> indices = indices_of(offers, counters);
+  static perf::MultiplexSets split(const Setup& setup, uint32_t family,
+                                   const FamilyCounters& in_family,
+                                   const perf::Selection& selection) {
+    return perf::split_into_sets(selection, [&](std::span<const CounterId> counters) {
+      const auto is_available = [&](CounterId id) { return in_family.contains(id); };
+      if (!std::all_of(counters.begin(), counters.end(), is_available)) return false;
+      const std::vector<uint32_t> indices = indices_of(in_family, counters);
       const VkQueryPoolPerformanceCreateInfoKHR info = pool_info(family, indices);
       uint32_t passes = 0;
       setup.instance.next.GetPhysicalDeviceQueueFamilyPerformanceQueryPassesKHR(setup.handle, &info,
@@ -196,14 +200,15 @@ class KhrSource final : public QuerySource {
 };
 
 // Takes out of the selection the counters of `scope`, whose queries are wider than a row.
-void leave_out_scope(const QuerySource::Setup& setup, const KhrCatalogue& offered,
-                     VkPerformanceCounterScopeKHR scope, const perf::Error& why,
+void leave_out_scope(const QuerySource::Setup& setup, const KhrCatalogue& available,
+                     VkPerformanceCounterScopeKHR scope, const Error& why,
                      perf::Selection& selection) {
   std::vector<CounterId> left_out;
   const auto has_scope = [&](CounterId id) {
-    const bool has = std::any_of(
-        offered.families.begin(), offered.families.end(),
-        [&](const Offers& offers) { return offers.contains(id) && offers.at(id).scope == scope; });
+    const bool has = std::any_of(available.families.begin(), available.families.end(),
+                                 [&](const FamilyCounters& in_family) {
+                                   return in_family.contains(id) && in_family.at(id).scope == scope;
+                                 });
     if (has) left_out.push_back(id);
     return has;
   };
@@ -211,20 +216,20 @@ void leave_out_scope(const QuerySource::Setup& setup, const KhrCatalogue& offere
   std::erase_if(selection.if_they_fit, has_scope);
   if (left_out.empty()) return;
   setup.notices.push_back(
-      {why.reason + perf::listed_names(offered.catalogue, left_out), why.remedy});
+      {why.reason + perf::listed_names(available.catalogue, left_out), why.remedy});
 }
 
-perf::Selection select_for_mode(const QuerySource::Setup& setup, const KhrCatalogue& offered) {
-  perf::Selection selection = perf::select(offered.catalogue, setup.names);
+perf::Selection select_for_mode(const QuerySource::Setup& setup, const KhrCatalogue& available) {
+  perf::Selection selection = perf::select(available.catalogue, setup.names);
   setup.notices = selection.problems;
   if (setup.options.mode < Mode::batch) {
-    leave_out_scope(setup, offered, VK_PERFORMANCE_COUNTER_SCOPE_COMMAND_BUFFER_KHR,
+    leave_out_scope(setup, available, VK_PERFORMANCE_COUNTER_SCOPE_COMMAND_BUFFER_KHR,
                     {"left out, because they count only whole command buffers: ",
                      "use the mode batch or frame"},
                     selection);
   }
   if (setup.options.mode < Mode::rt) {
-    leave_out_scope(setup, offered, VK_PERFORMANCE_COUNTER_SCOPE_RENDER_PASS_KHR,
+    leave_out_scope(setup, available, VK_PERFORMANCE_COUNTER_SCOPE_RENDER_PASS_KHR,
                     {"left out, because they count only whole render passes: ", "use the mode rt"},
                     selection);
   }
@@ -238,15 +243,15 @@ QuerySource::Made make_khr_source(const QuerySource::Setup& setup) {
   if (!setup.gpu.has_extension(extension)) return no_khr_counters(setup.gpu.properties);
   // It would need the one lock, and the one pool that a command buffer may use.
   if (setup.request.enables(extension)) {
-    return perf::Error{"the program enables VK_KHR_performance_query for itself",
-                       "switch its own profiling off, or use counters=stats"};
+    return Error{"the program enables VK_KHR_performance_query for itself",
+                 "switch its own profiling off, or use counters=stats"};
   }
-  const KhrCatalogue offered = KhrCatalogue::read(
+  const KhrCatalogue available = KhrCatalogue::read(
       setup.handle, static_cast<uint32_t>(setup.gpu.families.size()),
       setup.instance.next.EnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR);
-  if (offered.catalogue.counters.empty()) return no_khr_counters(setup.gpu.properties);
+  if (available.catalogue.counters.empty()) return no_khr_counters(setup.gpu.properties);
 
-  auto source = std::make_unique<KhrSource>(setup, offered, select_for_mode(setup, offered));
+  auto source = std::make_unique<KhrSource>(setup, available, select_for_mode(setup, available));
   if (source->layout().columns.empty()) return nullptr;
   if (!setup.request.enable_feature(
           source->features,

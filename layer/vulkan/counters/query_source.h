@@ -5,12 +5,12 @@
 #include <optional>
 #include <vector>
 
+#include "base/result.h"
 #include "config/options.h"
 #include "layer/vulkan/device_request.h"
-#include "layer/vulkan/resources.h"
-#include "measure/event.h"
-#include "perf/bracket.h"
-#include "perf/result.h"
+#include "layer/vulkan/objects/resources.h"
+#include "measure/model/event.h"
+#include "perf/query_decoder.h"
 
 namespace drawmeter::vulkan {
 
@@ -25,8 +25,8 @@ enum class QueryScope : uint8_t {
 
 // Queries that can come from the same pool.
 struct QueryKind {
-  const perf::Bracket& bracket;
-  uint32_t turn = 0;
+  const perf::QueryDecoder& decoder;
+  uint32_t set_index = 0;
   QueryScope scope = QueryScope::anywhere;
   // The GPU copies its results, which are 64-bit words. Else the host reads them, with no flags.
   bool copied = false;
@@ -34,14 +34,14 @@ struct QueryKind {
   Slabs<QueryPool> pools;
 
   // If it is 0, the values are known without a query, and none is begun.
-  size_t result_size() const { return bracket.result_size(turn); }
+  size_t result_size() const { return decoder.result_size(set_index); }
 };
 
 // What a query is wanted for.
 struct QueryUse {
   uint32_t family = 0;
   bool secondary = false;
-  uint64_t frame = 0;  // In which its recording began; 0 unless a source takes turns.
+  uint64_t frame = 0;  // In which its recording began; 0 unless a source multiplexes.
   EventType work = EventType::other;
   bool has_graphics_pipeline = false;
 };
@@ -54,23 +54,23 @@ class QuerySource {
     VkPhysicalDevice handle;
     const Gpu& gpu;
     const Options& options;
-    std::vector<std::string> names;     // For perf::select().
-    DeviceRequest& request;             // Gets the extensions and features that the source needs.
-    std::vector<perf::Error>& notices;  // Gets what the user should know.
+    std::vector<std::string> names;  // For perf::select().
+    DeviceRequest& request;          // Gets the extensions and features that the source needs.
+    std::vector<Error>& notices;     // Gets what the user should know.
   };
   // Null if nothing is selected, which the notices then explain.
-  using Made = perf::Result<std::unique_ptr<QuerySource>>;
+  using Made = Result<std::unique_ptr<QuerySource>>;
 
   virtual ~QuerySource() = default;
 
   // The device now exists. After an error the source is destroyed.
-  virtual std::optional<perf::Error> open(const Driver& driver) = 0;
+  virtual Result<void> open(const Driver& driver) = 0;
   // The program has just got this queue.
-  virtual std::optional<perf::Error> add_queue(VkQueue, uint32_t /*family*/) { return {}; }
+  virtual Result<void> add_queue(VkQueue, uint32_t /*family*/) { return {}; }
 
   virtual const perf::Layout& layout() const = 0;
   virtual VkQueryType query_type() const = 0;
-  virtual bool takes_turns() const { return false; }
+  virtual bool multiplexes() const { return false; }
   // Null if no query may hold such work. It is called for each event, by any thread.
   virtual QueryKind* kind_for(const QueryUse& use) = 0;
 };

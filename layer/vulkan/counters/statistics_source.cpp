@@ -31,20 +31,20 @@ class StatisticsQueries {
  public:
   StatisticsQueries(const Driver& driver, const perf::Selection& selection, Statistics countable,
                     Statistics idle)
-      : bracket_(selection, countable, idle),
-        kind_{.bracket = bracket_,
+      : decoder_(selection, countable, idle),
+        kind_{.decoder = decoder_,
               .scope = QueryScope::subpass,
               .copied = true,
               .lease_size = 64,
               .pools{QueryPool::usual_size, [&driver, this](uint32_t queries) {
                        return QueryPool::make(driver, VK_QUERY_TYPE_PIPELINE_STATISTICS, queries,
-                                              bracket_.counted());
+                                              decoder_.counted());
                      }}} {}
 
   QueryKind& kind() { return kind_; }
 
  private:
-  perf::StatisticsBracket bracket_;
+  perf::StatisticsDecoder decoder_;
   QueryKind kind_;
 };
 
@@ -52,7 +52,7 @@ class StatisticsSource final : public QuerySource {
  public:
   StatisticsSource(const Setup& setup, perf::Selection selection)
       : selection_(std::move(selection)),
-        layout_(perf::StatisticsBracket(selection_, perf::all_statistics, 0).layout()),
+        layout_(perf::StatisticsDecoder(selection_, perf::all_statistics, 0).layout()),
         has_meshes_(setup.request.enables("VK_EXT_mesh_shader") ||
                     setup.request.enables("VK_NV_mesh_shader")),
         needs_pipelines_(setup.gpu.traits.queries_need_pipelines &&
@@ -66,7 +66,7 @@ class StatisticsSource final : public QuerySource {
     for (const auto& family : setup.gpu.families) countable_.push_back(countable_on(family));
   }
 
-  std::optional<perf::Error> open(const Driver& driver) override {
+  Result<void> open(const Driver& driver) override {
     for (const Statistics family : countable_) {
       for (const Statistics work :
            {perf::all_statistics, graphics_statistics, mesh_statistics, no_statistics}) {

@@ -77,7 +77,7 @@ def dispatch_header(vulkan: Registry) -> str:
 
 #include <vulkan/vulkan_core.h>
 
-#include "layer/vulkan/shader_object.h"
+#include "layer/vulkan/objects/shader_object.h"
 
 namespace drawmeter::vulkan {{
 
@@ -132,7 +132,7 @@ def dispatch_source(vulkan: Registry) -> str:
     device = "".join(
         f"  {name} = instance.{name};\n" if c.of_instance_extension else load(name, c, "device")
         for name, c in commands.items() if not c.on_instance)
-    return f"""{BANNER}#include "layer/vulkan/command_buffer.h"
+    return f"""{BANNER}#include "layer/vulkan/commands/command_buffer.h"
 #include "layer/vulkan/dispatch.h"
 #include "layer/vulkan/instance.h"
 

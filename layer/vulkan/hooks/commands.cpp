@@ -1,5 +1,5 @@
 // Hooks on the life of command buffers, and on the commands that the generator cannot write.
-#include "layer/vulkan/command_buffer.h"
+#include "layer/vulkan/commands/command_buffer.h"
 
 namespace drawmeter::vulkan::hooks {
 namespace {

@@ -11,14 +11,14 @@ namespace drawmeter::vulkan::hooks {
 void destroy_surface_khr(VkInstance handle, VkSurfaceKHR surface,
                          const VkAllocationCallbacks* allocator) {
   Instance& instance = Instance::of(handle);
-  if (surface && !instance.session->is_off()) instance.session->remove_window();
+  if (surface && !instance.session->is_off()) instance.session->frames().remove_window();
   instance.next.DestroySurfaceKHR(handle, surface, allocator);
 }
 
 VkResult enumerate_device_extension_properties(VkPhysicalDevice gpu, const char* layer,
                                                uint32_t* count, VkExtensionProperties* properties) {
   Instance& instance = Instance::of(gpu);
-  const uint32_t room = properties ? *count : 0;
+  const uint32_t capacity = properties ? *count : 0;
   const VkResult result =
       instance.next.EnumerateDeviceExtensionProperties(gpu, layer, count, properties);
   if (layer || result != VK_SUCCESS) return result;
@@ -30,7 +30,7 @@ VkResult enumerate_device_extension_properties(VkPhysicalDevice gpu, const char*
     return one.extensionName == frame_boundary::extension;
   };
   if (std::any_of(drivers.begin(), drivers.end(), is_ours)) return result;
-  if (properties && *count == room) return VK_INCOMPLETE;
+  if (properties && *count == capacity) return VK_INCOMPLETE;
   if (properties) {
     properties[*count] = {.specVersion = 1};
     frame_boundary::extension.copy(properties[*count].extensionName, VK_MAX_EXTENSION_NAME_SIZE);

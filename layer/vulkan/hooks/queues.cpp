@@ -2,9 +2,9 @@
 #include <optional>
 #include <vector>
 
-#include "layer/vulkan/batch_planner.h"
 #include "layer/vulkan/frame_boundary.h"
-#include "layer/vulkan/last_resort.h"
+#include "layer/vulkan/readback/batch_planner.h"
+#include "layer/vulkan/readback/fallback_reset.h"
 
 namespace drawmeter::vulkan::hooks {
 namespace {
@@ -27,9 +27,10 @@ class EditedInfos {
   // Returns whether one of them ends a frame.
   bool take_frame_marks(const Device& device) {
     bool ends_frame = false;
-    for (size_t i = 0; device.abilities.frame_marks && i < size(); ++i) {
+    for (size_t i = 0; device.capabilities.frame_marks && i < size(); ++i) {
       ends_frame |= frame_boundary::ends_frame((*this)[i].pNext);
-      if (device.abilities.own_frame_marks) chains.remove(edit(i).pNext, frame_boundary::mark_type);
+      if (device.capabilities.own_frame_marks)
+        chains.remove(edit(i).pNext, frame_boundary::mark_type);
     }
     return ends_frame;
   }
@@ -107,13 +108,13 @@ void plan_batch(BatchPlanner& planner, EditedInfos<VkSubmitInfo2>& infos, size_t
 
 void reset_unplanned(Device& device, const DeviceQueue& queue, const VkSubmitInfo& info) {
   for (VkCommandBuffer buffer : std::span(info.pCommandBuffers, info.commandBufferCount)) {
-    reset_as_last_resort(device, queue, buffer);
+    fallback_reset(device, queue, buffer);
   }
 }
 
 void reset_unplanned(Device& device, const DeviceQueue& queue, const VkSubmitInfo2& info) {
   for (const auto& entry : std::span(info.pCommandBufferInfos, info.commandBufferInfoCount)) {
-    reset_as_last_resort(device, queue, entry.commandBuffer);
+    fallback_reset(device, queue, entry.commandBuffer);
   }
 }
 
@@ -152,8 +153,8 @@ VkResult submit(Device& device, Next next, VkQueue handle, uint32_t count, const
 
   device.guarded([&] {
     submission->commit();
-    if (marks_frame) device.session.signal(FrameClock::Signal::mark);
-    if (submission->has_work()) device.session.signal(FrameClock::Signal::submit);
+    if (marks_frame) device.session.frames().signal(FrameClock::Signal::mark);
+    if (submission->has_work()) device.session.frames().signal(FrameClock::Signal::submit);
   });
   return result;
 }
@@ -199,7 +200,7 @@ VkResult queue_bind_sparse(VkQueue queue, uint32_t count, const VkBindSparseInfo
   Device& device = Device::of(queue);
   EditedInfos infos(originals, count);
   device.guarded([&] {
-    if (infos.take_frame_marks(device)) device.session.signal(FrameClock::Signal::mark);
+    if (infos.take_frame_marks(device)) device.session.frames().signal(FrameClock::Signal::mark);
   });
   return device.watch(device.next.QueueBindSparse(queue, count, infos.data(), fence));
 }
@@ -211,7 +212,7 @@ VkResult queue_present_khr(VkQueue queue, const VkPresentInfoKHR* original) {
   device.guarded([&] {
     const bool marked = info.take_frame_marks(device);
     if (!device.attached) return;
-    device.session.signal(marked ? FrameClock::Signal::mark : FrameClock::Signal::present);
+    device.session.frames().signal(marked ? FrameClock::Signal::mark : FrameClock::Signal::present);
   });
   return device.watch(device.next.QueuePresentKHR(queue, info.data()));
 }

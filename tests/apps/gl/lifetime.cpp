@@ -82,10 +82,16 @@ void stranded() {
 }
 const Scene stranded_scene("stranded", stranded);
 
-void submit_vulkan_fill() {
+// Returns false if there was no memory.
+bool was_created(VkResult result) {
+  if (result != VK_SUCCESS && result != VK_ERROR_OUT_OF_HOST_MEMORY) std::exit(1);
+  return result == VK_SUCCESS;
+}
+
+bool submit_vulkan_fill() {
   const VkInstanceCreateInfo instance_info{VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
   VkInstance instance = nullptr;
-  if (vkCreateInstance(&instance_info, nullptr, &instance) != VK_SUCCESS) std::exit(1);
+  if (!was_created(vkCreateInstance(&instance_info, nullptr, &instance))) return false;
   uint32_t one = 1;
   VkPhysicalDevice gpu = nullptr;
   vkEnumeratePhysicalDevices(instance, &one, &gpu);
@@ -95,7 +101,7 @@ void submit_vulkan_fill() {
   const VkDeviceCreateInfo device_info{VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, nullptr, 0, 1,
                                        &queue_info};
   VkDevice device = nullptr;
-  vkCreateDevice(gpu, &device_info, nullptr, &device);
+  if (!was_created(vkCreateDevice(gpu, &device_info, nullptr, &device))) return false;
 
   const VkBufferCreateInfo buffer_info{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, 64,
                                        VK_BUFFER_USAGE_TRANSFER_DST_BIT};
@@ -123,12 +129,22 @@ void submit_vulkan_fill() {
   vkGetDeviceQueue(device, 0, 0, &queue);
   vkQueueSubmit(queue, 1, &submit, VK_NULL_HANDLE);
   vkQueueWaitIdle(queue);
+  return true;
 }
 
+// Vulkan and then GL; with `gl-first`, GL before that too.
 void both_apis() {
-  submit_vulkan_fill();
-  ledger::event_outside_pass("clear");
-  ledger::end_frame();
+  if (asked("gl-first")) {
+    Context first;
+    draw_frame(first);
+    first.release();
+  }
+  if (submit_vulkan_fill()) {
+    ledger::event_outside_pass("clear");
+    ledger::end_frame();
+  } else {
+    std::puts("no memory for Vulkan");
+  }
   Context context;
   draw_frame(context);
 }

@@ -37,7 +37,7 @@ class Painter {
   Context context_;
 };
 
-const Scene orders_scene("orders", [] { Orders<Painter>().obey_all(); });
+const Scene orders_scene("orders", [] { Orders<Painter>().run_all(); });
 
 }  // namespace
 }  // namespace scenes

@@ -53,20 +53,20 @@ class TakenDescriptors {
 template <class Painter>
 class Orders {
  public:
-  void obey_all() {
+  void run_all() {
     char line[80];
     while (std::fgets(line, sizeof line, stdin)) {
       char verb[sizeof line] = {};
       size_t count = 0;
       size_t bytes = 0;
       std::sscanf(line, "%s %zu %zu", verb, &count, &bytes);
-      obey(verb, count, bytes);
+      run(verb, count, bytes);
       confirm();
     }
   }
 
  private:
-  void obey(const std::string& verb, size_t count, size_t bytes) {
+  void run(const std::string& verb, size_t count, size_t bytes) {
     for (size_t i = 0; verb == "rounds" && i < count; ++i) {
       painter_.reset();
       frame();

@@ -5,6 +5,7 @@
 #include <clocale>
 #include <cstdio>
 #include <cstdlib>
+#include <future>
 
 #include "tests/apps/vulkan/kit/frames.h"
 
@@ -24,6 +25,18 @@ void no_cleanup() {
 std::optional<Canvas> destroyed_last;
 
 void static_destructor() { paint_frames(destroyed_last.emplace()); }
+
+// Another thread makes the device, and the instance if there is none. The main thread then exits
+// with nothing destroyed, and without waiting for the frame.
+void on_another_thread(const std::shared_ptr<Instance>& instance) {
+  static Canvas* canvas = nullptr;
+  std::async(std::launch::async, [&] {
+    canvas = new Canvas(TargetSpec::parse(arguments().pass), {.instance = instance});
+    const Commands commands =
+        recorded(canvas->gpu, one_time, [&](Commands& into) { canvas->paint(into); });
+    submit(canvas->gpu.queue(), {{{&commands}}});
+  }).get();
+}
 
 void reload() {
   { const Instance probe; }
@@ -61,6 +74,9 @@ const Scene lifetime_scenes[] = {
     // Not listed, since the validation layer 1.4 survives neither, with or without us.
     {"static_destructor", nullptr, static_destructor},
     {"fork", nullptr, forks},
+    // Not listed, since lavapipe's threads may not run on while the process exits.
+    {"device_thread", nullptr, [] { on_another_thread(std::make_shared<Instance>()); }},
+    {"instance_thread", nullptr, [] { on_another_thread(nullptr); }},
 };
 
 }  // namespace

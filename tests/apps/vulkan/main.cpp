@@ -7,7 +7,7 @@
 namespace scenes {
 namespace {
 
-constexpr int unsupported_status = 77;
+constexpr int unsupported_status = 77, out_of_memory_status = 78;
 constexpr const char* usage = R"(usage: vulkan_scene NAME [OPTION...] | --list
   --frames N      frames to run (3)
   --draws N       draws in a pass, where the scene leaves that open (3)
@@ -18,11 +18,13 @@ constexpr const char* usage = R"(usage: vulkan_scene NAME [OPTION...] | --list
   --heavy N       which draw or pass is the heavy one (5)
   --stage STAGE   where it is heavy: vertex or fragment (fragment)
   --api WHAT      1.3; 1.0, bare; or 1.0+khr, which has later commands by their KHR names (1.3)
+  --unwind WORDS  for the scene `unwinding`: how and where, joined by +
   --submit2       submit with vkQueueSubmit2
   --window        present each frame to an X window
   --step          before each frame, print "waiting FRAME" and read a line
   --hash          read the results back, in one more submit, and print their hash
-The exit status is 77 if the driver cannot run the scene.
+The exit status is 77 if the driver cannot run the scene, and 78 if there is no memory for an
+instance or a device.
 )";
 
 Arguments given;
@@ -35,6 +37,7 @@ void parse(std::span<char*> words) {
   const std::map<std::string, std::string*> texts = {{"--stage", &given.stage},
                                                      {"--pass", &given.pass},
                                                      {"--usage", &given.usage},
+                                                     {"--unwind", &given.unwind},
                                                      {"--api", &given.api}};
   const std::map<std::string, bool*> switches = {{"--submit2", &given.submit2},
                                                  {"--window", &given.window},
@@ -89,9 +92,12 @@ int main(int argc, char** argv) {
   try {
     scenes::run({argv + 1, argv + argc});
     return 0;
-  } catch (const scenes::Unsupported& lack) {
-    fprintf(stderr, "vulkan_scene: this scene needs %s\n", lack.what());
+  } catch (const scenes::Unsupported& missing) {
+    fprintf(stderr, "vulkan_scene: this scene needs %s\n", missing.what());
     return scenes::unsupported_status;
+  } catch (const scenes::OutOfMemory& failed) {
+    fprintf(stderr, "vulkan_scene: no memory for %s\n", failed.what());
+    return scenes::out_of_memory_status;
   } catch (const std::exception& error) {
     fprintf(stderr, "vulkan_scene: %s\n", error.what());
     return 1;

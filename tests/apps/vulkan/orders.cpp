@@ -40,7 +40,7 @@ class Painter {
   Commands commands_{canvas_.gpu};
 };
 
-const Scene orders_scene("orders", nullptr, [] { Orders<Painter>().obey_all(); });
+const Scene orders_scene("orders", nullptr, [] { Orders<Painter>().run_all(); });
 
 }  // namespace
 }  // namespace scenes

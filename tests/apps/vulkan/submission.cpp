@@ -170,7 +170,7 @@ void recent_extension() {
   }
 }
 
-// VK_EXT_frame_boundary, spelled out since older headers lack it.
+// VK_EXT_frame_boundary, written out since older headers lack it.
 struct FrameBoundaryFeatures {
   VkStructureType type = static_cast<VkStructureType>(1000375000);
   void* next = nullptr;

@@ -95,7 +95,7 @@ TEST(GlOnIris, MonitorsGiveTheSame) {
 TEST(GlOnIris, SetsTakeTurns) {
   const std::string vertices = "gl:N vertices submitted";
   const VulkanRun run = measure_on_iris("counters=" + vs_threads + "+" + vertices, "basic");
-  EXPECT_THAT(run.messages, Contains(HasSubstr("2 sets take turns")));
+  EXPECT_THAT(run.messages, Contains(HasSubstr("2 sets are multiplexed")));
   for (const std::string& heading : {vs_threads, vertices}) {
     EXPECT_THAT(cells_of(run.capture.rows, heading), AllOf(Contains(""), Contains(Not(""))));
     for (const Row& row : run.capture.rows) {

@@ -65,7 +65,7 @@ TEST(Khr, SeveralPassesTakeTurnsByFrameAndNothingIsReplayed) {
                                 scene("basic --frames 6"));
   expect_exact(run);
   EXPECT_EQ(run.trace.of_kind("draw").size(), 18);
-  EXPECT_THAT(run.messages, Contains(HasSubstr("3 sets take turns")));
+  EXPECT_THAT(run.messages, Contains(HasSubstr("3 sets are multiplexed")));
   for (const Row& row : run.capture.event_rows()) {
     const Words headings = {"khr:Items", "khr:Events", "khr:Bytes, \"read\""};
     const double expected[] = {1.0 * row.count, 1, 2.5 * row.count};
@@ -151,7 +151,7 @@ TEST(Khr, AFullPoolLeavesEmptyCellsAndSaysSo) {
   const Words cells = cells_of(run.capture.event_rows(), "khr:Items");
   EXPECT_EQ(std::count(cells.begin(), cells.end(), "3"), 16384);
   EXPECT_EQ(std::count(cells.begin(), cells.end(), ""), 16);
-  EXPECT_THAT(run.messages, Contains(HasSubstr("no more queries can be had")));
+  EXPECT_THAT(run.messages, Contains(HasSubstr("out of queries")));
 }
 
 TEST(Khr, WithoutItTimesAreStillMeasured) {

@@ -21,6 +21,8 @@ endif()
 drawmeter_test(gl contexts_test.cpp harmless_test.cpp names_test.cpp rows_test.cpp)
 drawmeter_test(iris iris_test.cpp)
 target_link_libraries(gl_test PRIVATE gl_run)
+# It only starts the programs that are checked, and builds twice as fast without.
+target_compile_options(gl_test PRIVATE -fno-sanitize=all)
 target_link_libraries(iris_test PRIVATE gl_run i915_sim_run)
 target_sources(programs_test PRIVATE programs_test.cpp)
 target_link_libraries(programs_test PRIVATE gl_run)

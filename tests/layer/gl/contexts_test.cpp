@@ -36,6 +36,7 @@ TEST(GlContexts, EachIsAQueue) {
     EXPECT_EQ(row.queue == capture.rows[0].queue, (row.frame == 0) == (capture.rows[0].frame == 0));
   }
   EXPECT_EQ(capture.metadata->queues[0].api, "gl");
+  EXPECT_EQ(capture.metadata->queues[0].readback, "host");
   EXPECT_THAT(capture.metadata->queues[0].clock_pairs, Not(IsEmpty()));
 }
 

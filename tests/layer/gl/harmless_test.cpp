@@ -147,8 +147,12 @@ TEST(GlLookups, TheLibraryNeedsOnlyGlibcAndExportsOnlyItsHooks) {
   const std::string readelf = require_program("readelf", "binutils");
   EXPECT_THAT(lines_with(output_of({{readelf, "-d", GL_LIBRARY}}), "NEEDED"),
               Each(ContainsRegex("\\[(lib[cm]\\.so|ld-)")));
-  EXPECT_THAT(split(output_of({{"nm", "-Dj", "--defined-only", GL_LIBRARY}}), '\n'),
-              Each(MatchesRegex("e?gl[A-Z].*|dlsym|gbm_device_destroy|drawmeter_.*|__asan_.*")));
+  Words exported = split(output_of({{"nm", "-Dj", "--defined-only", GL_LIBRARY}}), '\n');
+  std::erase_if(exported, Matches(MatchesRegex("e?gl[A-Z].*|__asan_.*")));
+  // The Vulkan layer of an older install calls drawmeter_lend_session.
+  EXPECT_THAT(exported,
+              UnorderedElementsAre("dlsym", "gbm_device_destroy", "drawmeter_lend_session",
+                                   "drawmeter_negotiate_vulkan"));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The library as a guest in other programs, and the tree that carries it.
+// The library as other programs load it, and the tree that carries it.
 #include <cstdio>
 
 #include "tests/layer/vulkan/common.h"

@@ -14,7 +14,7 @@ struct Model {
   std::string chip;
   std::string kernel;
 
-  // Whether the way in is through /dev/mem.
+  // Whether the backend reads /dev/mem.
   bool needs_devmem() const { return kernel == "sysprof" || kernel == "old"; }
 };
 std::ostream& operator<<(std::ostream& stream, const Model& model);

@@ -5,12 +5,12 @@
 #include <set>
 #include <thread>
 
+#include "perf/adreno/chip_counters.h"
 #include "perf/adreno/clock_map.h"
 #include "perf/adreno/device_tree.h"
 #include "perf/adreno/differencer.h"
-#include "perf/adreno/offer.h"
-#include "perf/adreno/packets.h"
 #include "perf/adreno/poller.h"
+#include "perf/adreno/select_buffer.h"
 #include "tests/rigs/adreno_sim/packets.h"
 #include "tests/support/files.h"
 
@@ -22,8 +22,8 @@ using testing::HasSubstr;
 
 Plan plan_for(const std::string& model, const std::vector<std::string>& names) {
   const Chip chip = *chip_named(model);
-  Offer offer(chip, 800e6);
-  return offer.plan(offer.choose(names), whole_room(chip.generation()));
+  ChipCounters available(chip, 800e6);
+  return available.plan(available.choose(names), unreserved_counters(chip.generation()));
 }
 
 TEST(AdrenoChips, AreKnownByEitherId) {
@@ -43,7 +43,7 @@ TEST(AdrenoChips, AreKnownByEitherId) {
 
 TEST(AdrenoCatalogue, EveryNameIsItsOwnAndTheDefaultSetFits) {
   for (const std::string model : {"a630", "a740"}) {
-    const Catalogue catalogue = Offer(*chip_named(model), 0).catalogue();
+    const Catalogue catalogue = ChipCounters(*chip_named(model), 0).catalogue();
     std::set<std::string> keys;
     for (const Counter& counter : catalogue.counters) {
       EXPECT_TRUE(keys.insert(name_key(counter.name)).second) << counter.name;
@@ -74,7 +74,7 @@ TEST(AdrenoAssignment, AFullGroupIsNamedWithWhatFits) {
   ASSERT_EQ(plan.notices.size(), 1);
   EXPECT_EQ(plan.notices[0].text(),
             "group VSC has 2 free counters and 3 are needed, which leaves out PERF_VSC_3; ask for "
-            "those in another run, since what fits is PERF_VSC_1, PERF_VSC_2");
+            "those in another run (these fit: PERF_VSC_1, PERF_VSC_2)");
 }
 
 TEST(AdrenoAssignment, ACounterThatDoesNotFitTakesNothing) {
@@ -138,11 +138,11 @@ TEST(AdrenoClockMap, FollowsADriftingClockWithoutASingleStep) {
   ClockMap map({0, true_ticks(0)});
   for (uint64_t ns = 1'000'000; ns <= 5'000'000'000; ns += 1'000'000) {
     const uint64_t before = map.ticks_at(ns);
-    ASSERT_TRUE(!map.wants_anchor(ns) || map.follow({ns, true_ticks(ns)}));
+    ASSERT_TRUE(!map.needs_sync(ns) || map.sync({ns, true_ticks(ns)}));
     ASSERT_EQ(map.ticks_at(ns), before);
     ASSERT_NEAR(before, true_ticks(ns), ns < 1'000'000'000 ? 500 : 3);
   }
-  EXPECT_FALSE(map.follow({5'300'000'000, 77}));
+  EXPECT_FALSE(map.sync({5'300'000'000, 77}));
   EXPECT_EQ(map.ticks_at(5'301'000'000), 77 + 19'200);
 }
 
@@ -221,22 +221,23 @@ TEST_F(AdrenoDeviceTree, OnlyAnEnabledNodeOfTheExactNameCounts) {
 
 TEST(AdrenoPoller, OutlivesAFullHeapAndKeepsWhatItHasRead) {
   struct Starving final : Probe {
-    Result<std::optional<Moment>> look(std::span<uint64_t> totals) override {
-      if (++looks > 3) throw std::bad_alloc();
-      totals[0] = looks;
-      return std::optional(Moment{.ticks = looks});
+    Result<std::optional<Moment>> poll(std::span<uint64_t> totals) override {
+      if (++polls > 3) throw std::bad_alloc();
+      totals[0] = polls;
+      return std::optional(Moment{.ticks = polls});
     }
-    uint64_t looks = 0;
+    uint64_t polls = 0;
   };
-  const auto feed = start_polling(std::make_unique<Starving>(), 1, std::chrono::microseconds(100));
-  ASSERT_TRUE(feed);
+  const auto stream =
+      start_polling(std::make_unique<Starving>(), 1, std::chrono::microseconds(100));
+  ASSERT_TRUE(stream);
   std::vector<uint64_t> seen;
-  std::optional<Error> error;
-  while (!error) {
+  Result<void> read;
+  while (read) {
     std::this_thread::yield();
-    error = (*feed)->read([&](const Moment&, auto totals) { seen.push_back(totals[0]); });
+    read = (*stream)->read([&](const Moment&, auto totals) { seen.push_back(totals[0]); });
   }
-  EXPECT_EQ(error->reason, "out of memory");
+  EXPECT_EQ(read.error().reason, "out of memory");
   EXPECT_THAT(seen, ElementsAre(1, 2, 3));
 }
 

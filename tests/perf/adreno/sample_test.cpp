@@ -100,7 +100,7 @@ TEST(AdrenoSuspend, IsAGapEvenIfTheClockRunsOn) {
   }
 }
 
-// There a late look is a gap too, since the GPU may have slept.
+// There a late poll is a gap too, since the GPU may have slept.
 TEST(AdrenoSuspend, IsAGapOnAKernelThatDoesNotCountThem) {
   const Model model{"a630", "old"};
   const Board board(model, {{"SUSPEND_AFTER", "4"}});
@@ -256,7 +256,7 @@ TEST(AdrenoRefusal, ADeviceTreeThatCannotBeTrusted) {
   using namespace std::string_literals;
   const std::pair<std::string, const char*> cases[] = {
       {"\0\0\0\0\5\0\0\0\0\0\0\0\0\2\0\0"s, "outside the GPU's range"},
-      {"\0\0\0\0\5\0\0\4\0\0\0\0\0\4\0\0"s, "do not begin a page"},
+      {"\0\0\0\0\5\0\0\4\0\0\0\0\0\4\0\0"s, "are not page-aligned"},
       {"\0\0\0\0\5\0\0"s, "gpu@5000000/reg is missing or malformed"}};
   for (const auto& [reg, reason] : cases) {
     const Board board({"a630", "sysprof"});

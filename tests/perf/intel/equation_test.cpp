@@ -7,7 +7,7 @@
 namespace drawmeter::test {
 namespace {
 
-perf::Result<intel::Equation> compiled(const std::string& text) {
+Result<intel::Equation> compiled(const std::string& text) {
   return intel::Equation::compile(text, [](std::string_view name) {
     return intel::Equation::constant(name == "Ten" ? std::optional(10) : std::nullopt);
   });
@@ -73,8 +73,8 @@ TEST(Equations, EachFaultIsNamed) {
                                                        {"1 UADD", "needs two"},
                                                        {"A 45 READ", "number below 45"},
                                                        {"B 1", "then READ"},
-                                                       {"1 2 PLUS", "unknown word 'PLUS'"},
-                                                       {"99999999999999999999", "unknown word"},
+                                                       {"1 2 PLUS", "unknown token 'PLUS'"},
+                                                       {"99999999999999999999", "unknown token"},
                                                        {deep, "too long"}};
   for (const auto& [text, message] : cases) {
     EXPECT_THAT(error_of(compiled(text)), testing::HasSubstr(message)) << text;

@@ -74,14 +74,14 @@ TEST(Golden, EveryVectorMatches) {
     SCOPED_TRACE(name);
     const auto golden = nlohmann::json::parse(read_file(intel_file("golden/" + name + ".json")));
     const intel::Chip chip = golden_chip(golden);
-    const intel::Route route = intel::stream_route(chip);
+    const intel::ReadPath read_path = intel::stream_read_path(chip);
     for (const auto& variable : golden["variables"].items()) {
-      EXPECT_EQ(route.variables.at(variable.key()), variable.value().get<uint64_t>())
+      EXPECT_EQ(read_path.variables.at(variable.key()), variable.value().get<uint64_t>())
           << variable.key();
     }
-    std::vector<perf::Error> notices;
+    std::vector<Error> notices;
     const intel::Metrics metrics =
-        value_of(intel::Metrics::load(chip, route, intel_file(""), notices));
+        value_of(intel::Metrics::load(chip, read_path, intel_file(""), notices));
     const intel::Plan plan =
         value_of(metrics.plan(Words{golden["metric_set"].get<std::string>()}, notices));
     EXPECT_TRUE(notices.empty()) << notices[0].text();
@@ -108,13 +108,13 @@ TEST(Golden, EveryVectorMatches) {
 TEST(Golden, RecordingsGiveTheSameValues) {
   for (const std::string name : {"hsw", "sklgt2", "tglgt2"}) {
     const std::string path = intel_file("golden/" + name);
-    std::vector<perf::Error> notices;
+    std::vector<Error> notices;
     const auto replay =
         value_of(intel::Replay::open(input_of(read_file(path + "-plain.i915perf")),
                                      {.names = {""}, .metrics = intel_file("")}, notices));
     Values values;
-    replay->read(
-        [&](const perf::Sample& sample) { values = columns_of(replay->layout(), sample.raws); });
+    EXPECT_TRUE(replay->read(
+        [&](const perf::Sample& sample) { values = columns_of(replay->layout(), sample.raws); }));
     expect_golden(values, nlohmann::json::parse(read_file(path + ".json"))["cases"][0]["counters"]);
   }
 }
@@ -124,17 +124,17 @@ TEST(Golden, EveryEquationOfEveryFileCompiles) {
       {"hsw", 0x0412}, {"sklgt2", 0x1912}, {"tglgt2", 0x9a49}, {"mtlgt2", 0x7d45}, {"lnl", 0x64a0}};
   for (const auto& [name, pci_id] : files) {
     // A GPU that has everything, so that no counter is passed over.
-    intel::Route route = intel::stream_route(chip_of(pci_id));
-    for (auto& variable : route.variables) variable.second = 0xff;
-    route.slots.set();
+    intel::ReadPath read_path = intel::stream_read_path(chip_of(pci_id));
+    for (auto& variable : read_path.variables) variable.second = 0xff;
+    read_path.slots.set();
     const std::string path = intel_file("oa-" + std::string(name) + ".xml");
-    std::vector<std::string> faults;
+    std::vector<std::string> problems;
     size_t count = 0;
     for (intel::SetText& set : value_of(intel::read_metric_file(path))) {
       set.for_media = false;
-      count += intel::compile_set(set, route, faults).value().metrics.size();
+      count += intel::compile_set(set, read_path, problems).value().metrics.size();
     }
-    EXPECT_THAT(faults, testing::IsEmpty());
+    EXPECT_THAT(problems, testing::IsEmpty());
     EXPECT_EQ(count, lines_with(read_file(path), "<counter ").size()) << name;
   }
 }

@@ -127,9 +127,9 @@ TEST(RawQueriesInGl, ContextsOfTwoThreadsTakeTurns) {
   const VulkanRun run = on_iris("counters=intel:VsThreads", "three_contexts threads");
   Words cells;
   for (const Row& row : run.capture.rows) cells.push_back(row.counters.at("intel:VsThreads"));
-  // The second asks in its first frame, and the first makes way in its next.
+  // The second asks in its first frame, and the first releases the unit in its next.
   EXPECT_THAT(cells, testing::ElementsAre("3", "6", "3", "6", "3", "6", "", "", "", "", "3", "6"));
-  EXPECT_THAT(run.messages, Contains(HasSubstr("they take turns")));
+  EXPECT_THAT(run.messages, Contains(HasSubstr("they alternate")));
 }
 
 TEST(RawQueriesInGl, EachDrawIsExact) {

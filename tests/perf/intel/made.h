@@ -74,13 +74,13 @@ inline std::string metrics_xml(const std::string& sets) {
 }
 
 template <class T>
-T value_of(perf::Result<T> result) {
+T value_of(Result<T> result) {
   if (!result) fail(result.error().text());
   return std::move(*result);
 }
 
 template <class T>
-std::string error_of(const perf::Result<T>& result) {
+std::string error_of(const Result<T>& result) {
   return result ? "no error" : result.error().text();
 }
 

@@ -14,11 +14,11 @@ using testing::HasSubstr;
 
 class MetricFiles : public testing::Test {
  protected:
-  perf::Result<intel::Metrics> load(const std::string& path, uint32_t pci_id = 0x9a49) {
+  Result<intel::Metrics> load(const std::string& path, uint32_t pci_id = 0x9a49) {
     const intel::Chip chip = chip_of(pci_id);
-    return intel::Metrics::load(chip, intel::stream_route(chip), path, notices);
+    return intel::Metrics::load(chip, intel::stream_read_path(chip), path, notices);
   }
-  perf::Result<intel::Metrics> load_text(const std::string& xml) {
+  Result<intel::Metrics> load_text(const std::string& xml) {
     write_file(folder / "a.xml", xml);
     return load(folder / "a.xml");
   }
@@ -33,7 +33,7 @@ class MetricFiles : public testing::Test {
   std::string notice() const { return notices.size() == 1 ? notices[0].text() : "not one notice"; }
 
   TempFolder folder;
-  std::vector<perf::Error> notices;
+  std::vector<Error> notices;
 };
 
 TEST_F(MetricFiles, OnlyWhatIsAvailableIsOfferedButAllCanBeNamed) {

@@ -145,7 +145,7 @@ TEST(OaOnGen11, KeepsAllSubslicesRunningOrSaysThatItCannot) {
 
 TEST(OaElsewhere, OnAnotherMakersGpuTimesAreStillMeasured) {
   const VulkanRun run = measure("counters=oa", scene("basic"));
-  EXPECT_THAT(run.messages, Contains(HasSubstr("is no Intel GPU")));
+  EXPECT_THAT(run.messages, Contains(HasSubstr("is not an Intel GPU")));
   EXPECT_EQ(run.capture.rows_of_type("draw").size(), 9);
 }
 

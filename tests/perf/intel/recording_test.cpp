@@ -93,8 +93,8 @@ TEST(Recordings, ACutOneGivesItsWholeRowsAndSaysSo) {
 TEST(Recordings, EachBadInputIsRefusedWithItsReason) {
   const std::string header = recording_header();
   const std::tuple<std::string, const char*, const char*> cases[] = {
-      {"", "", "no i915-perf or xe-perf recording"},
-      {"draw_start,draw_end\n", "", "no i915-perf or xe-perf recording"},
+      {"", "", "not a version 1 i915-perf or xe-perf recording"},
+      {"draw_start,draw_end\n", "", "not a version 1 i915-perf or xe-perf recording"},
       {header.substr(0, 16), "", "description of the GPU is missing"},
       {header.substr(0, 360), "", "topology is missing"},
       {header + std::string(8, '\0'), "", "a record is corrupt"},
@@ -105,7 +105,7 @@ TEST(Recordings, EachBadInputIsRefusedWithItsReason) {
       {header, "--counters stats", "one sampled source"},
       {header, "--period fast", "bad --period"},
       {header, "--context 1,,2", "bad --context"},
-      {header, "--record b.rec", "exclude each other"},
+      {header, "--record b.rec", "cannot be used together"},
       {header, "-o a.rec", "write to another file"}};
   for (const auto& [file, arguments, message] : cases) {
     const Outcome outcome = sample_from(file, arguments);

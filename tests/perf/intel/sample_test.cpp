@@ -145,7 +145,7 @@ TEST_P(Sample, WithoutPermissionItNamesTheSysctlAndLeavesNoFile) {
   knobs["PARANOID"] = "1";
   const Outcome outcome = run(sample("--counters oa -o a.csv --record a.rec"));
   EXPECT_EQ(outcome.status, 2);
-  EXPECT_THAT(outcome.err, HasSubstr("_paranoid=0`, or pass CAP_PERFMON on with setpriv"));
+  EXPECT_THAT(outcome.err, HasSubstr("_paranoid=0`, or grant CAP_PERFMON with setpriv"));
   EXPECT_THAT(names_in(folder.path()), testing::ElementsAre("gpu"));
 }
 

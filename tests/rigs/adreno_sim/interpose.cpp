@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <cstdarg>
@@ -23,6 +24,9 @@ namespace {
 
 constexpr int most_descriptors = 4096;
 std::atomic<File> files[most_descriptors];
+// Duplicates of a descriptor share its open file, which lasts until the last of them is closed.
+std::atomic<int> open_file_of[most_descriptors];
+std::atomic<int> files_opened;
 std::atomic<void*> register_view;
 std::recursive_mutex kernel_mutex;
 
@@ -65,7 +69,9 @@ class Call {
 }  // namespace
 
 int adopt(int fd, File kind) {
-  if (fd >= 0 && fd < most_descriptors) files[fd] = kind;
+  if (fd < 0 || fd >= most_descriptors) return fd;
+  files[fd] = kind;
+  open_file_of[fd] = kind == File::other ? 0 : ++files_opened;
   return fd;
 }
 
@@ -169,12 +175,29 @@ HOOK(int, clock_gettime, clockid_t clock, timespec* time) {
   return 0;
 }
 
+HOOK(int, fcntl, int fd, int command, ...) {
+  va_list args;
+  va_start(args, command);
+  void* argument = va_arg(args, void*);
+  va_end(args);
+  const int result = NEXT(fcntl)(fd, command, argument);
+  const bool duplicated = result >= 0 && (command == F_DUPFD || command == F_DUPFD_CLOEXEC);
+  if (duplicated && kind_of(fd) != File::other && result < most_descriptors) {
+    open_file_of[result] = open_file_of[fd].load();
+    files[result] = kind_of(fd);
+  }
+  return result;
+}
+ALSO_64(fcntl)
+
 HOOK(int, close, int fd) {
   if (const File kind = kind_of(fd); kind != File::other) {
     const Call call;
+    const int open_file = open_file_of[fd];
     adopt(fd, File::other);
-    if (kind == File::stream) close_stream();
-    if (kind == File::msm) close_msm();
+    const bool is_last = std::count(open_file_of, std::end(open_file_of), open_file) == 0;
+    if (is_last && kind == File::stream) close_stream();
+    if (is_last && kind == File::msm) close_msm();
   }
   return NEXT(close)(fd);
 }

@@ -135,7 +135,19 @@ HOOK(ssize_t, __read_chk, int fd, void* buffer, size_t size, size_t capacity) {
                           : NEXT(__read_chk)(fd, buffer, size, capacity);
 }
 
+HOOK(int, fcntl, int fd, int command, ...) {
+  va_list args;
+  va_start(args, command);
+  void* argument = va_arg(args, void*);
+  va_end(args);
+  const int result = NEXT(fcntl)(fd, command, argument);
+  const bool duplicated = result >= 0 && (command == F_DUPFD || command == F_DUPFD_CLOEXEC);
+  if (duplicated && is_stream(fd)) add_stream_descriptor(result);
+  return result;
+}
+ALSO_64(fcntl)
+
 HOOK(int, close, int fd) {
-  if (is_stream(fd)) close_stream();
+  if (is_stream(fd)) close_stream(fd);
   return NEXT(close)(fd);
 }

@@ -161,7 +161,9 @@ int start_stream(const StreamProperties&, uint32_t i915_flags);
 bool is_stream(int fd);
 int stream_ioctl(unsigned long request, void* argument);
 ssize_t read_stream(int fd, void* buffer, size_t size);
-void close_stream();
+// The stream stays open until the last of its descriptors is closed.
+void add_stream_descriptor(int fd);
+void close_stream(int fd);
 
 // xe.cpp
 std::optional<int> xe_ioctl(Client&, unsigned long request, void* argument);  // None: not xe's.

@@ -22,6 +22,7 @@ namespace {
 
 struct Stream {
   int lock_fd;
+  int event_fd;  // Our own copy, since the program may move its descriptor.
   pid_t owner;
   uint64_t metric_set;
   bool announced = false;  // The eventfd is readable. Guarded by LockedGpu.
@@ -31,7 +32,9 @@ struct Stream {
   std::thread timer;
 };
 
-std::atomic<int> stream_fd{-1};
+constexpr int max_descriptors = 4096;
+std::atomic<bool> stream_fds[max_descriptors];
+std::atomic<int> stream_fd_count;
 Stream* stream;
 
 uint64_t max_sample_rate() {
@@ -90,20 +93,20 @@ int parse(Client& client, const drm_i915_perf_open_param& request, StreamPropert
   return p.format == (chip().version == 125 ? a24u40 : a32u40) ? 0 : -EINVAL;
 }
 
-void announce(const OaUnit& oa, int fd) {
+void announce(const OaUnit& oa) {
   const bool readable = oa.enabled && oa.readable();
   if (readable == stream->announced) return;
   eventfd_t ignored;
-  readable ? eventfd_write(fd, 1) : eventfd_read(fd, &ignored);
+  readable ? eventfd_write(stream->event_fd, 1) : eventfd_read(stream->event_fd, &ignored);
   stream->announced = readable;
 }
 
-void run_timer(int fd, std::chrono::nanoseconds period) {
+void run_timer(std::chrono::nanoseconds period) {
   std::unique_lock lock(stream->mutex);
   while (!stream->closed.wait_for(lock, period, [] { return stream->closing; })) {
     LockedGpu gpu;
     gpu->follow_wall_clock();
-    announce(gpu->oa, fd);
+    announce(gpu->oa);
   }
 }
 
@@ -174,20 +177,25 @@ int start_stream(const StreamProperties& p, uint32_t flags) {
   set_enabled(*gpu, !(flags & I915_PERF_FLAG_DISABLED));
   stream = new Stream;
   stream->lock_fd = lock_fd;
+  stream->event_fd = fcntl(fd, F_DUPFD_CLOEXEC, 3);
   stream->owner = getpid();
   stream->metric_set = p.metric_set;
-  stream->timer = start_thread([=] { run_timer(fd, std::chrono::nanoseconds(p.poll_ns)); });
-  stream_fd = fd;
+  stream->timer = start_thread([=] { run_timer(std::chrono::nanoseconds(p.poll_ns)); });
+  add_stream_descriptor(fd);
   return fd;
 }
 
-bool is_stream(int fd) { return fd >= 0 && fd == stream_fd; }
+bool is_stream(int fd) { return fd >= 0 && fd < max_descriptors && stream_fds[fd]; }
+
+void add_stream_descriptor(int fd) {
+  if (fd >= 0 && fd < max_descriptors && !stream_fds[fd].exchange(true)) ++stream_fd_count;
+}
 
 int stream_ioctl(unsigned long request, void* argument) {
   LockedGpu gpu;
   if (request == I915_PERF_IOCTL_ENABLE || request == I915_PERF_IOCTL_DISABLE) {
     set_enabled(*gpu, request == I915_PERF_IOCTL_ENABLE);
-    announce(gpu->oa, stream_fd);
+    announce(gpu->oa);
     return 0;
   }
   if (knobs().xe) return request == _IO('i', 3) ? xe_stream_status(argument) : -EINVAL;
@@ -205,7 +213,7 @@ ssize_t read_stream(int fd, void* buffer, size_t size) {
       gpu->follow_wall_clock();
       const ssize_t result =
           (knobs().xe ? xe_drain : drain)(gpu->oa, static_cast<uint8_t*>(buffer), size);
-      if (!gpu->oa.readable()) announce(gpu->oa, fd);
+      if (!gpu->oa.readable()) announce(gpu->oa);
       if (result != -EAGAIN || fcntl(fd, F_GETFL) & O_NONBLOCK) return result;
     }
     pollfd readable{fd, POLLIN, 0};
@@ -213,10 +221,14 @@ ssize_t read_stream(int fd, void* buffer, size_t size) {
   }
 }
 
-void close_stream() {
-  stream_fd = -1;
+void close_stream(int fd) {
+  stream_fds[fd] = false;
+  if (--stream_fd_count > 0) return;
   // A forked child closes its copy, which would have kept the stream open.
-  if (stream->owner != getpid()) return void(close(stream->lock_fd));
+  if (stream->owner != getpid()) {
+    close(stream->event_fd);
+    return void(close(stream->lock_fd));
+  }
   {
     std::lock_guard lock(stream->mutex);
     stream->closing = true;
@@ -225,6 +237,7 @@ void close_stream() {
   stream->timer.join();
   LockedGpu gpu;
   set_enabled(*gpu, false);
+  close(stream->event_fd);
   close(stream->lock_fd);
   delete std::exchange(stream, nullptr);
 }

@@ -1,4 +1,4 @@
-// Preloaded, this counts and rations the heap and the disk for drawmeter's libraries, and for no
+// Preloaded, this counts and limits the heap and the disk for drawmeter's libraries, and for no
 // other code in the process. It tells them by the return address.
 #include <dlfcn.h>
 #include <link.h>
@@ -12,35 +12,35 @@
 #include <cstring>
 #include <new>
 
-#include "rations.h"
+#include "quota.h"
 
 namespace scarcity {
 namespace {
 
 // Null for a caller that is not ours. Neither locks nor allocates.
-Rations* rations_of(void* caller) {
+Quota* quota_of(void* caller) {
   dl_find_object object;
   if (_dl_find_object(caller, &object) != 0) return nullptr;
   const char* name = std::strrchr(object.dlfo_link_map->l_name, '/');
   if (!name || !std::strstr(name, "drawmeter")) return nullptr;
-  static Rations* const rations = map_rations(std::getenv("SCARCITY_RATIONS"));
-  return rations;
+  static Quota* const quota = map_quota(std::getenv("SCARCITY_QUOTA"));
+  return quota;
 }
 
-bool refuses_allocation(Rations& rations) {
+bool refuses_allocation(Quota& quota) {
   const Thread thread = gettid() == getpid() ? main_thread : other_threads;
-  const uint64_t number = ++rations.allocations[thread];
-  const bool refuses = (thread == rations.failing_thread && number == rations.first_failure) ||
-                       (rations.fails_for_good && rations.failures > 0);
-  rations.failures += refuses;
+  const uint64_t number = ++quota.allocations[thread];
+  const bool refuses = (thread == quota.failing_thread && number == quota.first_failure) ||
+                       (quota.fails_for_good && quota.failures > 0);
+  quota.failures += refuses;
   return refuses;
 }
 
 }  // namespace
 }  // namespace scarcity
 
-using scarcity::Rations;
-using scarcity::rations_of;
+using scarcity::Quota;
+using scarcity::quota_of;
 
 #pragma GCC visibility push(default)
 
@@ -49,8 +49,8 @@ using scarcity::rations_of;
 // A sanitized library has no C++ runtime of its own, so it is not the one that calls malloc.
 void* operator new(size_t size) {
   static const auto next = reinterpret_cast<void* (*)(size_t)>(dlsym(RTLD_NEXT, "_Znwm"));
-  Rations* rations = rations_of(__builtin_return_address(0));
-  if (rations && scarcity::refuses_allocation(*rations)) throw std::bad_alloc();
+  Quota* quota = quota_of(__builtin_return_address(0));
+  if (quota && scarcity::refuses_allocation(*quota)) throw std::bad_alloc();
   return next(size);
 }
 
@@ -62,19 +62,19 @@ extern "C" void __libc_free(void* block);
 // NOLINTEND(readability-identifier-naming)
 
 extern "C" void* malloc(size_t size) noexcept {
-  Rations* rations = rations_of(__builtin_return_address(0));
-  if (!rations) return __libc_malloc(size);
-  if (scarcity::refuses_allocation(*rations)) return errno = ENOMEM, nullptr;
+  Quota* quota = quota_of(__builtin_return_address(0));
+  if (!quota) return __libc_malloc(size);
+  if (scarcity::refuses_allocation(*quota)) return errno = ENOMEM, nullptr;
   void* block = __libc_malloc(size);
-  rations->heap_bytes += malloc_usable_size(block);
-  ++rations->heap_blocks;
+  quota->heap_bytes += malloc_usable_size(block);
+  ++quota->heap_blocks;
   return block;
 }
 
 extern "C" void free(void* block) noexcept {
-  if (Rations* rations = block ? rations_of(__builtin_return_address(0)) : nullptr) {
-    rations->heap_bytes -= malloc_usable_size(block);
-    --rations->heap_blocks;
+  if (Quota* quota = block ? quota_of(__builtin_return_address(0)) : nullptr) {
+    quota->heap_bytes -= malloc_usable_size(block);
+    --quota->heap_blocks;
   }
   __libc_free(block);
 }
@@ -83,12 +83,12 @@ extern "C" void free(void* block) noexcept {
 
 // As on a real disk, the write that fills it is cut short, and the next one fails.
 extern "C" ssize_t write(int file, const void* bytes, size_t size) {
-  Rations* rations = rations_of(__builtin_return_address(0));
+  Quota* quota = quota_of(__builtin_return_address(0));
   struct stat status {};
-  if (rations && rations->disk_bytes && fstat(file, &status) == 0 && S_ISREG(status.st_mode)) {
-    size = std::min<uint64_t>(size, rations->disk_bytes - rations->bytes_written);
+  if (quota && quota->disk_bytes && fstat(file, &status) == 0 && S_ISREG(status.st_mode)) {
+    size = std::min<uint64_t>(size, quota->disk_bytes - quota->bytes_written);
     if (size == 0) return errno = ENOSPC, -1;
-    rations->bytes_written += size;
+    quota->bytes_written += size;
   }
   return syscall(SYS_write, file, bytes, size);
 }

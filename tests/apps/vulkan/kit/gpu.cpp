@@ -24,6 +24,11 @@ void* supported_features(VkPhysicalDevice physical, const std::vector<void*>& st
   return chain;
 }
 
+void check_creation(VkResult result, const char* what) {
+  if (result == VK_ERROR_OUT_OF_HOST_MEMORY) throw OutOfMemory(what);
+  check(result);
+}
+
 bool uses_khr_names() { return arguments().api == "1.0+khr"; }
 
 // Adds what stands in for the features of later versions. Returns the device's pNext chain.
@@ -62,7 +67,7 @@ Instance::Instance() {
                                   .pApplicationInfo = &application,
                                   .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
                                   .ppEnabledExtensionNames = extensions.data()};
-  check(vkCreateInstance(&info, nullptr, &handle));
+  check_creation(vkCreateInstance(&info, nullptr, &handle), "an instance");
   uint32_t count = 1;
   check(vkEnumeratePhysicalDevices(handle, &count, &physical));
   if (count == 0) throw std::runtime_error("no device");
@@ -145,7 +150,7 @@ void Gpu::create_device(const Needs& needs, const std::vector<VkQueueFamilyPrope
                                 .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
                                 .ppEnabledExtensionNames = extensions.data(),
                                 .pEnabledFeatures = &core};
-  check(vkCreateDevice(instance->physical, &info, nullptr, &device));
+  check_creation(vkCreateDevice(instance->physical, &info, nullptr, &device), "a device");
 }
 
 void Gpu::fetch_queues(const std::vector<VkQueueFamilyProperties>& families) {

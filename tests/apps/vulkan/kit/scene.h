@@ -17,6 +17,7 @@ struct Arguments {
   std::string pass = "classic";
   std::string usage = "one-time";
   std::string api = "1.3";
+  std::string unwind;
   bool submit2 = false;
   bool window = false;
   bool step = false;
@@ -36,6 +37,11 @@ struct Scene {
 
 // The driver, or the headers of this build, lack what the scene needs.
 struct Unsupported : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
+// The creation of an instance or a device gave VK_ERROR_OUT_OF_HOST_MEMORY.
+struct OutOfMemory : std::runtime_error {
   using runtime_error::runtime_error;
 };
 

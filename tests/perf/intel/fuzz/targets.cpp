@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "base/text.cpp"
 #include "perf/intel/chip.cpp"
 #include "perf/intel/decoder.cpp"
 #include "perf/intel/equation.cpp"
@@ -9,6 +10,7 @@
 #include "perf/intel/report.cpp"
 #include "perf/intel/topology.cpp"
 
+using namespace drawmeter;
 using namespace drawmeter::perf;
 using namespace drawmeter::perf::intel;
 

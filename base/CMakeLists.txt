@@ -1,0 +1,11 @@
+drawmeter_module(drawmeter_base json_writer.cpp text.cpp
+  os/posix/file.cpp os/posix/log.cpp os/posix/process.cpp os/posix/thread.cpp)
+target_link_libraries(drawmeter_base PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+
+add_library(drawmeter_unwinding OBJECT os/posix/unwinding.cpp)
+target_link_options(drawmeter_unwinding INTERFACE LINKER:--wrap=__gxx_personality_v0)
+
+# What only the command needs.
+add_library(drawmeter_standalone STATIC EXCLUDE_FROM_ALL
+  os/posix/standalone.cpp os/posix/subprocess.cpp)
+target_link_libraries(drawmeter_standalone PUBLIC drawmeter_base)

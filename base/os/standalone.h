@@ -1,0 +1,31 @@
+// What a program may do only in a process of its own, so the injected libraries have none of it.
+#pragma once
+
+#include <cstdio>
+#include <optional>
+#include <string>
+
+#include "base/os/file.h"
+
+namespace drawmeter::os {
+
+// Nothing if `stream` is not a terminal; 0 if the terminal does not say.
+std::optional<size_t> terminal_width(FILE* stream);
+
+// From now on, Ctrl-C or a request to end only makes was_interrupted() true.
+void catch_interrupts();
+bool was_interrupted();
+
+// For reading; "-" is standard input.
+Result<File> open_input(const std::string& path);
+
+// Only this user may open them. Each returns its path, which is `prefix` and a random ending.
+Result<std::string> make_temp_file(std::string prefix);
+Result<std::string> make_temp_folder(std::string prefix);
+
+void set_env(const char* name, const std::string& value);
+std::string executable_path();
+// How many cores this process may run on; `fallback` if that is unknown.
+int usable_cores(int fallback);
+
+}  // namespace drawmeter::os

@@ -1,0 +1,36 @@
+// Child processes. Only the command has any, and it must have one thread when it starts them.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/result.h"
+
+namespace drawmeter::os {
+
+struct ExitStatus {
+  std::optional<Error> start_error;
+  int code = 0;    // As a shell would give it.
+  int signal = 0;  // That killed it.
+};
+
+// Runs a program as if we were not in between, and waits for it. We outlive Ctrl-C, and pass on
+// signals that were sent to us alone.
+ExitStatus run_program(const std::vector<std::string>& command);
+
+// Dies of the program's signal, so that a shell's loop stops on Ctrl-C; else returns its code.
+int exit_like(const ExitStatus& status);
+
+// Runs a job in a process of its own, so that a driver which crashes or hangs ends only that one.
+// Gives what the job returns, or prints after exec(). If it throws, crashes or takes longer than
+// `timeout`, the error says so.
+Result<std::string> run_in_subprocess(const std::function<std::string()>& job,
+                                      std::chrono::nanoseconds timeout);
+
+// Replaces this process with a program. Returns only if that fails.
+Error exec(const std::vector<std::string>& command);
+
+}  // namespace drawmeter::os

@@ -1,0 +1,138 @@
+// One of the program's command buffers.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "layer/vulkan/commands/query_writer.h"
+#include "layer/vulkan/commands/stamper.h"
+#include "layer/vulkan/device.h"
+#include "measure/record/recorder.h"
+
+namespace drawmeter::vulkan {
+
+// What a submit needs of a command buffer.
+struct Recorded {
+  std::shared_ptr<const Recording> recording;  // Null if we had to give it up.
+  std::shared_ptr<QuerySet> queries;
+  bool simultaneous = false;
+  std::optional<Unmeasured> obstacle;
+};
+
+// Hooks call it before they pass the program's command on.
+class CommandBuffer {
+ public:
+  // Null for a buffer of a device that is not measured.
+  static CommandBuffer* find(VkCommandBuffer handle) {
+    return all_buffers.map.find(key_of(handle));
+  }
+
+  CommandBuffer(Device& device, VkCommandBuffer handle, const CommandPool& pool, bool secondary);
+  CommandBuffer(const CommandBuffer&) = delete;
+  ~CommandBuffer();
+
+  Device& device() const { return device_; }
+  const Recorded& recorded() const { return recorded_; }
+
+  // Runs `step` if a recording is under way. A failure of ours ends that recording, not the buffer.
+  template <class Step>
+  void record(Step&& step) {
+    // It stays false if the program unwinds through the step.
+    if (!std::exchange(recording_, false)) return;
+    recording_ = guarded(device_.session, step);
+    if (!recording_) give_up();
+  }
+
+  // These six are safe by themselves; the rest go through record().
+  void begin(const VkCommandBufferBeginInfo& info);
+  void end();
+  // They return whether they have begun the pass themselves.
+  bool begin_pass(const VkRenderPassBeginInfo& info, VkSubpassContents contents);
+  bool begin_pass(const VkRenderingInfo& info);
+  void end_pass();
+  // Passes the call on too, since stamps may have to go between the secondaries.
+  void execute(std::span<const VkCommandBuffer> secondaries);
+
+  [[gnu::always_inline]] void draw(EventType type, uint64_t count) {
+    recorder_.event<Stamper>(type, count, graphics_);
+  }
+  void dispatch(EventType type, uint64_t groups) {
+    recorder_.event<Stamper>(type, groups * compute_->group_size, compute_);
+  }
+  void trace(EventType type, uint64_t rays) { recorder_.event<Stamper>(type, rays, rays_); }
+  void work(EventType type) { recorder_.event<Stamper>(type, 0, nullptr); }
+  void barrier() { recorder_.barrier(); }
+  void next_subpass(VkSubpassContents contents);
+
+  void bind_pipeline(VkPipelineBindPoint point, VkPipeline pipeline);
+  void bind_shaders(uint32_t count, const VkShaderStageFlagBits* stages,
+                    const VkShaderEXT* shaders);
+
+  void push_label(const char* text) { recorder_.push_label(text ? text : ""); }
+  void pop_label() { recorder_.pop_label(); }
+  void begin_scope();
+  void end_scope() { stamper_.end_scope(); }
+  void begin_query(VkQueryPool pool);
+  void end_query(VkQueryPool pool);
+  void forbid_stamps(bool forbidden);
+
+ private:
+  static constinit LastingHandleMap<CommandBuffer> all_buffers;
+
+  void give_up();
+  bool wants_stamps(VkCommandBufferUsageFlags usage);
+  void continue_pass(const VkCommandBufferInheritanceInfo& inherited);
+  void begin_recorded_pass(VkExtent2D size);
+  bool enter_pass(const Stamper::Subpass& subpass, std::unique_ptr<SplitPass> split);
+  bool splits_passes() const;
+
+  Device& device_;
+  VkCommandBuffer handle_;
+  const CommandPool& pool_;
+  const bool secondary_;
+  bool recording_ = false;
+  Recorder recorder_;
+  Stamper stamper_;
+  CommandQueryWriter query_writer_;
+  Recorded recorded_;
+
+  const ShaderSet* graphics_ = nullptr;
+  const ShaderSet* compute_ = nullptr;
+  const ShaderSet* rays_ = nullptr;
+  std::array<const ShaderSet*, stage_names.size()> shader_objects_{};
+
+  std::shared_ptr<const RenderPass> render_pass_;
+  uint32_t subpass_ = 0;
+  bool suspends_ = false;
+  // Kept for their memory.
+  std::vector<VkImageView> attachments_;
+  std::string target_;
+};
+
+// The program keeps its threads apart on a pool.
+class CommandPool {
+ public:
+  CommandPool(const Family& family, bool is_protected)
+      : family(family), is_protected(is_protected) {}
+
+  const Family& family;
+  const bool is_protected;
+  std::unordered_map<VkCommandBuffer, CommandBuffer> buffers;
+};
+
+// The body of most command hooks: tells the buffer what happens, and returns the way down.
+template <class Observe>
+const DeviceTable& observe(VkCommandBuffer handle, Observe&& observer) {
+  CommandBuffer* commands = CommandBuffer::find(handle);
+  if (!commands) [[unlikely]] {
+    return Device::of(handle).next;
+  }
+  commands->record([&] { observer(*commands); });
+  return commands->device().next;
+}
+
+}  // namespace drawmeter::vulkan

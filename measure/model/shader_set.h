@@ -1,0 +1,36 @@
+// The identity of the shaders that an event runs.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "measure/format/columns.h"
+
+namespace drawmeter {
+
+// Equal sets are one object, which lives as long as the process. So an event can point to its set
+// without a reference count, whenever the program destroys the pipeline.
+struct ShaderSet {
+  ShaderHashes hashes{};
+  uint64_t group_size = 0;  // Invocations per compute work group; 0 if unknown.
+  std::string name;
+  std::string hash_columns;  // The hashes and the name as the CSV spells them.
+  std::string name_column;
+
+  // Takes no lock for a set that has been seen before.
+  static const ShaderSet& of(const ShaderHashes& hashes, uint64_t group_size = 0,
+                             std::string_view name = {});
+  static const ShaderSet& none();
+
+  const ShaderSet& named(std::string_view new_name) const {
+    return of(hashes, group_size, new_name);
+  }
+};
+
+uint64_t hash_bytes(const void* bytes, size_t size);
+
+// What the CSV shows for a shader: never 0, which stands for no shader.
+uint32_t shader_hash(uint64_t code_hash, std::string_view entry_point);
+
+}  // namespace drawmeter

@@ -1,0 +1,63 @@
+// What the collector produces, and the interface of whatever consumes it.
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "measure/model/clock.h"
+#include "measure/model/queue_info.h"
+#include "measure/model/row.h"
+
+namespace drawmeter {
+
+// A queue exists, and may never be used.
+struct QueueAdded {
+  const QueueInfo& info;
+};
+
+// Rows of this queue follow. Queues are numbered from 0, in the order of these records.
+struct QueueUsed {
+  const QueueInfo& info;
+};
+
+struct QueueClock {
+  uint32_t queue;
+  ClockPair pair;
+};
+
+struct ShaderCode {
+  std::string file_name;
+  std::string code;
+};
+
+// More than `hitch` allows passed between this frame's boundaries.
+struct SlowFrame {
+  uint64_t frame;
+};
+
+// The collector works in rounds. Only QueueAdded comes outside them.
+struct RoundStart {
+  bool wants_file;
+  bool complete;  // No device or context is left, or the process is ending.
+};
+
+struct RoundEnd {
+  uint64_t settled;  // No more rows will come of the frames before this.
+  uint64_t frame;    // The one that the program is in.
+  bool complete;
+  bool awaited;  // Someone waits for everything to be on the disk.
+};
+
+using Record = std::variant<QueueAdded, QueueUsed, QueueClock, CpuRow, ShaderCode, SlowFrame,
+                            RoundStart, RoundEnd>;
+
+// An output, or a stage on the way to one. Only the collector's thread calls it.
+class Sink {
+ public:
+  virtual ~Sink() = default;
+
+  virtual void add(const Row&) {}
+  virtual void note(const Record&) {}
+};
+
+}  // namespace drawmeter

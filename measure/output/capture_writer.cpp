@@ -1,0 +1,107 @@
+#include "measure/output/capture_writer.h"
+
+#include "base/os/log.h"
+
+namespace drawmeter {
+
+CaptureWriter::CaptureWriter(const Settings& settings, Tally& tally)
+    : cpu_(settings.options.cpu),
+      file_(settings.options.file),
+      tally_(tally),
+      sidecar_(settings, tally, counters_) {}
+
+void CaptureWriter::note(const Record& record) {
+  if (const auto* row = std::get_if<CpuRow>(&record)) {
+    const size_t start = lines_.size();
+    format_cpu_row(*row, lines_);
+    end_line(start, row->events, row->frame, row->frame);
+  } else if (const auto* added = std::get_if<QueueAdded>(&record)) {
+    counters_.add_columns(added->info.counters);
+  } else if (const auto* used = std::get_if<QueueUsed>(&record)) {
+    counters_.add_queue(used->info.counters);
+    sidecar_.add_queue(used->info);
+    sidecar_due_ns_ = 0;
+  } else if (const auto* clock = std::get_if<QueueClock>(&record)) {
+    sidecar_.add_clock_pair(clock->queue, clock->pair);
+  } else if (const auto* start = std::get_if<RoundStart>(&record)) {
+    if (start->wants_file && !open_ && !failed_) open();
+    if (sidecar_says_complete_ && !start->complete) update_sidecar(false, true);
+  } else if (const auto* end = std::get_if<RoundEnd>(&record)) {
+    write_chunk(lines_.size());
+    update_sidecar(end->complete && !failed_, end->awaited);
+  }
+}
+
+void CaptureWriter::open() {
+  if (!succeeded(file_.open())) return;
+  open_ = true;
+  succeeded(
+      file_.write(std::string(cpu_ ? cpu_header : gpu_header) + counters_.fix_header() + '\n'));
+  update_sidecar(false, true);
+}
+
+void CaptureWriter::update_sidecar(bool complete, bool at_once) {
+  constexpr uint64_t period_ns = 1'000'000'000;
+  const uint64_t now = os::now_ns();
+  if (!open_ || !file_.is_regular() || (!at_once && now < sidecar_due_ns_)) return;
+  const Result<void> written = sidecar_.write(file_.path(), complete);
+  // If the capture has failed too, its message says it all.
+  if (!written && !failed_) log_once(written.error().text(), "sidecar");
+  sidecar_says_complete_ = complete;
+  sidecar_due_ns_ = now + period_ns;
+}
+
+void CaptureWriter::add(const Row& row) {
+  if (row.queue >= last_end_.size()) last_end_.resize(row.queue + 1);
+  std::optional<uint64_t>& last_end = last_end_[row.queue];
+  const uint64_t idle = row.start - last_end.value_or(row.start);
+  last_end = row.end;
+  const size_t start = lines_.size();
+  formatter_.format(row, idle, lines_);
+  if (!counters_.columns().empty()) counters_.append_cells(row, lines_);
+  end_line(start, row.events, row.frame, row.last_frame);
+  for (size_t i = 0; row.flags != 0 && i < flag_specs.size(); ++i) {
+    chunk_.flagged_rows[i] += (row.flags & flag_specs[i].bit) != 0;
+  }
+}
+
+inline void CaptureWriter::end_line(size_t start, uint64_t events, uint64_t frame,
+                                    uint64_t last_frame) {
+  lines_.append("\n");
+  if (lines_.size() > file_.chunk_size()) write_chunk(start);
+  ++chunk_.rows;
+  chunk_.events += events;
+  if (last_frame_ != frame || frame != last_frame) count_frames(frame, last_frame);
+}
+
+void CaptureWriter::count_frames(uint64_t frame, uint64_t last_frame) {
+  constexpr size_t frames_remembered = 4096;
+  for (; frame <= last_frame; ++frame) {
+    chunk_.frames += recent_frames_.insert(frame).second;
+    if (recent_frames_.size() > frames_remembered) recent_frames_.erase(recent_frames_.begin());
+  }
+  last_frame_ = last_frame;
+}
+
+void CaptureWriter::write_chunk(size_t size) {
+  if (size == 0) return;
+  if (!failed_ && succeeded(file_.write(lines_.text().substr(0, size)))) {
+    tally_.rows += chunk_.rows;
+    tally_.events_written += chunk_.events;
+    tally_.frames += chunk_.frames;
+    for (size_t i = 0; i < flag_specs.size(); ++i) tally_.flagged_rows[i] += chunk_.flagged_rows[i];
+  } else {
+    tally_.count_unmeasured(Unmeasured::output_failed, chunk_.events);
+  }
+  lines_.remove_prefix(size);
+  chunk_ = {};
+}
+
+bool CaptureWriter::succeeded(const Result<void>& result) {
+  if (result) return true;
+  log_line(result.error().text() + " (measuring is off)");
+  failed_ = true;
+  return false;
+}
+
+}  // namespace drawmeter

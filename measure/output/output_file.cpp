@@ -1,0 +1,138 @@
+#include "measure/output/output_file.h"
+
+#include <zstd.h>
+
+#include <cerrno>
+#include <cstdio>
+
+#include "base/os/log.h"
+#include "base/os/process.h"
+
+namespace drawmeter {
+namespace {
+
+// Names such as /dev/stdout lead to a file that belongs to whoever started the program.
+bool names_a_descriptor(std::string_view path) {
+  return path.empty() || path.starts_with("/dev/std") || path.starts_with("/dev/fd/") ||
+         path.starts_with("/proc/");
+}
+
+const char* remedy(int error) {
+  switch (error) {
+    case ENOENT:
+    case ENOTDIR:
+      return "make its folder, or choose another file=";
+    case EISDIR:
+      return "give file= the name of a file";
+    case ENOSPC:
+    case EDQUOT:
+    case EFBIG:
+      return "free some space, or write less with count=, a coarser mode or a .zst name";
+    case EBADF:
+      return "the program closed our descriptor, so capture only the frames before, with count=";
+    case EPIPE:
+      return "keep its reader running, or write to a file with file=";
+    default:
+      return "give file= a path that you can write to";
+  }
+}
+
+// Moves the capture, with its .json, over the one that was kept before.
+bool keep_as_former(const std::string& path) {
+  const std::string former = former_path(path), sidecar = former + ".json";
+  if (std::rename(path.c_str(), former.c_str()) != 0) return false;
+  if (std::rename((path + ".json").c_str(), sidecar.c_str()) != 0) std::remove(sidecar.c_str());
+  return true;
+}
+
+}  // namespace
+
+OutputFile::OutputFile(std::string path)
+    : requested_path_(path),
+      path_(std::move(path)),
+      run_list_(os::get_env(run_list_variable)),
+      keeps_former_(!os::get_env(keep_former_variable).empty()) {}
+
+Result<void> OutputFile::check() const {
+  if (path_.empty()) return {};
+  const Result<os::FileInfo> info = os::file_info(path_);
+  if (!info && info.error().code != ENOENT) return failure("open", info.error());
+  if (info && info->kind == os::FileInfo::Kind::folder) {
+    return failure("open", os::system_error(EISDIR));
+  }
+  const auto writable =
+      os::check_writable(info ? path_ : path_.substr(0, path_.rfind('/') + 1) + ".");
+  return writable ? writable : failure("open", writable.error());
+}
+
+Result<void> OutputFile::open() {
+  constexpr unsigned flags = os::File::writing | os::File::create | os::File::append;
+  constexpr int most_tries = 8;
+  for (int i = 0; i < most_tries; ++i) {
+    // Of stderr we keep a copy, since the program may close it and open something else in its
+    // place. Only the name that the user gave may be a link.
+    Result<os::File> file = path_.empty()
+                                ? os::File::copy_of_stderr()
+                                : os::File::open(path_, flags | (i > 0 ? +os::File::no_links : 0));
+    const Result<os::FileInfo> info = file ? file->info() : file.error();
+    if (!info) return failure("open", info.error());
+    regular_ = info->kind == os::FileInfo::Kind::regular && !names_a_descriptor(path_);
+    if (regular_ && !claim(*file, info->id)) continue;
+    file_ = std::move(*file);
+    const Result<void> emptied = regular_ ? file_.truncate(0) : Result<void>();
+    return emptied ? emptied : failure("open", emptied.error());
+  }
+  return failure("open", os::system_error(EBUSY));
+}
+
+// Whether the open file is ours to truncate. If not, `path_` is worth another try.
+bool OutputFile::claim(const os::File& file, os::FileId id) {
+  if (!file.try_lock()) {
+    step_aside("another process is writing " + path_);
+    return false;
+  }
+  // Whoever held the lock before us may have moved the file.
+  const Result<os::FileInfo> named = os::file_info(path_);
+  if (!named || named->id.inode != id.inode) return false;
+  const ListedCapture capture{id.inode, path_};
+  if (named->size > 0 && run_list_.holds(capture)) {
+    step_aside("an earlier process of this run wrote " + path_);
+    return false;
+  }
+  if (named->size > 0 && keeps_former_) {
+    if (!keep_as_former(path_)) step_aside("cannot keep " + path_ + " as " + former_path(path_));
+    return false;
+  }
+  run_list_.add(capture);
+  return true;
+}
+
+void OutputFile::step_aside(const std::string& why) {
+  path_ = tagged_path(path_, std::to_string(os::process_id()));
+  log_line(why + "; writing " + path_);
+}
+
+Result<void> OutputFile::write(std::string_view lines) {
+  // Each write is a complete zstd frame, so the file is whole at any moment.
+  if (path_.ends_with(zstd_extension)) {
+    compressed_.resize(ZSTD_compressBound(lines.size()));
+    const size_t size =
+        ZSTD_compress(compressed_.data(), compressed_.size(), lines.data(), lines.size(), 1);
+    if (ZSTD_isError(size)) return failure("write", os::system_error(ENOMEM));
+    lines = {compressed_.data(), size};
+  }
+  Result<void> written = file_.write(lines);
+  if (written) size_ += lines.size();
+  if (written) return written;
+  Error error = failure("write", written.error());
+  const bool is_ours = regular_ && error.code != EBADF;
+  if (is_ours && !file_.truncate(size_)) error.remedy += "; its last row may be torn";
+  return error;
+}
+
+Error OutputFile::failure(const std::string& action, const Error& error) const {
+  return error.during("cannot " + action + " " + (path_.empty() ? "stderr" : path_),
+                      remedy(error.code));
+}
+
+}  // namespace drawmeter

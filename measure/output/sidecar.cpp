@@ -1,0 +1,86 @@
+#include "measure/output/sidecar.h"
+
+#include "base/os/file.h"
+#include "base/text.h"
+
+namespace drawmeter {
+
+void Sidecar::add_clock_pair(uint32_t queue, ClockPair pair) {
+  constexpr size_t most_pairs = 128;
+  QueueEntry& entry = queues_[queue];
+  std::vector<ClockPair>& pairs = entry.clock_pairs;
+  if (!pairs.empty() && pair.cpu_ns < pairs.back().cpu_ns + entry.spacing_ns) return;
+  if (pairs.size() == most_pairs) {
+    for (size_t i = 0; i < most_pairs / 2; ++i) pairs[i] = pairs[2 * i];
+    pairs.resize(most_pairs / 2);
+    entry.spacing_ns *= 2;
+  }
+  pairs.push_back(pair);
+}
+
+void Sidecar::describe_queue(JsonWriter& json, size_t number) const {
+  const QueueInfo& info = queues_[number].info;
+  json.set("queue", number);
+  json.set("api", info.api);
+  json.set("device", info.device);
+  json.set("driver", info.driver);
+  // A reader that tells integers from other numbers always finds the same type.
+  JsonWriter tick(0);
+  tick.value(info.tick_ns);
+  json.key("tick_ns").embed(tick.text() + (parse_number<uint64_t>(tick.text()) ? ".0" : ""));
+  json.set("tiler", info.tiler);
+  json.set("calibrated", info.calibrated);
+  json.set("readback", info.host_readback ? "host" : "gpu");
+  json.key("clock_pairs").list([&] {
+    for (const ClockPair& pair : queues_[number].clock_pairs) {
+      json.list([&] { json.value(pair.ticks), json.value(pair.cpu_ns); });
+    }
+  });
+}
+
+void Sidecar::describe(JsonWriter& json, bool complete) const {
+  json.set("format", capture_format);
+  json.set("complete", complete);
+  json.set("rows", tally_.rows.load());
+  json.set("frames", tally_.frames.load());
+  json.key("unmeasured").object([&] {
+    for (size_t i = 0; i < unmeasured_specs.size(); ++i) {
+      if (const uint64_t events = tally_.unmeasured[i]) json.set(unmeasured_specs[i].key, events);
+    }
+  });
+  json.set("options", to_string(settings_.options));
+  json.set("mode", to_string(settings_.options.mode));
+  json.key("program").object([&] {
+    json.set("name", settings_.program.name);
+    json.set("pid", settings_.program.pid);
+    json.set("command", settings_.program.command);
+  });
+  json.key("queues").list([&] {
+    for (size_t i = 0; i < queues_.size(); ++i) json.object([&] { describe_queue(json, i); });
+  });
+  json.key("counters").object([&] {
+    for (const CounterColumns::Column& column : counters_.columns()) {
+      json.key(column.heading).object([&] {
+        json.set("unit", perf::name_of(column.counter.unit));
+        json.set("additive", column.counter.additive());
+        json.set("stalls", column.stalls);
+        json.set("group", column.counter.group);
+        json.set("description", column.counter.description);
+      });
+    }
+  });
+}
+
+Result<void> Sidecar::write(const std::string& capture_path, bool complete) {
+  JsonWriter json(SIZE_MAX);
+  json.object([&] { describe(json, complete); });
+  if (json.text() == written_) return {};
+  const std::string path = capture_path + ".json";
+  Result<void> written = os::replace_file(path, json.text() + '\n');
+  if (written) written_ = json.text();
+  if (written) return written;
+  return written.error().during("cannot write " + path,
+                                "the capture's counts are only in the closing summary");
+}
+
+}  // namespace drawmeter

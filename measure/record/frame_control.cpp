@@ -1,0 +1,92 @@
+#include "measure/record/frame_control.h"
+
+#include <utility>
+
+#include "base/os/log.h"
+
+namespace drawmeter {
+
+Result<void> FrameControl::start() {
+  const std::lock_guard lock(mutex_);
+  publish();
+  return options_.control.empty() ? Result<void>() : fifo_.open(options_.control);
+}
+
+bool FrameControl::stop(bool cut_short) {
+  const bool is_first = !stopped_.exchange(true);
+  if (is_first) cut_short_ = cut_short;
+  over_ = true;
+  stamping_ = FrameClock::Stamping::none;
+  return is_first;
+}
+
+std::pair<uint64_t, bool> FrameControl::current() {
+  const std::lock_guard lock(mutex_);
+  return {clock_.frame(), clock_.capturing()};
+}
+
+void FrameControl::signal(FrameClock::Signal signal) {
+  if (is_over()) return;
+  const std::lock_guard lock(mutex_);
+  signal_locked(signal, os::now_ns());
+}
+
+void FrameControl::signal_locked(FrameClock::Signal signal, uint64_t now_ns) {
+  if (!clock_.ends_frame(signal, now_ns)) return;
+  poll_fifo();
+  // Frame 0 has no boundary at its start, and holds the program's loading.
+  const std::chrono::nanoseconds length(now_ns - std::exchange(frame_began_ns_, now_ns));
+  if (options_.hitch && clock_.capturing() && clock_.frame() > 0 && length > options_.hitch) {
+    slow_frames_.push_back(clock_.frame());
+  }
+  clock_.next_frame();
+  publish();
+}
+
+void FrameControl::add_window(int windows) {
+  const std::lock_guard lock(mutex_);
+  clock_.add_windows(windows);
+}
+
+FrameControl::Frame FrameControl::for_submission() {
+  if (is_over()) return {};
+  const std::lock_guard lock(mutex_);
+  const uint64_t now = os::now_ns();
+  signal_locked(FrameClock::Signal::time, now);
+  return {clock_.frame(), clock_.merge_until(), now, clock_.capturing() && !options_.cpu,
+          output_failed_};
+}
+
+void FrameControl::note_work(uint64_t now_ns) {
+  const std::lock_guard lock(mutex_);
+  clock_.note_work(now_ns);
+}
+
+FrameControl::Status FrameControl::take_status() {
+  const std::lock_guard lock(mutex_);
+  poll_fifo();
+  signal_locked(FrameClock::Signal::time, os::now_ns());
+  publish();
+  return {clock_.frame(), clock_.capturing(), is_over(), std::exchange(slow_frames_, {})};
+}
+
+void FrameControl::poll_fifo() {
+  if (const std::optional<int64_t> command = fifo_.poll()) clock_.command(*command);
+}
+
+void FrameControl::publish() {
+  const FrameClock::Stamping stamping = stopped_ ? FrameClock::Stamping::none : clock_.stamping();
+  over_ = stamping == FrameClock::Stamping::none;
+  stamping_ = options_.cpu || output_failed_ ? FrameClock::Stamping::none : stamping;
+}
+
+void report_failure(FrameControl* frames, const std::exception& error) {
+  if (frames && !frames->stop(/*cut_short=*/true)) return;
+  if (dynamic_cast<const std::bad_alloc*>(&error)) {
+    log_line("out of memory; try a coarser mode or a lower buffer_size (measuring is off)");
+  } else {
+    log_line("internal error: ", error.what(), "; please report it (measuring is off)");
+  }
+}
+
+}  // namespace drawmeter

@@ -1,0 +1,210 @@
+#include "report/analysis/comparison.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "report/analysis/findings.h"
+#include "report/analysis/matching.h"
+#include "report/common/text.h"
+
+namespace drawmeter::report {
+namespace {
+
+// The mean of the runs. A few runs may agree by luck, so their noise is taken to be at least what
+// their frames show.
+Estimate combine_runs(std::span<const Estimate> runs) {
+  if (runs.size() == 1) return runs.front();
+  std::vector<double> values;
+  double within = 0;
+  for (const Estimate& run : runs) {
+    values.push_back(run.value);
+    within += run.variance / runs.size() / runs.size();
+  }
+  Estimate mean = estimate_mean(values);
+  mean.variance = std::max(mean.variance, within);
+  return mean;
+}
+
+// A side of one run cannot show how runs vary, so it is taken to vary as the other side's do.
+void copy_variance(Estimate& single, const Estimate& other, size_t other_runs) {
+  single.variance = std::max(single.variance, other.variance * other_runs);
+  single.freedom = other.freedom;
+}
+
+using Captures = std::vector<const Analysis*>;
+
+// In the order that they were made, as far as that is known.
+Captures in_order(const Side& side) {
+  Captures captures;
+  for (const Analysis& capture : side.captures) captures.push_back(&capture);
+  std::stable_sort(captures.begin(), captures.end(), [](const Analysis* a, const Analysis* b) {
+    return a->when.value_or(TimeSpan{}).start_ns < b->when.value_or(TimeSpan{}).start_ns;
+  });
+  return captures;
+}
+
+// Whether to compare the runs in pairs. Only when they ran decides it: to take whichever way gives
+// the narrower interval would overstate its confidence.
+bool are_pairs(const Captures& base, const Captures& changed) {
+  // Pairing halves the degrees of freedom. With few runs that pays only if they ran together.
+  constexpr size_t min_concurrent = 3, min_alternating = 5;
+  if (base.size() != changed.size()) return false;
+  bool together = false;
+  double latest_start_ns = -INFINITY;
+  for (size_t i = 0; i < base.size(); ++i) {
+    const std::optional<TimeSpan>&one = base[i]->when, &other = changed[i]->when;
+    if (!one || !other || std::min(one->start_ns, other->start_ns) <= latest_start_ns) return false;
+    latest_start_ns = std::max(one->start_ns, other->start_ns);
+    together |= latest_start_ns < std::min(one->end_ns, other->end_ns);
+  }
+  return base.size() >= (together ? min_concurrent : min_alternating);
+}
+
+using Method = Change (*)(std::span<const Estimate> base, std::span<const Estimate> changed);
+
+// With `interval`, a frame of the capture is several of the program's.
+Estimate per_frame(const Estimate& estimate, const Analysis& capture) {
+  const double step = capture.frame_step;
+  return {estimate.value / step, estimate.variance / step / step, estimate.freedom};
+}
+
+template <class Measure>
+std::vector<Estimate> estimates_of(const Captures& captures, const Measure& measure) {
+  std::vector<Estimate> estimates;
+  for (const Analysis* capture : captures) {
+    if (const std::optional<Estimate> estimate = measure(capture->stats)) {
+      estimates.push_back(per_frame(*estimate, *capture));
+    }
+  }
+  return estimates;
+}
+
+GroupChange change_of(const Match& match, const Captures& captures, size_t base_runs,
+                      Method method) {
+  GroupChange result{.matched_by = match.rule};
+  std::vector<Estimate> runs;
+  for (size_t i = 0; i < match.groups.size(); ++i) {
+    const Group* group = match.groups[i];
+    runs.push_back(group ? per_frame(group->frame_ns, *captures[i])
+                         : Estimate{.freedom = UINT16_MAX});
+    if (group) (i < base_runs ? result.base : result.changed) = group;
+  }
+  result.change = method(std::span(runs).first(base_runs), std::span(runs).subspan(base_runs));
+  if (!result.has_new_key()) result.matched_by = "key";
+  return result;
+}
+
+std::vector<GroupChange> group_changes(const Captures& captures, size_t base_runs,
+                                       Dimension dimension, Method method) {
+  std::vector<GroupChange> changes;
+  const auto has_detail = [&](const Analysis* capture) {
+    return has_detail_for(*capture, dimension);
+  };
+  if (!std::all_of(captures.begin(), captures.end(), has_detail)) return changes;
+  for (const Match& match : match_groups(captures, dimension)) {
+    const GroupChange group = change_of(match, captures, base_runs, method);
+    if (group.change.base_ns > 0 || group.change.new_ns > 0) changes.push_back(group);
+  }
+  std::stable_sort(changes.begin(), changes.end(), [](const auto& a, const auto& b) {
+    return std::abs(a.change.difference_ns()) > std::abs(b.change.difference_ns());
+  });
+  return changes;
+}
+
+// How a capture was made, as far as that changes its times.
+std::string setup_of(const Sidecar& sidecar) {
+  std::string setup = sidecar.mode.empty() ? "" : sidecar.mode + " mode";
+  if (sidecar.option("isolate")) append_part(setup, " ", "with `isolate`");
+  if (!sidecar.queues.empty()) append_part(setup, " on ", sidecar.queues.begin()->second.device);
+  return setup;
+}
+
+std::vector<std::string> warnings_on(const Captures& captures) {
+  std::vector<std::string> warnings;
+  std::set<std::string> setups;
+  Flags flags = 0;
+  for (const Analysis* capture : captures) {
+    flags |= capture->total.flags;
+    if (capture->sidecar) setups.insert(setup_of(*capture->sidecar));
+    for (const std::string& warning : warnings_about_file(*capture)) {
+      warnings.push_back(fmt::format("{}: {}", capture->file, warning));
+    }
+  }
+  if (setups.size() > 1) {
+    warnings.push_back(fmt::format("The captures were not made alike: {}, and {}.", *setups.begin(),
+                                   *setups.rbegin()));
+  }
+  for (const FlagSpec& spec : flag_specs) {
+    if (flags & spec.bit & doubtful_flags) {
+      warnings.push_back(fmt::format("Some rows are {}: {}.", spec.word, spec.meaning));
+    }
+  }
+  if (captures.size() == 2) {
+    warnings.emplace_back(
+        "With one capture a side, the intervals hold only the noise between frames. Runs differ "
+        "by more: put three captures of each side in a folder, and give the folders.");
+  }
+  return warnings;
+}
+
+}  // namespace
+
+Change change_between(std::span<const Estimate> base, std::span<const Estimate> changed) {
+  Estimate before = combine_runs(base);
+  Estimate after = combine_runs(changed);
+  if (base.size() == 1 && changed.size() > 1) copy_variance(before, after, changed.size());
+  if (changed.size() == 1 && base.size() > 1) copy_variance(after, before, base.size());
+  Change change{before.value, after.value};
+  const unsigned min_freedom = std::min(before.freedom, after.freedom);
+  if (min_freedom == 0) return change;
+  // Student's test, which for sides of equal size holds up when their noise differs.
+  const unsigned freedom = base.size() == changed.size() ? 2 * min_freedom : min_freedom;
+  change.margin_ns = student_95(freedom) * std::sqrt(before.variance + after.variance);
+  return change;
+}
+
+Change change_in_pairs(std::span<const Estimate> base, std::span<const Estimate> changed) {
+  Change change{combine_runs(base).value, combine_runs(changed).value};
+  // A slowdown of the machine stretches both runs of a pair alike, so the noise is how far each
+  // pair is from the ratio of the sides.
+  const double ratio = change.base_ns > 0 ? change.new_ns / change.base_ns : 1;
+  std::vector<double> misses(base.size());
+  for (size_t i = 0; i < base.size(); ++i) misses[i] = changed[i].value - ratio * base[i].value;
+  const Estimate miss = estimate_mean(misses);
+  change.margin_ns = student_95(miss.freedom) * std::sqrt(miss.variance);
+  return change;
+}
+
+bool Comparison::exceeds(double percent) const {
+  constexpr double rounding = 1e-9;
+  return gpu.is_beyond_noise() && gpu.percent() > percent + rounding;
+}
+
+Comparison compare(const Side& base, const Side& changed) {
+  const auto gpu = [](const FrameStats& stats) { return std::optional(stats.typical_gpu_ns); };
+  const auto period = [](const FrameStats& stats) {
+    return stats.period ? std::optional(stats.typical_period_ns) : std::nullopt;
+  };
+  const Captures before = in_order(base), after = in_order(changed);
+  const bool is_paired = are_pairs(before, after);
+  const Method method = is_paired ? change_in_pairs : change_between;
+  Comparison comparison{base, changed, is_paired,
+                        method(estimates_of(before, gpu), estimates_of(after, gpu))};
+  const std::vector<Estimate> base_periods = estimates_of(before, period);
+  const std::vector<Estimate> new_periods = estimates_of(after, period);
+  if (base_periods.size() == before.size() && new_periods.size() == after.size()) {
+    comparison.period = method(base_periods, new_periods);
+  } else if (!base_periods.empty() && !new_periods.empty()) {
+    comparison.period = change_between(base_periods, new_periods);
+  }
+  Captures captures = before;
+  captures.insert(captures.end(), after.begin(), after.end());
+  for (const Dimension dimension : compared_dimensions) {
+    comparison.groups.push_back(group_changes(captures, before.size(), dimension, method));
+  }
+  comparison.warnings = warnings_on(captures);
+  return comparison;
+}
+
+}  // namespace drawmeter::report

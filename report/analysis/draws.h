@@ -1,0 +1,66 @@
+// Recognises a draw from frame to frame.
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "report/analysis/groups.h"
+
+namespace drawmeter::report {
+
+// Draws of one site are told apart by their `count`, which follows a mesh when culling shifts it.
+// Rows that no count matches, as with particles, stand in for the draws that are missing: in order
+// if they are as many, and otherwise by the nearest count among those whose count does not repeat.
+class DrawGrouper {
+ public:
+  // The draws that share a site.
+  class Family {
+    friend DrawGrouper;
+    struct Draw {
+      GroupId group;
+      uint64_t count;
+      std::optional<uint64_t> last_frame;
+      bool count_repeated = false;
+    };
+    SharedSite site_;
+    std::vector<Draw> draws_;
+    std::vector<uint32_t> waiting_;  // Indices of `DrawGrouper::waiting_`.
+  };
+
+  explicit DrawGrouper(GroupTable& table) : table_(table) {}
+
+  Family& family_of(const Site& site);
+
+  // `position` is the row's in its frame.
+  void add(Family& family, const Row& row, uint64_t position);
+
+  void end_frame();
+
+ private:
+  struct WaitingRow {
+    uint64_t count;
+    uint64_t events;
+    uint64_t position;
+    double ns;
+    Flags flags;
+    bool placed = false;
+  };
+
+  void place_by_count(Family& family);
+  void place_the_rest(Family& family);
+  void place_as_new(Family& family, uint32_t index);
+  void place(uint32_t index, Family::Draw& draw);
+  GroupId add_group(Family& family, const WaitingRow& row);
+
+  GroupTable& table_;
+  std::unordered_map<std::string, Family> families_;
+  Family overflow_family_;  // Stands for the sites that come once there are too many.
+  std::optional<Family::Draw> overflow_;
+  uint64_t frame_ = 0;
+  std::vector<Family*> families_waiting_;
+  std::vector<WaitingRow> waiting_;
+  std::vector<double> waiting_counters_;
+};
+
+}  // namespace drawmeter::report

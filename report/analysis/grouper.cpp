@@ -1,0 +1,90 @@
+#include "report/analysis/grouper.h"
+
+#include "report/common/text.h"
+
+namespace drawmeter::report {
+namespace {
+
+// Labels that hold the frame's number never come again, so what is known is forgotten at times.
+constexpr size_t max_known = 50'000;
+
+Site steady_site_of(const Row& row) {
+  Site site = site_of(row);
+  site.label = without_frame_number(site.label);
+  return site;
+}
+
+}  // namespace
+
+Grouper::Grouper(std::span<const Dimension> dimensions, bool exact_labels)
+    : exact_labels_(exact_labels) {
+  for (const Dimension dimension : dimensions) wanted_[static_cast<size_t>(dimension)] = true;
+}
+
+void Grouper::add(const Row& row, uint64_t position) {
+  if (row.frame != frame_) end_frame();
+  frame_ = row.frame;
+  if (wants(Dimension::shader)) add_by(Dimension::shader, row.identity.shaders, row, position);
+  if (wants(Dimension::label)) add_by(Dimension::label, row.identity.label, row, position);
+  if (wants(Dimension::type)) add_by(Dimension::type, row.identity.type, row, position);
+  if (!wants(Dimension::draw) && !wants(Dimension::pass)) return;
+
+  KnownSite& known = known_site(row);
+  if (wants(Dimension::draw)) draws_.add(*known.family, row, position);
+  if (!wants(Dimension::pass)) return;
+  if (row.pass != 0) return passes_.add(row, known.site, position);
+  if (!known.outside_pass) known.outside_pass = passes_.outside_group(known.site, position);
+  table(Dimension::pass).add(*known.outside_pass, row);
+}
+
+void Grouper::add_by(Dimension dimension, uint64_t identity, const Row& row, uint64_t position) {
+  GroupTable& groups = table(dimension);
+  auto& known = known_groups_[static_cast<size_t>(dimension)];
+  if (known.size() > groups.size() + max_known) known.clear();
+  const auto [found, is_new] = known.try_emplace(identity);
+  if (is_new) found->second = groups.find_or_add(new_group(dimension, row, position));
+  groups.add(found->second, row);
+}
+
+Group Grouper::new_group(Dimension dimension, const Row& row, uint64_t position) const {
+  const Site site = steady_site_of(row);
+  if (dimension == Dimension::type) return {.key = site.type, .title = site.type};
+  if (dimension == Dimension::label) {
+    const std::string label = exact_labels_ ? printable(row.label) : site.label;
+    return {.key = label, .title = label.empty() ? "(no label)" : label};
+  }
+  if (site.shaders.empty()) {
+    return {.key = "(no shader)", .title = "(no shader: loads, stores, clears and copies)"};
+  }
+  std::string title = site.name;
+  append_part(title, " ", site.shaders);
+  return {.key = site.shaders, .title = title, .site = share(site), .position = position};
+}
+
+Grouper::KnownSite& Grouper::known_site(const Row& row) {
+  if (known_sites_.size() > max_known) known_sites_.clear();
+  const auto [found, is_new] = known_sites_.try_emplace(row.identity.site);
+  KnownSite& known = found->second;
+  if (is_new) {
+    known.site = steady_site_of(row);
+    if (wants(Dimension::draw)) known.family = &draws_.family_of(known.site);
+  }
+  return known;
+}
+
+void Grouper::end_frame() {
+  passes_.end_frame();
+  draws_.end_frame();
+}
+
+std::array<std::vector<Group>, dimension_names.size()> Grouper::finish(
+    uint64_t first_steady_frame) && {
+  end_frame();
+  std::array<std::vector<Group>, dimension_names.size()> groups;
+  for (size_t i = 0; i < groups.size(); ++i) {
+    groups[i] = std::move(tables_[i]).finish(first_steady_frame);
+  }
+  return groups;
+}
+
+}  // namespace drawmeter::report

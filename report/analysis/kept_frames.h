@@ -1,0 +1,44 @@
+// Keeps the rows of the worst frames, and of a fair sample of the rest, in bounded memory.
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "report/analysis/analysis.h"
+#include "report/analysis/nesting.h"
+
+namespace drawmeter::report {
+
+struct KeptFrame {
+  uint64_t number = 0;
+  uint64_t rows_seen = 0;
+  double gpu_ns = 0;
+  double period_ns = 0;
+  std::vector<KeptRow> rows;  // Fewer than were seen, if short ones have been joined.
+
+  // Joins runs of the shortest rows until about `max_rows` are left. Long rows stay as they are.
+  void downsample(size_t max_rows);
+};
+
+class KeptFrames {
+ public:
+  void add(std::span<const Row> rows);
+
+  // The frames that were kept whole, the most interesting first: a typical one, then in turn the
+  // worst by GPU time, the worst by period, and a fair pick.
+  std::vector<KeptFrame*> in_order_of_interest(const Analysis& analysis);
+
+ private:
+  void enter_frame(uint64_t number);
+  void drop_least_interesting();
+
+  RowKeeper keeper_;
+  std::map<uint64_t, KeptFrame> frames_;
+  KeptFrame* current_ = nullptr;
+  double previous_end_ns_ = 0;  // Of the frames before the current one.
+  double latest_end_ns_ = 0;
+  size_t rows_since_drop_ = 0;
+};
+
+}  // namespace drawmeter::report

@@ -1,0 +1,45 @@
+#include "report/analysis/site.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "report/common/text.h"
+
+namespace drawmeter::report {
+
+Site site_of(const Row& row) {
+  Site site{.type = printable(row.type),
+            .label = printable(row.label),
+            .name = printable(row.name),
+            .target = printable(row.target)};
+  for (size_t i = 0; i < row.shaders.size(); ++i) {
+    if (row.shaders[i] == 0) continue;
+    append_part(site.shaders, " ", fmt::format("{}={:#x}", stage_names[i], row.shaders[i]));
+  }
+  return site;
+}
+
+std::string without_frame_number(std::string_view label) {
+  constexpr std::string_view word = "frame";
+  const std::string lower = lower_case(label);
+  for (size_t at = lower.find(word); at != lower.npos; at = lower.find(word, at + 1)) {
+    if (at > 0 && lower[at - 1] >= 'a' && lower[at - 1] <= 'z') continue;
+    const size_t first = std::min(lower.find_first_not_of(" #:_", at + word.size()), lower.size());
+    const size_t end = std::min(lower.find_first_not_of("0123456789", first), lower.size());
+    if (end > first) return fmt::format("{}N{}", label.substr(0, first), label.substr(end));
+  }
+  return std::string(label);
+}
+
+std::string_view take_label(std::string_view& path) {
+  const std::string_view label = path.substr(0, path.find(label_separator));
+  path.remove_prefix(std::min(path.size(), label.size() + label_separator.size()));
+  return label;
+}
+
+std::string flag_remark(Flags flags) {
+  return flags & doubtful_flags ? fmt::format("({})", flag_words(flags & doubtful_flags)) : "";
+}
+
+}  // namespace drawmeter::report

@@ -1,0 +1,39 @@
+// What a row did, in words.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "measure/format/cell_text.h"
+#include "report/read/row.h"
+
+namespace drawmeter::report {
+
+// The texts of a row, printable and kept. A text is empty where the row has none.
+struct Site {
+  std::string type;
+  std::string shaders;  // As in "vs=0x1a2b3c4d fs=0xc79091a".
+  std::string label;
+  std::string name;
+  std::string target;
+};
+
+Site site_of(const Row& row);
+
+// Rows and groups are many, and most have the site of another, or none.
+using SharedSite = std::shared_ptr<const Site>;
+inline SharedSite share(Site site) { return std::make_shared<const Site>(std::move(site)); }
+inline const SharedSite no_site = share({});
+
+// Engines label each frame with its number. This turns "Frame 123 > sky" into "Frame N > sky".
+std::string without_frame_number(std::string_view label);
+
+// Takes the outermost label off `path`.
+std::string_view take_label(std::string_view& path);
+
+// The flags that put a time in doubt, and the same in brackets after a name, as in "(tiled)".
+inline constexpr Flags doubtful_flags = flag::tiled | flag::merged | flag::disjoint;
+std::string flag_remark(Flags flags);
+
+}  // namespace drawmeter::report

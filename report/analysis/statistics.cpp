@@ -1,0 +1,71 @@
+#include "report/analysis/statistics.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace drawmeter::report {
+
+double median(std::vector<double> values) {
+  if (values.empty()) return 0;
+  const auto middle = values.begin() + values.size() / 2;
+  std::nth_element(values.begin(), middle, values.end());
+  if (values.size() % 2 == 1) return *middle;
+  return (*std::max_element(values.begin(), middle) + *middle) / 2;
+}
+
+Percentiles percentiles_of(std::vector<double> values) {
+  if (values.empty()) return {};
+  std::sort(values.begin(), values.end());
+  const auto percentile = [&](size_t p) { return values[(values.size() * p + 99) / 100 - 1]; };
+  return {median(values), percentile(95), percentile(99), values.back()};
+}
+
+double typical(std::span<const double> per_frame) {
+  std::vector<double> present;
+  std::copy_if(per_frame.begin(), per_frame.end(), std::back_inserter(present),
+               [](double value) { return value != 0; });
+  if (present.empty()) return 0;
+  const double share = static_cast<double>(present.size()) / per_frame.size();
+  return median(std::move(present)) * share;
+}
+
+Estimate estimate_typical(std::span<const double> per_frame) {
+  // Neighbouring frames are alike, since load and clock rates change slowly. The spread between a
+  // few long stretches shows the noise, where that between single frames would understate it.
+  const size_t count = std::min<size_t>(per_frame.size(), 6);
+  std::vector<double> stretches;
+  for (size_t i = 0; i < count; ++i) {
+    const size_t first = per_frame.size() * i / count;
+    stretches.push_back(
+        typical(per_frame.subspan(first, per_frame.size() * (i + 1) / count - first)));
+  }
+  Estimate estimate = estimate_mean(stretches);
+  estimate.value = typical(per_frame);
+  return estimate;
+}
+
+Estimate estimate_mean(std::span<const double> values) {
+  if (values.size() < 2) return {.value = values.empty() ? 0 : values.front()};
+  const double count = values.size();
+  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+  double squares = 0;
+  for (const double value : values) squares += (value - mean) * (value - mean);
+  return {mean, squares / (count - 1) / count, static_cast<unsigned>(values.size() - 1)};
+}
+
+double student_95(unsigned freedom) {
+  constexpr double table[] = {12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306};
+  if (freedom <= std::size(table)) return table[freedom - 1];
+  // Fisher's expansion, which from here on is good to 0.004.
+  return 1.960 + 2.372 / freedom + 2.823 / freedom / freedom;
+}
+
+uint64_t sampling_rank(uint64_t frame) {
+  // SplitMix64, which gives no two frames the same rank.
+  uint64_t rank = frame + 0x9e3779b97f4a7c15;
+  rank = (rank ^ (rank >> 30)) * 0xbf58476d1ce4e5b9;
+  rank = (rank ^ (rank >> 27)) * 0x94d049bb133111eb;
+  return rank ^ (rank >> 31);
+}
+
+}  // namespace drawmeter::report

@@ -1,0 +1,31 @@
+// Numbers and names, as people read them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace drawmeter::report {
+
+// Valid UTF-8 with no control character: a capture's text must not steer a terminal.
+std::string printable(std::string_view text);
+
+// In characters.
+size_t text_width(std::string_view text);
+
+// At most `width` characters. The middle goes, since a label's path says most at its ends.
+std::string shortened(std::string_view text, size_t width);
+
+// Lines of at most `width`, where the words allow; all but the first start with `indent`.
+std::string wrapped(std::string_view text, size_t width, std::string_view indent);
+
+// Appends `part`, after `separator` unless it is the first. An empty part is left out.
+void append_part(std::string& text, std::string_view separator, std::string_view part);
+
+std::string with_commas(uint64_t number);                          // 1,234,567
+std::string format_count(uint64_t number, std::string_view noun);  // 1 row, 2,000 rows
+std::string format_ns(double ns);                                  // 12.3 us, 1.23 ms
+std::string format_scaled(double value, std::string_view unit);    // 12, 1.50 MB
+double to_us(double ns);                                           // Rounded to whole nanoseconds.
+
+}  // namespace drawmeter::report

@@ -1,0 +1,56 @@
+// Which column is where, and how the file writes its cells.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace drawmeter::report {
+
+// The columns that are read. The stages are in the order of `stage_names`.
+// clang-format off
+enum class Column : uint8_t {
+  draw_start, draw_end, frame, renderpass, framebuffer, event_count, type, count,
+  vs, tcs, tes, gs, fs, cs, ms, ts, idle_us, time_us, queue, flags, label, name, target
+};
+inline constexpr std::array<std::string_view, 23> column_names = {
+  "draw_start", "draw_end", "frame", "renderpass", "framebuffer", "event_count", "type", "count",
+  "vs", "tcs", "tes", "gs", "fs", "cs", "ms", "ts", "idle_us", "time_us", "queue", "flags", "label",
+  "name", "target"
+};
+// clang-format on
+
+struct CounterColumn {
+  std::string name;
+  size_t position;
+  bool operator==(const CounterColumn&) const = default;
+};
+
+struct Layout {
+  static constexpr size_t absent = SIZE_MAX;
+
+  char separator = ',';
+  char decimal_mark = '.';
+  size_t width = 0;      // Cells in a row.
+  size_t min_width = 0;  // Spreadsheets may leave out the empty cells at a row's end.
+  std::array<size_t, column_names.size()> positions{};
+  std::vector<CounterColumn> counters;
+
+  size_t position(Column column) const { return positions[static_cast<size_t>(column)]; }
+  bool has(Column column) const { return position(column) != absent; }
+  bool is_last(Column column) const { return position(column) == width - 1; }
+};
+
+// The layout that `line` is the header of, if it is one. Throws if the header cannot be used.
+std::optional<Layout> layout_of_header(std::string_view line);
+
+// The layouts of rows that come with no header, as INTEL_MEASURE's do on stderr. Widest first.
+std::vector<Layout> headerless_layouts();
+
+// The decimal mark that the times in `lines` show.
+char find_decimal_mark(const Layout& layout, std::string_view lines);
+
+}  // namespace drawmeter::report

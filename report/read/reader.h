@@ -1,0 +1,76 @@
+// Reads a capture on all cores, and hands out its rows in order.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "report/read/blocks.h"
+#include "report/read/layout.h"
+#include "report/read/row_parser.h"
+#include "report/read/sidecar.h"
+#include "report/read/timeline.h"
+
+namespace drawmeter::report {
+
+struct FrameRange {
+  uint64_t first = 0;
+  uint64_t last = UINT64_MAX;
+
+  bool holds(uint64_t frame) const { return frame >= first && frame <= last; }
+};
+
+// `A-B`, `A-`, `-B` or `A`; empty for all frames. Throws for anything else.
+FrameRange parse_frame_range(std::string_view text);
+
+using Sink = std::function<void(std::span<const Row>)>;
+using Progress = std::function<void(double done)>;
+
+// Every failure is a UserError that names the file and, where there is one, the line.
+class Reader {
+ public:
+  // Reads up to the header. `path` is "-" for standard input.
+  explicit Reader(const std::string& path, Progress progress = {});
+
+  // Calls `sink` for one run of rows at a time, though not always on the same thread.
+  // Throws if the range holds none of the capture's frames.
+  void read(FrameRange frames, const Sink& sink);
+
+  const std::string& name() const { return name_; }
+  const Layout& layout() const { return layout_; }
+  const std::optional<Sidecar>& sidecar() const { return found_.sidecar; }
+  const Timeline& timeline() const { return timeline_; }
+
+  // One for each of a row's counters. Those that the .json does not describe are guessed by name.
+  std::vector<Counter> counters() const;
+
+  // After `read`:
+  uint64_t skipped_lines() const;
+  // What was skipped, missing or guessed, a sentence each.
+  std::vector<std::string> warnings() const;
+
+ private:
+  Layout find_layout();
+  std::optional<Layout> layout_at(std::string_view line, std::string_view from_line,
+                                  std::string_view after_line);
+  void deliver(ParsedBlock& parsed, FrameRange frames, const Sink& sink);
+  void check_for_rows();
+  [[noreturn]] void fail(std::string_view problem) const;
+
+  std::string name_;
+  Progress progress_;
+  BlockReader blocks_;
+  FoundSidecar found_;
+  uint64_t lines_ = 0;
+  uint64_t rows_ = 0;
+  uint64_t rows_selected_ = 0;
+  FrameRange frames_seen_{UINT64_MAX, 0};
+  Skips skips_{};
+  bool mesa_dropped_rows_ = false;
+  Layout layout_;
+  Timeline timeline_;
+};
+
+}  // namespace drawmeter::report

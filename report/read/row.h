@@ -1,0 +1,53 @@
+// One row of a capture, as it is read.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "measure/format/columns.h"
+
+namespace drawmeter::report {
+
+// Wider than our hashes, since older releases of Mesa print pointers.
+using Shaders = std::array<uint64_t, stage_names.size()>;
+
+// Hashes that stand for a row's texts, so that rows are told apart without comparing any.
+struct Identity {
+  uint64_t shaders = 0;
+  uint64_t type = 0;
+  uint64_t label = 0;
+  uint64_t site = 0;  // Of all those, the name and the target.
+};
+
+// The views last only as long as the call that is given the row. Times are doubles, which hold
+// whole nanoseconds exactly for 104 days and which no input can overflow.
+struct Row {
+  uint64_t frame = 0;
+  uint64_t pass = 0;  // 0 outside passes.
+  uint64_t events = 1;
+  uint64_t count = 0;
+  uint32_t queue = 0;
+  Flags flags = 0;
+  bool has_ticks = false;  // False where the columns are missing, or a spreadsheet rounded them.
+  uint64_t start_ticks = 0;
+  uint64_t end_ticks = 0;
+  double idle_ns = 0;
+  double time_ns = 0;
+  double start_ns = 0;  // On the capture's timeline.
+  double end_ns = 0;
+  Identity identity;
+  Shaders shaders{};
+  std::string_view type;
+  std::string_view label;
+  std::string_view name;
+  std::string_view target;
+  std::span<const double> counters;  // NaN for an empty cell.
+};
+
+inline bool is_pass_edge(std::string_view type) {
+  return type == pass_begin_type || type == pass_end_type;
+}
+
+}  // namespace drawmeter::report

@@ -1,0 +1,276 @@
+#include "report/read/row_parser.h"
+
+#include <fmt/core.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "measure/format/cell_text.h"
+#include "report/common/text.h"
+#include "report/common/user_error.h"
+#include "report/read/blocks.h"
+#include "report/read/numbers.h"
+
+namespace drawmeter::report {
+namespace {
+
+bool is_blank(std::string_view cell) { return trim_cell(cell).empty(); }
+
+// Flags from a later release are ignored.
+Flags flags_in(std::string_view cell) {
+  Flags flags = 0;
+  while (!cell.empty()) {
+    const std::string_view word = cell.substr(0, cell.find(flag_separator));
+    cell.remove_prefix(std::min(cell.size(), word.size() + 1));
+    for (const FlagSpec& spec : flag_specs) {
+      if (spec.word == word) flags |= spec.bit;
+    }
+  }
+  return flags;
+}
+
+Identity identity_of(const Row& row) {
+  const auto hash = [](const auto& items) {
+    return XXH3_64bits(std::data(items), std::size(items) * sizeof items[0]);
+  };
+  const uint64_t parts[] = {hash(row.shaders), hash(row.type), hash(row.label), hash(row.name),
+                            hash(row.target)};
+  return {parts[0], parts[1], parts[2], hash(parts)};
+}
+
+}  // namespace
+
+ParsedBlock& RowParser::parse(std::string_view block) {
+  parsed_.rows.clear();
+  parsed_ = {.rows = std::move(parsed_.rows)};
+  counters_.clear();
+  splitter_.clear();
+  try {
+    for (std::string_view rest = block; !rest.empty();) {
+      const std::string_view earlier = block.substr(0, block.size() - rest.size());
+      const std::string_view line = take_line(rest);
+      ++parsed_.lines;
+      if (line.size() > longest_line) throw UserError(long_line_problem);
+      if (rest.empty() && !block.ends_with('\n')) {
+        parse_unended_line(line, earlier);
+      } else {
+        parse_line(line);
+      }
+    }
+  } catch (const UserError& error) {
+    parsed_.problem = error.what();
+    parsed_.rows.clear();
+  }
+  const size_t counters = layout_.counters.size();
+  for (size_t i = 0; counters > 0 && i < parsed_.rows.size(); ++i) {
+    parsed_.rows[i].counters = std::span(counters_).subspan(i * counters, counters);
+  }
+  return parsed_;
+}
+
+void RowParser::parse_line(std::string_view line) {
+  cells_ = splitter_.split(line);
+  if (fit_cells()) {
+    if (read_row(parsed_.rows.emplace_back())) return;
+    parsed_.rows.pop_back();
+  }
+  skip_line(line);
+}
+
+// A last line with no ending is torn, or else an editor left the ending out.
+void RowParser::parse_unended_line(std::string_view line, std::string_view earlier) {
+  if (is_blank(line) || line == "\x1a") return;
+  if (looks_complete(line, earlier)) {
+    parse_line(line);
+  } else {
+    skip(Skip::torn_end);
+  }
+}
+
+bool RowParser::looks_complete(std::string_view line, std::string_view earlier) {
+  if (complete_.has_value() && !*complete_) return false;
+  cells_ = splitter_.split(line);
+  if (cells_.size() < layout_.width) return false;
+  const bool resaved = layout_.separator != ',' || earlier.ends_with("\r\n");
+  if (resaved || line.ends_with('"')) return true;
+  const std::string_view last = cells_.back();
+  if (layout_.is_last(Column::time_us)) {
+    const bool others_have_three =
+        earlier.empty() || has_three_decimals(earlier.substr(0, earlier.size() - 1), '.');
+    return has_three_decimals(last, '.') || !others_have_three;
+  }
+  if (!layout_.is_last(Column::target)) return complete_.has_value();
+  if (last.empty()) return trim_cell(cell(Column::renderpass)) == "0";
+  // Targets repeat, so one that is only the start of an earlier one was cut.
+  const std::string start = fmt::format(",{}", last);
+  return earlier.find(start + '\n') != std::string_view::npos ||
+         earlier.find(start) == std::string_view::npos;
+}
+
+bool RowParser::fit_cells() {
+  if (cells_.size() <= layout_.width) return cells_.size() >= layout_.min_width;
+  return std::all_of(cells_.begin() + layout_.width, cells_.end(), is_blank) ||
+         rejoin_split_decimals();
+}
+
+// Mesa prints its last two columns in the program's locale, so 0,417,50,000 may be two numbers.
+bool RowParser::rejoin_split_decimals() {
+  const size_t idle = layout_.width - 2;
+  if (cells_.size() != layout_.width + 2 || !layout_.is_last(Column::time_us) ||
+      layout_.position(Column::idle_us) != idle) {
+    return false;
+  }
+  rejoined_.assign(cells_.begin(), cells_.begin() + idle);
+  for (const size_t i : {idle, idle + 2}) {
+    uint64_t digits = 0;
+    if (cells_[i + 1].size() != 3 || !read_digits(cells_[i + 1], digits)) return false;
+    if (!read_digits(cells_[i], digits)) return false;
+    rejoined_.push_back(
+        splitter_.keep(fmt::format("{}{}{}", cells_[i], layout_.decimal_mark, cells_[i + 1])));
+  }
+  cells_ = rejoined_;
+  return true;
+}
+
+void RowParser::skip_line(std::string_view line) {
+  if (line.empty() || (!cells_.empty() && std::all_of(cells_.begin(), cells_.end(), is_blank))) {
+    return;
+  }
+  if (const std::optional<Layout> other = layout_of_header(line)) {
+    if (other->positions != layout_.positions || other->counters != layout_.counters) {
+      throw UserError("a second header has other columns; keep each capture in a file of its own");
+    }
+    return skip(Skip::header);
+  }
+  parsed_.mesa_dropped_rows |=
+      line.starts_with("WARNING: ") && line.find("dropped") != std::string_view::npos;
+  const size_t after_digits = line.find_first_not_of("0123456789");
+  const bool starts_as_row = after_digits != 0 && after_digits != std::string_view::npos &&
+                             line[after_digits] == layout_.separator;
+  skip(starts_as_row || cells_.size() >= layout_.width ? Skip::broken_row : Skip::other_text);
+}
+
+void RowParser::skip(Skip why) {
+  SkippedLines& skipped = parsed_.skips[static_cast<size_t>(why)];
+  if (skipped.count++ == 0) skipped.first_line = parsed_.lines;
+}
+
+// A line whose frame and ticks are numbers is a row, and a bad cell in it is an error.
+bool RowParser::read_row(Row& row) {
+  if (!read_digits(cell(Column::frame), row.frame)) {
+    const std::optional<uint64_t> frame = read_integer(cell(Column::frame), layout_.decimal_mark);
+    if (!frame) return false;
+    row.frame = *frame;
+  }
+  if (!read_ticks(row)) return false;
+  row.pass =
+      layout_.has(Column::renderpass) ? integer(Column::renderpass, 0) : hex(Column::framebuffer);
+  row.events = integer(Column::event_count, 1);
+  row.count = integer(Column::count, 0);
+  const uint64_t queue = integer(Column::queue, 0);
+  if (queue > UINT32_MAX) fail_on_cell(Column::queue, "the number of a queue");
+  row.queue = queue;
+  row.idle_ns = layout_.has(Column::idle_us) ? std::max(0.0, nanoseconds(Column::idle_us)) : 0;
+  row.time_ns = nanoseconds(Column::time_us);
+  if (row.time_ns < 0) fail_on_cell(Column::time_us, "a time of 0 or more");
+  read_site(row);
+  read_counters();
+  return true;
+}
+
+void RowParser::read_site(Row& row) const {
+  for (size_t i = 0; i < row.shaders.size(); ++i) {
+    row.shaders[i] = hex(static_cast<Column>(static_cast<size_t>(Column::vs) + i));
+  }
+  row.flags = flags_in(text(Column::flags));
+  row.type = text(Column::type);
+  row.label = text(Column::label);
+  row.name = text(Column::name);
+  row.target = text(Column::target);
+  row.identity = identity_of(row);
+}
+
+bool RowParser::read_ticks(Row& row) const {
+  const std::string_view start = cell(Column::draw_start);
+  const std::string_view end = cell(Column::draw_end);
+  row.has_ticks = read_digits(start, row.start_ticks) && read_digits(end, row.end_ticks);
+  if (row.has_ticks || is_blank(start) || is_blank(end)) return true;
+  if (start.find_first_of("eE") != std::string_view::npos ||
+      end.find_first_of("eE") != std::string_view::npos) {
+    return read_real(start, layout_.decimal_mark) && read_real(end, layout_.decimal_mark);
+  }
+  const std::optional<uint64_t> start_ticks = read_integer(start, layout_.decimal_mark);
+  const std::optional<uint64_t> end_ticks = read_integer(end, layout_.decimal_mark);
+  row.start_ticks = start_ticks.value_or(0);
+  row.end_ticks = end_ticks.value_or(0);
+  return row.has_ticks = start_ticks && end_ticks;
+}
+
+void RowParser::read_counters() {
+  constexpr double largest = 1e100;  // No sum of products with times can overflow.
+  for (const CounterColumn& column : layout_.counters) {
+    const std::string_view value = column.position < cells_.size() ? cells_[column.position] : "";
+    const auto number = value.empty() ? std::nullopt : read_real(value, layout_.decimal_mark);
+    if (number ? std::abs(*number) > largest : !is_blank(value)) {
+      fail_on_cell(column.name, value, "a number");
+    }
+    counters_.push_back(number.value_or(NAN));
+  }
+}
+
+inline std::string_view RowParser::cell(Column column) const {
+  const size_t position = layout_.position(column);
+  return position < cells_.size() ? cells_[position] : std::string_view("");
+}
+
+inline std::string_view RowParser::text(Column column) const {
+  std::string_view value = cell(column);
+  if (value.empty()) return value;
+  if (value.front() == ' ' || value.back() == ' ') value = trim_cell(value);
+  // The writer guards what a spreadsheet would take for a formula.
+  const bool guarded = value.size() > 1 && value[0] == '\'' &&
+                       formula_starts.find(value[1]) != std::string_view::npos;
+  return value.substr(guarded);
+}
+
+inline uint64_t RowParser::integer(Column column, uint64_t fallback) const {
+  if (uint64_t number = 0; read_digits(cell(column), number)) return number;
+  if (!layout_.has(column)) return fallback;
+  const std::optional<uint64_t> number = read_integer(cell(column), layout_.decimal_mark);
+  if (!number) fail_on_cell(column, "a whole number");
+  return *number;
+}
+
+inline uint64_t RowParser::hex(Column column) const {
+  if (cell(column) == "0x0") return 0;
+  const std::optional<uint64_t> number = read_hex(cell(column));
+  if (!number) fail_on_cell(column, "a hash such as 0x1a2b3c4d");
+  return *number;
+}
+
+double RowParser::nanoseconds(Column column) const {
+  const std::optional<double> time = read_microseconds(cell(column), layout_.decimal_mark);
+  if (!time) fail_on_cell(column, "a number of microseconds");
+  return *time;
+}
+
+void RowParser::fail_on_cell(Column column, std::string_view expected) const {
+  fail_on_cell(column_names[static_cast<size_t>(column)], cell(column), expected);
+}
+
+void RowParser::fail_on_cell(std::string_view column, std::string_view value,
+                             std::string_view expected) const {
+  const bool of_marks = value.find_first_of(".,") != std::string_view::npos &&
+                        value.find_first_not_of("0123456789.,") == std::string_view::npos;
+  const std::string fix =
+      of_marks ? fmt::format(
+                     "the file's decimal mark is '{}'; if a spreadsheet mixed up decimal "
+                     "and thousands marks, use the unedited capture",
+                     layout_.decimal_mark)
+               : "fix or remove the line";
+  throw UserError(fmt::format("`{}` is '{}', not {}; {}", shortened(printable(column), 60),
+                              shortened(printable(value), 40), expected, fix));
+}
+
+}  // namespace drawmeter::report

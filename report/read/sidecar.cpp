@@ -1,0 +1,103 @@
+#include "report/read/sidecar.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "measure/format/columns.h"
+#include "report/common/text.h"
+#include "report/common/user_error.h"
+
+namespace drawmeter::report {
+namespace {
+
+using Json = nlohmann::json;
+
+// Null, which has no members and no items, stands for what is missing.
+const Json& member(const Json& object, const char* key) {
+  static const Json missing;
+  return object.contains(key) ? object[key] : missing;
+}
+
+std::string text_of(const Json& value) {
+  return value.is_string() ? printable(value.get<std::string>()) : "";
+}
+
+uint64_t whole_of(const Json& value, uint64_t fallback = 0) {
+  return value.is_number_unsigned() ? value.get<uint64_t>() : fallback;
+}
+
+QueueInfo queue_of(const Json& json) {
+  QueueInfo queue{.api = text_of(member(json, "api")),
+                  .device = text_of(member(json, "device")),
+                  .driver = text_of(member(json, "driver")),
+                  .calibrated = member(json, "calibrated") != false};
+  const Json& tick = member(json, "tick_ns");
+  if (tick.is_number() && tick > 0 && tick < 1e9) queue.tick_ns = tick.get<double>();
+  for (const Json& pair : member(json, "clock_pairs")) {
+    queue.clock_pairs.push_back({whole_of(pair.at(0)), whole_of(pair.at(1))});
+  }
+  return queue;
+}
+
+Sidecar sidecar_of(const Json& json) {
+  const Json& program = member(json, "program");
+  Sidecar sidecar{.complete = member(json, "complete") == true,
+                  .options = text_of(member(json, "options")),
+                  .mode = text_of(member(json, "mode")),
+                  .program = text_of(member(program, "name")),
+                  .pid = whole_of(member(program, "pid"))};
+  if (json.contains("rows")) sidecar.rows = whole_of(json["rows"]);
+  for (const auto& reason : member(json, "unmeasured").items()) {
+    const uint64_t events = whole_of(reason.value());
+    if (events > 0) sidecar.unmeasured[printable(reason.key())] = events;
+  }
+  for (const Json& queue : member(json, "queues")) {
+    const uint32_t number = whole_of(member(queue, "queue"), sidecar.queues.size());
+    sidecar.queues[number] = queue_of(queue);
+  }
+  for (const auto& counter : member(json, "counters").items()) {
+    if (!member(counter.value(), "additive").is_boolean()) continue;
+    sidecar.counters[counter.key()] = {.name = printable(counter.key()),
+                                       .unit = text_of(member(counter.value(), "unit")),
+                                       .additive = counter.value()["additive"] == true};
+  }
+  return sidecar;
+}
+
+}  // namespace
+
+std::optional<std::string> Sidecar::option(std::string_view name) const {
+  const std::string list = fmt::format(",{},", options);
+  if (list.find(fmt::format(",{},", name)) != std::string::npos) return "";
+  const size_t found = list.find(fmt::format(",{}=", name));
+  if (found == std::string::npos) return std::nullopt;
+  const size_t start = found + name.size() + 2;
+  return list.substr(start, list.find(',', start) - start);
+}
+
+std::string sidecar_path(const std::string& capture_path) { return capture_path + ".json"; }
+
+FoundSidecar read_sidecar(const std::string& capture_path) {
+  const std::string path = sidecar_path(capture_path);
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return {};
+  std::ifstream file(path, std::ios::binary);
+  if (!file) return {.problem = fmt::format("{} cannot be opened", path)};
+  try {
+    const Json json = Json::parse(file);
+    const uint64_t format = whole_of(json.at("format"));
+    if (format > capture_format) {
+      throw UserError(
+          fmt::format("{} has format {}, and this release reads format {}; use a newer drawmeter",
+                      path, format, capture_format));
+    }
+    return {.sidecar = sidecar_of(json)};
+  } catch (const Json::exception&) {
+    return {.problem = fmt::format("{} is not the description of a capture", path)};
+  }
+}
+
+}  // namespace drawmeter::report

@@ -1,0 +1,143 @@
+#include "report/write/json_report.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "report/analysis/findings.h"
+#include "report/common/text.h"
+
+namespace drawmeter::report {
+namespace {
+
+constexpr std::string_view bottleneck_names[] = {"unknown", "gpu", "partly gpu", "not gpu"};
+
+double to_percent(double share) { return std::round(share * 1e5) / 1e3; }
+
+void write_percentiles(JsonWriter& json, std::string_view name,
+                       std::optional<FramePercentiles> spread) {
+  if (!spread) return json.set(name, std::optional<double>());
+  json.key(name).object([&] {
+    json.set("median", to_us(spread->median));
+    json.set("p95", to_us(spread->p95));
+    json.set("p99", to_us(spread->p99));
+    json.set("worst", to_us(spread->worst));
+    json.set("worst_frame", spread->worst_frame);
+  });
+}
+
+void write_frame_stats(JsonWriter& json, const Analysis& analysis) {
+  const FrameStats& stats = analysis.stats;
+  json.set("warm_up_frames", stats.warm_up_frames);
+  write_percentiles(json, "period_us", stats.period);
+  write_percentiles(json, "gpu_us",
+                    analysis.frames.empty() ? std::nullopt : std::optional(stats.gpu));
+  json.set("limit", bottleneck_names[static_cast<size_t>(stats.bottleneck)]);
+  json.key("queues").list([&] {
+    for (const QueueLoad& load : stats.queues) {
+      json.object([&] {
+        json.set("queue", load.queue);
+        json.set("busy_us", to_us(load.busy_ns));
+        json.set("idle_us", to_us(load.idle_ns));
+        json.set("busy_percent", to_percent(load.busy_share()));
+      });
+    }
+  });
+}
+
+void write_caveats(JsonWriter& json, const Analysis& analysis) {
+  json.key("flagged_rows").object([&] {
+    for (size_t i = 0; i < flag_specs.size(); ++i) {
+      if (analysis.flagged_rows[i] > 0) json.set(flag_specs[i].word, analysis.flagged_rows[i]);
+    }
+  });
+  json.key("unmeasured").object([&] {
+    if (!analysis.sidecar) return;
+    for (const auto& [reason, events] : analysis.sidecar->unmeasured) json.set(reason, events);
+  });
+  json.set("skipped_lines", analysis.skipped_lines);
+  const std::vector<Note> notes = notes_on(analysis);
+  for (const bool warnings : {true, false}) {
+    json.key(warnings ? "warnings" : "advice").list([&] {
+      for (const Note& note : notes) {
+        if (note.is_warning == warnings) json.value(note.text);
+      }
+    });
+  }
+}
+
+void write_counters(JsonWriter& json, const Analysis& analysis, const Totals& totals,
+                    double frames) {
+  json.object([&] {
+    for (size_t i = 0; i < analysis.counters.size(); ++i) {
+      json.set(analysis.counters[i].name, totals.counter(i, analysis.counters[i], frames));
+    }
+  });
+}
+
+void write_totals(JsonWriter& json, const Analysis& analysis, const Totals& totals) {
+  json.set("rows", totals.rows);
+  json.set("events", totals.events);
+  json.set("total_us", to_us(totals.ns));
+  if (!analysis.counters.empty()) write_counters(json.key("counters"), analysis, totals, 1);
+}
+
+void write_frame(JsonWriter& json, const Analysis& analysis, const Group& group) {
+  const Frame& frame = analysis.frames[group.first_seen];
+  json.object([&] {
+    json.set("key", group.key);
+    write_totals(json, analysis, frame.total);
+    json.set("period_us", to_us(frame.period_ns.value_or(NAN)));
+  });
+}
+
+}  // namespace
+
+void write_summary(JsonWriter& json, const Analysis& analysis) {
+  json.set("file", analysis.file);
+  json.set("frames", analysis.frames.size());
+  write_totals(json, analysis, analysis.total);
+  write_frame_stats(json, analysis);
+  write_caveats(json, analysis);
+}
+
+void write_group(JsonWriter& json, const Analysis& analysis, const Group& group) {
+  const auto set_text = [&](std::string_view name, std::string_view text) {
+    if (!text.empty()) json.set(name, text);
+  };
+  json.object([&] {
+    json.set("key", group.key);
+    write_totals(json, analysis, group.total);
+    json.set("frame_us", to_us(group.frame_ns.value));
+    json.set("frame_events", std::round(group.frame_events * 1000) / 1000);
+    if (!analysis.counters.empty()) {
+      write_counters(json.key("frame_counters"), analysis, group.total,
+                     analysis.typical_frames_in(group));
+    }
+    json.set("percent", to_percent(group.share));
+    json.set("title", group.title);
+    set_text("flags", flag_words(group.total.flags));
+    set_text("type", group.site->type);
+    set_text("shaders", group.site->shaders);
+    set_text("label", group.site->label);
+    set_text("name", group.site->name);
+    set_text("target", group.site->target);
+    if (group.count > 0) json.set("count", group.count);
+  });
+}
+
+std::string json_report(const Analysis& analysis, Dimension by, size_t top) {
+  const std::vector<Group>& groups = analysis.by(by);
+  JsonWriter json(2);
+  json.object([&] {
+    write_summary(json, analysis);
+    json.set("by", name_of(by));
+    json.key("groups").list([&] {
+      for (size_t i = 0; i < std::min(top, groups.size()); ++i) {
+        (by == Dimension::frame ? write_frame : write_group)(json, analysis, groups[i]);
+      }
+    });
+  });
+  return json.text() + '\n';
+}
+
+}  // namespace drawmeter::report

@@ -1,0 +1,17 @@
+// The report as JSON.
+#pragma once
+
+#include <string>
+
+#include "base/json_writer.h"
+#include "report/analysis/analysis.h"
+
+namespace drawmeter::report {
+
+std::string json_report(const Analysis& analysis, Dimension by, size_t top);
+
+// The parts that the HTML page shares: the members about the whole capture, and one group.
+void write_summary(JsonWriter& json, const Analysis& analysis);
+void write_group(JsonWriter& json, const Analysis& analysis, const Group& group);
+
+}  // namespace drawmeter::report

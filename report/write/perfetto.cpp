@@ -1,0 +1,156 @@
+#include "report/write/perfetto.h"
+
+#include <algorithm>
+#include <protozero/pbf_writer.hpp>
+
+namespace drawmeter::report {
+namespace {
+
+// Field numbers, by message, from Perfetto's perfetto_trace.proto.
+// clang-format off
+namespace proto {
+namespace trace            { enum { packet = 1 }; }
+namespace packet           { enum { clock_snapshot = 6, timestamp = 8, sequence_id = 10,
+                                    track_event = 11, gpu_counter_event = 52, clock_id = 58,
+                                    track_descriptor = 60 }; }
+namespace clock_snapshot   { enum { clocks = 1, primary_clock = 2 }; }
+namespace clock            { enum { id = 1, timestamp = 2 }; }
+namespace track_descriptor { enum { uuid = 1, name = 2, process = 3, parent_uuid = 5 }; }
+namespace process          { enum { pid = 1, name = 6 }; }
+namespace track_event      { enum { annotations = 4, type = 9, track_uuid = 11, name = 23 }; }
+namespace annotation       { enum { uint_value = 3, double_value = 5, string_value = 6,
+                                    name = 10 }; }
+namespace counter_event    { enum { descriptor = 1, counters = 2 }; }
+namespace counter_list     { enum { specs = 1 }; }
+namespace counter_spec     { enum { id = 1, name = 2, numerator_units = 7 }; }
+namespace counter          { enum { id = 1, double_value = 3 }; }
+
+enum { slice_begin = 1, slice_end = 2 };
+enum { monotonic_clock = 3 };
+constexpr std::pair<std::string_view, uint32_t> units[] = {
+    {"bytes", 7}, {"hertz", 13}, {"nanoseconds", 19}, {"vertices", 25}, {"pixels", 26},
+    {"percent", 37}, {"primitives", 38}, {"fragments", 39}, {"instructions", 40}};
+}  // namespace proto
+// clang-format on
+
+using Message = protozero::pbf_writer;
+
+void add_text(Message& message, uint32_t field, std::string_view text) {
+  message.add_string(field, text.data(), text.size());
+}
+
+void add_annotation(Message& event, const PerfettoWriter::Annotation& annotation) {
+  Message message(event, proto::track_event::annotations);
+  if (const auto* text = std::get_if<std::string_view>(&annotation.value)) {
+    add_text(message, proto::annotation::string_value, *text);
+  } else if (const auto* whole = std::get_if<uint64_t>(&annotation.value)) {
+    message.add_uint64(proto::annotation::uint_value, *whole);
+  } else {
+    message.add_double(proto::annotation::double_value, std::get<double>(annotation.value));
+  }
+  add_text(message, proto::annotation::name, annotation.name);
+}
+
+void describe_counter(Message& event, uint32_t id, const Counter& counter) {
+  Message list(event, proto::counter_event::descriptor);
+  Message spec(list, proto::counter_list::specs);
+  spec.add_uint32(proto::counter_spec::id, id);
+  add_text(spec, proto::counter_spec::name, counter.name);
+  for (const auto& [word, unit] : proto::units) {
+    if (word == counter.unit) spec.add_uint32(proto::counter_spec::numerator_units, unit);
+  }
+}
+
+}  // namespace
+
+template <class Fill>
+void PerfettoWriter::packet(std::optional<uint64_t> ns, uint32_t field, const Fill& fill) {
+  buffer_.clear();
+  {
+    Message trace(buffer_);
+    Message message(trace, proto::trace::packet);
+    if (ns) message.add_uint64(proto::packet::timestamp, *ns);
+    // Fields go in the order of their numbers. Track events with no sequence are dropped.
+    const bool comes_early = field < proto::packet::sequence_id;
+    if (!comes_early) message.add_uint32(proto::packet::sequence_id, 1);
+    {
+      Message content(message, field);
+      fill(content);
+    }
+    if (comes_early) message.add_uint32(proto::packet::sequence_id, 1);
+    if (ns) message.add_uint32(proto::packet::clock_id, proto::monotonic_clock);
+  }
+  out_(buffer_);
+}
+
+// Any clock but Perfetto's default needs a snapshot first. No reading of another clock is known,
+// and a made-up one would misplace a merged trace.
+PerfettoWriter::PerfettoWriter(ByteSink out) : out_(std::move(out)) {
+  packet(std::nullopt, proto::packet::clock_snapshot, [](Message& snapshot) {
+    {
+      Message clock(snapshot, proto::clock_snapshot::clocks);
+      clock.add_uint32(proto::clock::id, proto::monotonic_clock);
+      clock.add_uint64(proto::clock::timestamp, 0);
+    }
+    snapshot.add_uint32(proto::clock_snapshot::primary_clock, proto::monotonic_clock);
+  });
+}
+
+void PerfettoWriter::process_track(uint64_t track, uint64_t pid, std::string_view name) {
+  packet(std::nullopt, proto::packet::track_descriptor, [&](Message& descriptor) {
+    descriptor.add_uint64(proto::track_descriptor::uuid, track);
+    Message process(descriptor, proto::track_descriptor::process);
+    process.add_uint64(proto::process::pid, pid);
+    add_text(process, proto::process::name, name);
+  });
+}
+
+void PerfettoWriter::track(uint64_t track, std::string_view name, uint64_t parent) {
+  packet(std::nullopt, proto::packet::track_descriptor, [&](Message& descriptor) {
+    descriptor.add_uint64(proto::track_descriptor::uuid, track);
+    add_text(descriptor, proto::track_descriptor::name, name);
+    if (parent != 0) descriptor.add_uint64(proto::track_descriptor::parent_uuid, parent);
+  });
+}
+
+void PerfettoWriter::begin_slice(uint64_t track, uint64_t ns, std::string_view name,
+                                 std::span<const Annotation> annotations) {
+  packet(ns, proto::packet::track_event, [&](Message& event) {
+    for (const Annotation& annotation : annotations) add_annotation(event, annotation);
+    event.add_uint32(proto::track_event::type, proto::slice_begin);
+    event.add_uint64(proto::track_event::track_uuid, track);
+    add_text(event, proto::track_event::name, name);
+  });
+}
+
+void PerfettoWriter::end_slice(uint64_t track, uint64_t ns) {
+  packet(ns, proto::packet::track_event, [&](Message& event) {
+    event.add_uint32(proto::track_event::type, proto::slice_end);
+    event.add_uint64(proto::track_event::track_uuid, track);
+  });
+}
+
+PerfettoWriter::CounterId PerfettoWriter::add_counter(Counter counter) {
+  counters_.push_back({std::move(counter)});
+  return counters_.size();
+}
+
+void PerfettoWriter::counter_value(CounterId id, uint64_t start_ns, uint64_t end_ns, double value) {
+  // A GPU counter's value reaches back to its previous sample, so a gap needs a 0 at its end.
+  const std::optional<uint64_t> last_ns = counters_.at(id - 1).last_ns;
+  if (!last_ns || *last_ns < start_ns) counter_sample(id, start_ns, 0);
+  counter_sample(id, std::max({end_ns, start_ns, last_ns.value_or(0)}), value);
+}
+
+void PerfettoWriter::counter_sample(CounterId id, uint64_t ns, double value) {
+  CounterTrack& track = counters_[id - 1];
+  packet(ns, proto::packet::gpu_counter_event, [&](Message& event) {
+    if (!track.last_ns) describe_counter(event, id, track.counter);
+    Message counter(event, proto::counter_event::counters);
+    counter.add_uint32(proto::counter::id, id);
+    counter.add_double(proto::counter::double_value, value);
+  });
+  track.last_ns = ns;
+}
+
+}  // namespace drawmeter::report

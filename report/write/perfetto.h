@@ -1,0 +1,59 @@
+// Writes a Perfetto trace, packet by packet.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "report/read/sidecar.h"
+
+namespace drawmeter::report {
+
+using ByteSink = std::function<void(std::string_view bytes)>;
+
+class PerfettoWriter {
+ public:
+  struct Annotation {
+    std::string_view name;
+    std::variant<std::string_view, uint64_t, double> value;
+  };
+  using CounterId = uint32_t;
+
+  // All times are in CLOCK_MONOTONIC. It writes the trace's first packet at once.
+  explicit PerfettoWriter(ByteSink out);
+
+  // A track's number is any but 0, which as a parent means none.
+  void process_track(uint64_t track, uint64_t pid, std::string_view name);
+  void track(uint64_t track, std::string_view name, uint64_t parent = 0);
+
+  void begin_slice(uint64_t track, uint64_t ns, std::string_view name,
+                   std::span<const Annotation> annotations = {});
+  void end_slice(uint64_t track, uint64_t ns);
+
+  // Adds a GPU counter track, with the counter's name and unit.
+  CounterId add_counter(Counter counter);
+
+  // The counter had `value` from `start_ns` to `end_ns`. Its intervals must come in order.
+  void counter_value(CounterId id, uint64_t start_ns, uint64_t end_ns, double value);
+
+ private:
+  struct CounterTrack {
+    Counter counter;
+    std::optional<uint64_t> last_ns;  // Nothing until it has been described.
+  };
+
+  template <class Fill>
+  void packet(std::optional<uint64_t> ns, uint32_t field, const Fill& fill);
+  void counter_sample(CounterId id, uint64_t ns, double value);
+
+  ByteSink out_;
+  std::string buffer_;
+  std::vector<CounterTrack> counters_;
+};
+
+}  // namespace drawmeter::report

@@ -1,0 +1,23 @@
+// The report as text.
+#pragma once
+
+#include <string>
+
+#include "report/analysis/analysis.h"
+#include "report/write/table.h"
+
+namespace drawmeter::report {
+
+// What an analysis needs for the overview.
+inline const std::vector<Dimension> overview_dimensions = {Dimension::pass, Dimension::shader,
+                                                           Dimension::label, Dimension::draw};
+
+struct TextRequest {
+  std::optional<Dimension> by;  // The one table wanted; without it, the overview.
+  size_t top = 5;               // Lines of each table.
+  Screen screen;
+};
+
+std::string text_report(const Analysis& analysis, const TextRequest& request);
+
+}  // namespace drawmeter::report
