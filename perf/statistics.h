@@ -1,9 +1,7 @@
 // The `stats` source: pipeline statistics, under the same names in Vulkan and GL.
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <vector>
 
 #include "perf/query_decoder.h"
 #include "perf/selection.h"

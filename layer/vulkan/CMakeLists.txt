@@ -22,11 +22,7 @@ add_library(drawmeter_vulkan_layer OBJECT
   entry.cpp
   hooks/commands.cpp
   hooks/instance.cpp
-  hooks/names.cpp
-  hooks/queries.cpp
   hooks/queues.cpp
-  hooks/shaders.cpp
-  hooks/targets.cpp
   instance.cpp
   instance_settings.cpp
   objects/query_set.cpp

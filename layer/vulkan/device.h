@@ -71,13 +71,6 @@ class Device : public Driver {
     return !session.is_forked() && drawmeter::guarded(session, step);
   }
 
-  // Runs `step` if `result` says that the driver made an object, and passes the result on.
-  template <class Step>
-  VkResult remember(VkResult result, Step&& step) {
-    if (result >= VK_SUCCESS) guarded(step);
-    return result;
-  }
-
   void add_queue(VkQueue queue, uint32_t family);
   DeviceQueue* find_queue(VkQueue queue) const { return queue_index_.find(key_of(queue)); }
   // One that will follow the submit call that is under way on `queue`.

@@ -75,7 +75,7 @@ VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* origi
     Instance::all().set(dispatch_key(*handle), instance.get());
     return static_cast<void>(instance.release()), result;
   } catch (const std::bad_alloc&) {
-    next.DestroyInstance(*handle, allocator);
+    // Not destroyed: the loader cleans up after a failure, and 1.3.239 would free it twice.
     return VK_ERROR_OUT_OF_HOST_MEMORY;
   }
 }

@@ -1,6 +1,5 @@
 #include "layer/vulkan/instance_settings.h"
 
-#include <cerrno>
 #include <span>
 
 #include "base/text.h"

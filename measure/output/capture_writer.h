@@ -5,7 +5,6 @@
 #include <atomic>
 #include <optional>
 #include <set>
-#include <string>
 #include <vector>
 
 #include "measure/model/sink.h"

@@ -85,7 +85,11 @@ OpenFile* exchange_entry(int from, int to) {
 
 Error system_error(int code) {
   const char* text = strerrordesc_np(code);
-  return {text ? text : "error " + std::to_string(code), "", code};
+  try {
+    return {text ? text : "error " + std::to_string(code), "", code};
+  } catch (const std::bad_alloc&) {
+    return {"out of memory", "", code};  // Needs no heap: a destructor may be asking.
+  }
 }
 
 File::File(int descriptor) : id_(id_of(descriptor)) {

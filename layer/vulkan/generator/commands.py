@@ -108,21 +108,64 @@ NOT_EVENTS = {
 # Calls by which a program learns that work is done, or that its device is lost.
 WAITS = set("WaitForFences GetFenceStatus WaitSemaphores QueueWaitIdle DeviceWaitIdle".split())
 
+# Calls on the program's objects. The statement runs before the call, since the handle of a
+# destroyed object may be reused at once. `owner` is the Device.
+BEFORE = {
+    "DestroyCommandPool": "owner.command_pools.erase(commandPool)",
+    "FreeCommandBuffers":
+        "forget_buffers(owner, commandPool, {pCommandBuffers, commandBufferCount})",
+    "DestroyRenderPass": "owner.render_passes.erase(renderPass)",
+    "DestroyFramebuffer": "owner.framebuffers.erase(framebuffer)",
+    "DestroyImage": "owner.targets.remove_image(image)",
+    "DestroyImageView": "owner.targets.remove_view(imageView)",
+    "DestroySwapchainKHR": "owner.targets.remove_swapchain(swapchain)",
+    "DestroyQueryPool": "owner.counters.remove_program_pool(queryPool)",
+    "DestroyShaderModule": "owner.shaders.remove_module(shaderModule)",
+    "DestroyPipeline": "owner.shaders.pipelines.erase(key_of(pipeline))",
+    "DestroyShaderEXT": "owner.shaders.shader_objects.erase(key_of(shader))",
+    "SetDebugUtilsObjectNameEXT": "name_object(owner, pNameInfo->objectType, "
+                                  "pNameInfo->objectHandle, pNameInfo->pObjectName)",
+    # The two enumerations agree on the types of Vulkan 1.0.
+    "DebugMarkerSetObjectNameEXT": "name_object(owner, VkObjectType(pNameInfo->objectType), "
+                                   "pNameInfo->object, pNameInfo->pObjectName)",
+}
+
+# The same, after a call that has succeeded.
+AFTER = {
+    "GetDeviceQueue": "owner.add_queue(*pQueue, queueFamilyIndex)",
+    "GetDeviceQueue2": "owner.add_queue(*pQueue, pQueueInfo->queueFamilyIndex)",
+    "CreateCommandPool": "remember_pool(owner, *pCommandPool, *pCreateInfo)",
+    "AllocateCommandBuffers": "remember_buffers(owner, pCommandBuffers, *pAllocateInfo)",
+    "CreateRenderPass": "remember_pass(owner, *pRenderPass, *pCreateInfo)",
+    "CreateRenderPass2": "remember_pass(owner, *pRenderPass, *pCreateInfo)",
+    "CreateFramebuffer": "remember_framebuffer(owner, *pFramebuffer, *pCreateInfo)",
+    "CreateImage": "owner.targets.add_image(*pImage, pCreateInfo->samples)",
+    "CreateImageView": "owner.targets.add_view(*pView, pCreateInfo->image, pCreateInfo->format)",
+    "GetSwapchainImagesKHR": "if (pSwapchainImages) owner.targets.add_swapchain_images("
+                             "swapchain, {pSwapchainImages, *pSwapchainImageCount})",
+    "CreateQueryPool": "owner.counters.add_program_pool(*pQueryPool, pCreateInfo->queryType)",
+    "CreateShaderModule": "owner.shaders.add_module(*pShaderModule, *pCreateInfo)",
+}
+
+# After a call that makes several, for each `i`. One that fails may still have made some, and the
+# others are null. A deferred one has made none yet.
+AFTER_EACH = {
+    "CreateShadersEXT":
+        "if (pShaders[i]) owner.shaders.add_shader_object(pShaders[i], pCreateInfos[i])",
+    **dict.fromkeys(
+        ["CreateGraphicsPipelines", "CreateComputePipelines", "CreateRayTracingPipelinesKHR",
+         "CreateRayTracingPipelinesNV"],
+        "if (pPipelines[i]) remember_pipeline(owner.shaders, pPipelines[i], pCreateInfos[i])"),
+}
+
 # Written by hand, in hooks/.
 HAND_WRITTEN = set("""
     EnumerateDeviceExtensionProperties GetPhysicalDeviceFeatures2 DestroySurfaceKHR
-    GetDeviceQueue GetDeviceQueue2 QueueSubmit QueueSubmit2 QueueBindSparse QueuePresentKHR
+    QueueSubmit QueueSubmit2 QueueBindSparse QueuePresentKHR
     QueueBeginDebugUtilsLabelEXT QueueEndDebugUtilsLabelEXT
-    CreateCommandPool DestroyCommandPool AllocateCommandBuffers FreeCommandBuffers
     BeginCommandBuffer EndCommandBuffer CmdExecuteCommands
     CmdBeginRenderPass CmdBeginRenderPass2 CmdEndRenderPass CmdEndRenderPass2
     CmdBeginRendering CmdEndRendering CmdEndRendering2KHR
-    CreateRenderPass CreateRenderPass2 DestroyRenderPass CreateFramebuffer DestroyFramebuffer
-    CreateImage DestroyImage CreateImageView DestroyImageView
-    GetSwapchainImagesKHR DestroySwapchainKHR SetDebugUtilsObjectNameEXT DebugMarkerSetObjectNameEXT
-    CreateShaderModule DestroyShaderModule CreateGraphicsPipelines CreateComputePipelines
-    CreateRayTracingPipelinesKHR CreateRayTracingPipelinesNV DestroyPipeline
-    CreateShadersEXT DestroyShaderEXT CreateQueryPool DestroyQueryPool
     """.split())
 
 # Not hooked, or hooked in entry.cpp, but called by the layer.
@@ -156,8 +199,9 @@ RECENT: dict[str, tuple[str, str, list[str]]] = {
     "CmdSetRenderingInputAttachmentIndices": (
         "void", _OPAQUE, ["CmdSetRenderingInputAttachmentIndicesKHR"]),
     "CreateShadersEXT": (
-        "VkResult", "VkDevice device, uint32_t count, const VkShaderCreateInfoEXT* infos, "
-        "const VkAllocationCallbacks* allocator, VkShaderEXT* shaders", []),
+        "VkResult", "VkDevice device, uint32_t createInfoCount, "
+        "const VkShaderCreateInfoEXT* pCreateInfos, const VkAllocationCallbacks* allocator, "
+        "VkShaderEXT* pShaders", []),
     "DestroyShaderEXT": (
         "void", "VkDevice device, VkShaderEXT shader, const VkAllocationCallbacks* allocator", []),
     "CmdBindShadersEXT": (

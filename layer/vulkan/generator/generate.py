@@ -9,7 +9,8 @@ import registry
 from registry import Command, Registry
 
 BANNER = "// Generated from vk.xml by layer/vulkan/generator. Do not edit.\n"
-HOOKED = set(table.OBSERVED) | table.WAITS | table.HAND_WRITTEN
+HOOKED = {*table.OBSERVED, *table.WAITS, *table.BEFORE, *table.AFTER, *table.AFTER_EACH,
+          *table.HAND_WRITTEN}
 
 
 def snake_case(name: str) -> str:
@@ -103,15 +104,29 @@ def load(name: str, command: Command, handle: str) -> str:
     return f"  load({name}, lookup, {handle}, {{{names}}});\n"
 
 
+def device_hook(name: str, command: Command, call: str) -> str:
+    if name in table.WAITS:
+        return f"return owner.watch_wait(owner.next.{call});"
+    if name in table.BEFORE:
+        return f"owner.guarded([&] {{ {table.BEFORE[name]}; }});\n  return owner.next.{call};"
+    made, step = "result >= VK_SUCCESS", table.AFTER.get(name)
+    if not step:
+        made = "result != VK_OPERATION_DEFERRED_KHR"
+        step = f"for (uint32_t i = 0; i < createInfoCount; ++i) {table.AFTER_EACH[name]}"
+    after = f"owner.guarded([&] {{ {step}; }});"
+    if command.result == "void":
+        return f"owner.next.{call};\n  {after}"
+    return f"const VkResult result = owner.next.{call};\n  if ({made}) {after}\n  return result;"
+
+
 def generated_hook(name: str, command: Command) -> str:
     first = command.parameters[0][1]
     call = f"{name}({', '.join(argument for _, argument in command.parameters)})"
     if name in table.OBSERVED:
         body = (f"observe({first}, [&](CommandBuffer& commands) {{ {table.OBSERVED[name]}; }})"
                 f".{call};")
-    elif name in table.WAITS:
-        body = (f"Device& owner = Device::of({first});\n"
-                f"  return owner.watch_wait(owner.next.{call});")
+    elif name in HOOKED:
+        body = f"Device& owner = Device::of({first});\n  {device_hook(name, command, call)}"
     else:
         body = ("Instance& owner = Instance::of(instance);\n"
                 f"  return owner.note_surface(owner.next.{call});")
@@ -132,8 +147,8 @@ def dispatch_source(vulkan: Registry) -> str:
     device = "".join(
         f"  {name} = instance.{name};\n" if c.of_instance_extension else load(name, c, "device")
         for name, c in commands.items() if not c.on_instance)
-    return f"""{BANNER}#include "layer/vulkan/commands/command_buffer.h"
-#include "layer/vulkan/dispatch.h"
+    return f"""{BANNER}#include "layer/vulkan/dispatch.h"
+#include "layer/vulkan/hooks/objects.h"
 #include "layer/vulkan/instance.h"
 
 namespace drawmeter::vulkan {{

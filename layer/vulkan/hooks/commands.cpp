@@ -1,4 +1,4 @@
-// Hooks on the life of command buffers, and on the commands that the generator cannot write.
+// Hooks on the commands that the generator cannot write.
 #include "layer/vulkan/commands/command_buffer.h"
 
 namespace drawmeter::vulkan::hooks {
@@ -17,45 +17,6 @@ bool begin_pass(VkCommandBuffer handle, const Arguments&... arguments) {
 }
 
 }  // namespace
-
-VkResult create_command_pool(VkDevice handle, const VkCommandPoolCreateInfo* info,
-                             const VkAllocationCallbacks* allocator, VkCommandPool* pool) {
-  Device& device = Device::of(handle);
-  return device.remember(device.next.CreateCommandPool(handle, info, allocator, pool), [&] {
-    device.command_pools.set(
-        *pool, std::make_shared<CommandPool>(device.families.at(info->queueFamilyIndex),
-                                             info->flags & VK_COMMAND_POOL_CREATE_PROTECTED_BIT));
-  });
-}
-
-void destroy_command_pool(VkDevice handle, VkCommandPool pool,
-                          const VkAllocationCallbacks* allocator) {
-  Device& device = Device::of(handle);
-  device.guarded([&] { device.command_pools.erase(pool); });
-  device.next.DestroyCommandPool(handle, pool, allocator);
-}
-
-VkResult allocate_command_buffers(VkDevice handle, const VkCommandBufferAllocateInfo* info,
-                                  VkCommandBuffer* buffers) {
-  Device& device = Device::of(handle);
-  return device.remember(device.next.AllocateCommandBuffers(handle, info, buffers), [&] {
-    const std::shared_ptr<CommandPool> pool = device.command_pools.find(info->commandPool);
-    for (VkCommandBuffer buffer : std::span(buffers, pool ? info->commandBufferCount : 0)) {
-      pool->buffers.try_emplace(buffer, device, buffer, *pool,
-                                info->level == VK_COMMAND_BUFFER_LEVEL_SECONDARY);
-    }
-  });
-}
-
-void free_command_buffers(VkDevice handle, VkCommandPool pool, uint32_t count,
-                          const VkCommandBuffer* buffers) {
-  Device& device = Device::of(handle);
-  device.guarded([&] {
-    const std::shared_ptr<CommandPool> known = device.command_pools.find(pool);
-    for (uint32_t i = 0; known && i < count; ++i) known->buffers.erase(buffers[i]);
-  });
-  device.next.FreeCommandBuffers(handle, pool, count, buffers);
-}
 
 // Resets need no hook: a buffer that was reset cannot run again without coming through here.
 VkResult begin_command_buffer(VkCommandBuffer handle, const VkCommandBufferBeginInfo* info) {

@@ -173,18 +173,6 @@ const DeviceTable& change_labels(VkQueue handle, Change change) {
 
 }  // namespace
 
-void get_device_queue(VkDevice handle, uint32_t family, uint32_t index, VkQueue* queue) {
-  Device& device = Device::of(handle);
-  device.next.GetDeviceQueue(handle, family, index, queue);
-  device.guarded([&] { device.add_queue(*queue, family); });
-}
-
-void get_device_queue2(VkDevice handle, const VkDeviceQueueInfo2* info, VkQueue* queue) {
-  Device& device = Device::of(handle);
-  device.next.GetDeviceQueue2(handle, info, queue);
-  device.guarded([&] { device.add_queue(*queue, info->queueFamilyIndex); });
-}
-
 VkResult queue_submit(VkQueue queue, uint32_t count, const VkSubmitInfo* infos, VkFence fence) {
   Device& device = Device::of(queue);
   return submit(device, device.next.QueueSubmit, queue, count, infos, fence);
