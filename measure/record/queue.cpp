@@ -38,6 +38,11 @@ void Queue::try_harvest() {
 size_t Queue::harvest_locked(StampSource::Driver driver) {
   size_t count = 0;
   for (Execution* execution = nullptr; (execution = first_pending()); ++count) {
+    // A thread was killed while it retired this one.
+    if (!execution->source) {
+      retire(*execution, Unmeasured::unfinished);
+      continue;
+    }
     const StampSource::State state = execution->source->poll(execution->stamps, driver);
     if (state == StampSource::State::pending) break;
     execution->disjoint = state == StampSource::State::disjoint;

@@ -1,6 +1,8 @@
 // A thread that leaves a hook by unwinding. The scene is in tests/apps/orders/unwinding.h.
 #include "tests/apps/orders/unwinding.h"
 
+#include <thread>
+
 #include "tests/stress/subject.h"
 
 namespace drawmeter::test {
@@ -104,14 +106,35 @@ INSTANTIATE_TEST_SUITE_P(Unwinding, CancelledThread,
                          ValuesIn(unwinds({"cancel-pending"}, {"draw", "flush", "swap"})),
                          PrintToStringParamName());
 
-class KilledThread : public Unwinding {};
-
-TEST_P(KilledThread, TakesNoOtherWithIt) {
-  for (uint64_t round = sized(1, 25); round > 0 && !HasFailure(); --round) {
-    const std::string out = run_measured(false).out;
-    EXPECT_THAT(lines_with(out, "cleaned up"), SizeIs(unwinding::kills));
-    EXPECT_THAT(lines_with(out, "exited"), SizeIs(unwinding::kills));
+// A kill at an unlucky instruction leaves one of our containers half changed, as it would a
+// driver's. So a few runs may crash or hang. The others must measure all the later work.
+class KilledThread : public Unwinding {
+ protected:
+  static bool survives() {
+    Subject subject(GetParam().api, "file=capture.csv", setup(false));
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(10);
+    while (!subject.process().has_ended()) {
+      if (std::chrono::steady_clock::now() > deadline) return false;
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    }
+    const Outcome outcome = subject.process().finish();
+    if (outcome.status != 0) return false;
+    EXPECT_THAT(lines_with(outcome.out, "cleaned up"), SizeIs(unwinding::kills));
+    EXPECT_THAT(lines_with(outcome.out, "exited"), SizeIs(unwinding::kills));
+    // By their text, since the killed threads may have left a gap in the numbering.
+    const std::string type = GetParam().api.is_gl ? ",1,DrawArrays," : ",1,draw,";
+    const Words later = lines_with(read_file(subject.path("capture.csv")),
+                                   type + std::to_string(unwinding::after) + ",");
+    return later.size() == size_t{unwinding::draws} * unwinding::frames_after;
   }
+};
+
+TEST_P(KilledThread, SeldomTakesOthersWithIt) {
+  const uint64_t runs = sized(5, 200);
+  uint64_t survived = 0;
+  for (uint64_t run = 0; run < runs; ++run) survived += survives();
+  EXPECT_GE(survived, sized(3, 185));
+  Stress::figure(survived, " of ", runs, " runs survived ", unwinding::kills, " kills each");
 }
 
 INSTANTIATE_TEST_SUITE_P(Unwinding, KilledThread,

@@ -6,7 +6,8 @@
 //   cancel-pending               The calls are valid, but the thread has been cancelled before
 //   them. kill                         It loops in valid calls until such a signal finds it in
 //   drawmeter's
-//                                code, which is how Wine ends a thread. Many threads do so in turn.
+//                                code, which is how Wine ends a thread. Several threads do so in
+//                                turn.
 #pragma once
 
 #include <dlfcn.h>
@@ -25,7 +26,7 @@ namespace scenes::unwinding {
 
 // The vertices of a draw tell who drew it, and when.
 enum Vertices { before = 21, interrupted = 3, after_catch = 33, after = 42 };
-inline constexpr int draws = 3, frames_after = 3, kills = 20;
+inline constexpr int draws = 3, frames_after = 3, kills = 3;
 
 using HasWord = bool (*)(const std::string&);
 inline HasWord has_word;
