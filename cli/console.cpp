@@ -59,8 +59,7 @@ void ProgressBar::show(double done) {
 
 report::Analysis analyse_file(const std::string& path, const report::Request& request) {
   ProgressBar bar;
-  report::Reader reader(path, bar.callback());
-  return report::analyse(reader, request);
+  return report::analyse(path, request, bar.callback());
 }
 
 }  // namespace drawmeter::cli

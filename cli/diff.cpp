@@ -12,6 +12,9 @@
 #include "report/common/user_error.h"
 #include "report/write/diff_report.h"
 
+#include "report/analysis/matched_time.h"
+
+
 namespace drawmeter::cli {
 namespace {
 
@@ -41,7 +44,9 @@ class DiffCommand final : public Command {
         .arguments = {{"BASE", &base_, "", "a capture, or a folder of repeated captures"},
                       {"NEW", &new_, "", "the same, after the change"},
                       {"--fail-above", &fail_above_, "PERCENT",
-                       "exit with 1 if GPU time per frame rose by more than this, beyond noise"},
+                       "exit with 1 if GPU time rose by more than this, beyond noise; 2 if it cannot be judged"},
+                      {"--judge", &judge_, "WHAT", "median, mean, total, p95 or p99 (default: median if frames are alike, else mean)", "median mean total p95 p99"},
+                      {"--match", &match_, "TEXT", "judge only the passes and labels that contain TEXT"},
                       {"--frames", &frames_, "A-B", "only frames A to B of each capture"},
                       {"--json", &json_, "", "print JSON, with every group"}},
         .examples =
@@ -52,11 +57,15 @@ class DiffCommand final : public Command {
 
   int run() override {
     const std::optional<double> limit = checked_limit();
+    const std::optional<report::Judge> judge = checked_judge();
+    if (match_ == "") throw UserError("--match needs a part of a pass's or label's name");
     const report::Side base = read_side(base_), changed = read_side(new_);
-    const report::Comparison comparison = report::compare(base, changed);
+    const report::Comparison comparison = report::compare(base, changed, judge, report::printable(match_.value_or("")));
     print(json_ ? report::diff_json(comparison, limit)
                 : report::diff_text(comparison, limit, screen_of(stdout)));
-    return limit && comparison.exceeds(*limit) ? exit_failed_check : exit_success;
+    const report::Verdict verdict = report::verdict_on(comparison, limit);
+    if (verdict.outcome == report::Outcome::cannot_judge) throw UserError("c" + verdict.sentence.substr(1, verdict.sentence.size() - 2));
+    return verdict.outcome == report::Outcome::regression ? exit_failed_check : exit_success;
   }
 
  private:
@@ -72,14 +81,25 @@ class DiffCommand final : public Command {
     return limit;
   }
 
+  std::optional<report::Judge> checked_judge() const {
+    if (!judge_) return std::nullopt;
+    const auto* found = std::ranges::find(report::judge_names, lower_case(*judge_));
+    if (found != report::judge_names.end()) return static_cast<report::Judge>(found - report::judge_names.begin());
+    throw UserError(fmt::format("bad --judge '{}'; choose median, mean, total, p95 or p99", excerpt(*judge_)));
+  }
+
   report::Side read_side(const std::string& path) const {
-    const report::Request request{report::compared_dimensions,
-                                  report::parse_frame_range(frames_.value_or(""))};
+    report::Request request{.dimensions = report::compared_dimensions,
+                            .frames = report::parse_frame_range(frames_.value_or("")),
+                            .for_comparison = true};
     report::Side side{report::printable(path)};
     for (const std::string& file : captures_at(path)) {
+      report::MatchedTime matched(match_.value_or(""));
+      if (match_) request.observer = [&](const report::Row& row) { matched.add(row); };
       if (side.captures.emplace_back(analyse_file(file, request)).frames.empty()) {
-        throw UserError(fmt::format("{} has no rows to compare; measure it again", file));
+        throw UserError(fmt::format("{} has no rows to compare; remove it, or measure it again", file));
       }
+      if (match_) side.matched.push_back(std::move(matched).finish());
     }
     return side;
   }
@@ -87,6 +107,8 @@ class DiffCommand final : public Command {
   std::string base_;
   std::string new_;
   std::optional<std::string> fail_above_;
+  std::optional<std::string> judge_;
+  std::optional<std::string> match_;
   std::optional<std::string> frames_;
   bool json_ = false;
 };

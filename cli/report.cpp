@@ -25,6 +25,9 @@ class ReportCommand final : public Command {
                       {"--by", &by_, "WHAT", "one table: frame, pass, shader, label, type or draw",
                        "frame pass shader label type draw"},
                       {"--frames", &frames_, "A-B", "only frames A to B, both included"},
+                      {"--phase", &phase_, "N", "only phase N, from 1 (default: figures per frame are of the longest)"},
+                      {"--last", &last_, "TIME", "only the frames of the last TIME, as in 5s"},
+                      {"--sort", &sort_, "ORDER", "groups by total or by frame (default: frame; total for JSON)", "total frame"},
                       {"--top", &top_, "N", "lines per table; 0 for all"},
                       {"--json", &json_, "", "print JSON (default: by pass, with every group)"},
                       {"--html", &html_, "OUT",
@@ -41,14 +44,17 @@ class ReportCommand final : public Command {
     const size_t top = lines(json_ ? SIZE_MAX : by ? 20 : 5);
     report::Request request{.dimensions = by ? std::vector{*by} : report::overview_dimensions,
                             .frames = report::parse_frame_range(frames_.value_or("")),
-                            .exact_labels = by == report::Dimension::label};
+                            .exact_labels = by == report::Dimension::label,
+.last_ns = last_ns(),
+.phase = phase()};
+    const report::Order sorted = order();
     const report::Analysis analysis = html_ ? write_page(request) : analyse_file(file_, request);
     if (html_ == "-") return exit_success;
     if (json_) {
       for (const std::string& warning : analysis.warnings) print_message(warning);
-      print(report::json_report(analysis, *by, top));
+      print(report::json_report(analysis, *by, top, sorted));
     } else {
-      print(report::text_report(analysis, {by, top, screen_of(stdout)}));
+      print(report::text_report(analysis, {by, top, screen_of(stdout), sorted}));
     }
     return exit_success;
   }
@@ -59,7 +65,7 @@ class ReportCommand final : public Command {
     report::KeptFrames kept;
     request.dimensions = report::page_dimensions;
     request.dimensions.push_back(dimension().value_or(report::Dimension::pass));
-    request.observer = [&](std::span<const report::Row> rows) { kept.add(rows); };
+    request.observer = [&](const report::Row& row) { kept.add({&row, 1}); };
     report::Analysis analysis = analyse_file(file_, request);
     page.write(report::html_report(analysis, kept));
     page.finish();
@@ -78,6 +84,24 @@ class ReportCommand final : public Command {
     return static_cast<report::Dimension>(found - names.begin());
   }
 
+  std::optional<double> last_ns() const {
+    if (!last_) return std::nullopt;
+    if (const auto time = parse_time(trim(*last_))) return time->count();
+    throw UserError(fmt::format("bad --last '{}'; give a time with its unit, as in 5s or 500ms", excerpt(*last_)));
+  }
+
+  std::optional<size_t> phase() const {
+    const std::optional<size_t> number = parse_number<size_t>(phase_.value_or(""));
+    if (!phase_ || number > 0U) return number;
+    throw UserError(fmt::format("bad --phase '{}'; give a phase's number, from 1", excerpt(*phase_)));
+  }
+
+  report::Order order() const {
+    const std::string name = lower_case(sort_.value_or(json_ ? "total" : "frame"));
+    if (name == "total" || name == "frame") return name == "total" ? report::Order::total : report::Order::frame;
+    throw UserError(fmt::format("bad --sort '{}'; choose total or frame", excerpt(name)));
+  }
+
   size_t lines(size_t fallback) const {
     if (!top_) return fallback;
     const std::optional<size_t> count = parse_number<size_t>(*top_);
@@ -91,6 +115,9 @@ class ReportCommand final : public Command {
   std::string file_;
   std::optional<std::string> by_;
   std::optional<std::string> frames_;
+  std::optional<std::string> phase_;
+  std::optional<std::string> last_;
+  std::optional<std::string> sort_;
   std::optional<std::string> top_;
   std::optional<std::string> html_;
   bool json_ = false;

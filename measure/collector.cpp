@@ -161,7 +161,9 @@ std::chrono::microseconds Collector::run_round(bool awaited) {
     note(QueueAdded{queue->info()});
     states_.push_back({std::move(queue)});
   }
+  note(CommonestFrameKind{status.kind});
   note(start);
+  for (const FrameWindows& windows : status.windows) note(windows);
   for (const uint64_t frame : status.slow_frames) note(SlowFrame{frame});
   for (const Record& record : inbox.records) {
     note(record);

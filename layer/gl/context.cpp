@@ -202,8 +202,8 @@ void Context::end_frame(uint64_t surface) {
   targets.resize_surface(system.size_of(binding_));
 }
 
-void Context::flushed(FrameClock::Signal signal) {
-  session.frames().signal(signal);
+void Context::flushed(FrameClock::Signal signal, uint64_t window) {
+  session.frames().signal(signal, window);
   poll();
 }
 

@@ -69,7 +69,7 @@ class Context {
   void end_batch(Stamper::Place place = Stamper::Place::outside_pass);
   void end_frame(uint64_t surface);
   // After it.
-  void flushed(FrameClock::Signal signal);
+  void flushed(FrameClock::Signal signal, uint64_t window = FrameLog::no_window);
   void poll() {
     stamper.poll();
     counters.after_fetching();

@@ -220,9 +220,9 @@ Session* gl_session() {
   return in_forked_child ? nullptr : session;
 }
 
-void swapped_without_context() {
+void swapped_without_context(uint64_t window) {
   Session* session = started_session;
-  if (session && !in_forked_child) session->frames().signal(FrameClock::Signal::present);
+  if (session && !in_forked_child) session->frames().signal(FrameClock::Signal::present, window);
 }
 
 void note_created(const Call& call, const WindowSystem& system, Handle display, Handle context,

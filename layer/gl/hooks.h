@@ -10,9 +10,9 @@ Proc get_proc_address(Function<Proc(const char*)> next, const char* name);
 
 // Passes on a call that flushes, and then tells the context.
 template <class Next>
-auto pass_on_flush(const Call& call, FrameClock::Signal signal, const Next& next) {
+auto pass_on_flush(const Call& call, FrameClock::Signal signal, uint64_t window, const Next& next) {
   const auto flushed = [&] {
-    call.tell_context([&](Context& context) { context.flushed(signal); });
+    call.tell_context([&](Context& context) { context.flushed(signal, window); });
   };
   if constexpr (std::is_void_v<decltype(next())>) {
     next();
@@ -28,18 +28,19 @@ template <class Next, class... Arguments>
 auto flush(Next next, Arguments... arguments) {
   const Call call;
   call.tell_context([](Context& context) { context.end_batch(); });
-  return pass_on_flush(call, FrameClock::Signal::submit, [&] { return next(arguments...); });
+  return pass_on_flush(call, FrameClock::Signal::submit, FrameLog::no_window,
+                       [&] { return next(arguments...); });
 }
 
 // GLX may swap a window with no context current.
-void swapped_without_context();
+void swapped_without_context(uint64_t window);
 
 template <class Next, class Surface, class... Arguments>
 auto swap_buffers(Next next, Handle display, Surface surface, Arguments... arguments) {
   const Call call;
-  if (call.is_outermost() && !call.anywhere()) swapped_without_context();
+  if (call.is_outermost() && !call.anywhere()) swapped_without_context(key_of(surface));
   call.tell_context([&](Context& context) { context.end_frame(key_of(surface)); });
-  return pass_on_flush(call, FrameClock::Signal::present,
+  return pass_on_flush(call, FrameClock::Signal::present, key_of(surface),
                        [&] { return next(display, surface, arguments...); });
 }
 

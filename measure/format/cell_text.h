@@ -10,9 +10,6 @@
 
 namespace drawmeter {
 
-// A spreadsheet would take a cell that starts with one of these for a formula.
-inline constexpr std::string_view formula_starts = "=+-@";
-
 // The labels that both paths start with, as a view of `first`.
 inline std::string_view common_labels(std::string_view first, std::string_view second) {
   const auto ends_label = [](std::string_view path, size_t at) {

@@ -24,7 +24,7 @@ using ShaderHashes = std::array<uint32_t, stage_names.size()>;
 
 using Flags = uint8_t;
 namespace flag {
-inline constexpr Flags tiled = 1, merged = 2, disjoint = 4, sampled = 8, barrier = 16;
+inline constexpr Flags tiled = 1, merged = 2, disjoint = 4, sampled = 8, barrier = 16, stalled = 32;
 }
 
 struct FlagSpec {
@@ -33,7 +33,7 @@ struct FlagSpec {
   std::string_view meaning;  // Completes "N rows are WORD: ...".
 };
 
-inline constexpr std::array<FlagSpec, 5> flag_specs = {{
+inline constexpr std::array<FlagSpec, 6> flag_specs = {{
     {flag::tiled, "tiled",
      "stamped inside a pass on a tiling renderer, so only their sum over a pass is true; add "
      "`isolate` for each draw's own time, or use `rt`"},
@@ -41,7 +41,14 @@ inline constexpr std::array<FlagSpec, 5> flag_specs = {{
     {flag::disjoint, "disjoint", "the GPU's clock was interrupted, so their times may be wrong"},
     {flag::sampled, "sampled", "their counters are a time share of samples"},
     {flag::barrier, "barrier", "their time includes one of the program's barriers"},
+    {flag::stalled, "stalled",
+     "they may hold time in which the GPU waited for the CPU to issue more work"},
 }};
+
+// What ends a frame.
+enum class FrameKind : uint8_t { present, marked, submit, time };
+inline constexpr std::array<std::string_view, 4> frame_kind_names = {"present", "marked", "submit",
+                                                                     "time"};
 
 inline constexpr char flag_separator = '|';
 inline constexpr std::string_view label_separator = " > ";

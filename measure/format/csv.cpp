@@ -3,25 +3,58 @@
 #include <algorithm>
 #include <charconv>
 
-#include "measure/format/cell_text.h"
+#include "base/text.h"
 
 namespace drawmeter {
+namespace {
+
+// A spreadsheet that splits at semicolons starts a cell after each, whatever our quotes say.
+bool may_start_cell(std::string_view text, size_t at) { return at == 0 || text[at - 1] == ';'; }
+
+// Spaces and quotes may be stripped first. Text that seems guarded counts too, to get a guard of
+// its own, so that taking one off gives it back.
+bool needs_guard(std::string_view text) {
+  const size_t first = text.find_first_not_of(" \"'");
+  return first != std::string_view::npos &&
+         std::string_view("=+-@").find(text[first]) != std::string_view::npos;
+}
+
+}  // namespace
 
 std::string format_text(std::string_view text) {
-  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != ',' && c != '"'; };
+  const auto is_plain = [](char c) {
+    return c >= ' ' && c <= '~' && c != ',' && c != ';' && c != '"';
+  };
+  if (std::all_of(text.begin(), text.end(), is_plain) && !needs_guard(text)) {
+    return std::string(text);
+  }
+  const std::string line = valid_line(text, "?");
   std::string cell;
-  if (text.find_first_of(formula_starts) == 0) cell += '\'';
-  if (std::all_of(text.begin(), text.end(), is_plain)) return cell += text;
-  bool quoted = false;
+  for (size_t i = 0; i < line.size(); ++i) {
+    if (may_start_cell(line, i) && needs_guard(std::string_view(line).substr(i))) cell += '\'';
+    cell.append(line[i] == '"' ? 2 : 1, line[i]);
+  }
+  return line.find_first_of(",;\"") == std::string::npos ? cell : '"' + cell + '"';
+}
+
+std::string without_formula_guards(std::string_view cell) {
+  std::string text;
+  for (size_t i = 0; i < cell.size(); ++i) {
+    const bool is_guard = cell[i] == '\'' && may_start_cell(cell, i) && needs_guard(cell.substr(i));
+    if (!is_guard) text += cell[i];
+  }
+  return text;
+}
+
+std::string valid_line(std::string_view text, std::string_view for_bad_byte) {
+  std::string line;
   while (!text.empty()) {
     const size_t length = character_length(text);
-    const std::string_view character = length == 0 ? "?" : text.substr(0, length);
-    text.remove_prefix(character.size());
-    cell += is_control(character) ? " " : character;
-    if (character == "\"") cell += '"';
-    quoted |= character == "\"" || character == ",";
+    const std::string_view character = text.substr(0, length);
+    line += length == 0 ? for_bad_byte : is_control(character) ? " " : character;
+    text.remove_prefix(std::max<size_t>(length, 1));
   }
-  return quoted ? '"' + cell + '"' : cell;
+  return line;
 }
 
 std::string format_hash(uint32_t hash) {

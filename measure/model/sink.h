@@ -35,7 +35,21 @@ struct SlowFrame {
   uint64_t frame;
 };
 
-// The collector works in rounds. Only QueueAdded comes outside them.
+// What has ended most captured frames so far, or would end the first.
+struct CommonestFrameKind {
+  FrameKind kind;
+};
+
+// Whose present ended each of some consecutive frames: the window's number in base 36, or `-`.
+// None comes until a second window has presented.
+struct FrameWindows {
+  uint64_t first_frame;
+  std::string windows;
+
+  uint64_t end() const { return first_frame + windows.size(); }
+};
+
+// The collector works in rounds. Only QueueAdded and CommonestFrameKind come outside them.
 struct RoundStart {
   bool wants_file;
   bool complete;  // No device or context is left, or the process is ending.
@@ -49,7 +63,7 @@ struct RoundEnd {
 };
 
 using Record = std::variant<QueueAdded, QueueUsed, QueueClock, CpuRow, ShaderCode, SlowFrame,
-                            RoundStart, RoundEnd>;
+                            CommonestFrameKind, FrameWindows, RoundStart, RoundEnd>;
 
 // An output, or a stage on the way to one. Only the collector's thread calls it.
 class Sink {

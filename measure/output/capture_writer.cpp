@@ -23,6 +23,10 @@ void CaptureWriter::note(const Record& record) {
     sidecar_due_ns_ = 0;
   } else if (const auto* clock = std::get_if<QueueClock>(&record)) {
     sidecar_.add_clock_pair(clock->queue, clock->pair);
+  } else if (const auto* commonest = std::get_if<CommonestFrameKind>(&record)) {
+    sidecar_.set_frame_kind(commonest->kind);
+  } else if (const auto* windows = std::get_if<FrameWindows>(&record)) {
+    sidecar_.add_frame_windows(*windows);
   } else if (const auto* start = std::get_if<RoundStart>(&record)) {
     if (start->wants_file && !open_ && !failed_) open();
     if (sidecar_says_complete_ && !start->complete) update_sidecar(false, true);

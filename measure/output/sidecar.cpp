@@ -18,6 +18,14 @@ void Sidecar::add_clock_pair(uint32_t queue, ClockPair pair) {
   pairs.push_back(pair);
 }
 
+void Sidecar::add_frame_windows(const FrameWindows& frames) {
+  if (!frame_windows_.empty() && frame_windows_.back().end() == frames.first_frame) {
+    frame_windows_.back().windows += frames.windows;
+  } else {
+    frame_windows_.push_back(frames);
+  }
+}
+
 void Sidecar::describe_queue(JsonWriter& json, size_t number) const {
   const QueueInfo& info = queues_[number].info;
   json.set("queue", number);
@@ -43,6 +51,17 @@ void Sidecar::describe(JsonWriter& json, bool complete) const {
   json.set("complete", complete);
   json.set("rows", tally_.rows.load());
   json.set("frames", tally_.frames.load());
+  json.set("frame_kind", frame_kind_names[static_cast<size_t>(frame_kind_)]);
+  if (!frame_windows_.empty()) {
+    json.key("frame_windows").list([&] {
+      for (const FrameWindows& frames : frame_windows_) {
+        json.object([&] {
+          json.set("first_frame", frames.first_frame);
+          json.set("windows", frames.windows);
+        });
+      }
+    });
+  }
   json.key("unmeasured").object([&] {
     for (size_t i = 0; i < unmeasured_specs.size(); ++i) {
       if (const uint64_t events = tally_.unmeasured[i]) json.set(unmeasured_specs[i].key, events);

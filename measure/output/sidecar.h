@@ -8,6 +8,7 @@
 #include "config/environment.h"
 #include "measure/model/clock.h"
 #include "measure/model/queue_info.h"
+#include "measure/model/sink.h"
 #include "measure/model/tally.h"
 #include "measure/output/counter_columns.h"
 
@@ -21,6 +22,8 @@ class Sidecar {
   void add_queue(const QueueInfo& info) { queues_.push_back({info}); }
   // Keeps a bounded number of pairs, spread over the whole run.
   void add_clock_pair(uint32_t queue, ClockPair pair);
+  void set_frame_kind(FrameKind kind) { frame_kind_ = kind; }
+  void add_frame_windows(const FrameWindows& frames);
 
   // Does nothing if the file would be as it is.
   Result<void> write(const std::string& capture_path, bool complete);
@@ -39,6 +42,8 @@ class Sidecar {
   const Tally& tally_;
   const CounterColumns& counters_;
   std::vector<QueueEntry> queues_;
+  FrameKind frame_kind_ = FrameKind::submit;
+  std::vector<FrameWindows> frame_windows_;
   std::string written_;
 };
 

@@ -55,6 +55,14 @@ bool FrameClock::ends_frame(Signal signal, uint64_t now_ns) {
   return false;
 }
 
+FrameKind FrameClock::kind() const {
+  if (options_.boundary == Boundary::time) return FrameKind::time;
+  if (options_.boundary == Boundary::submit) return FrameKind::submit;
+  if (marks_) return FrameKind::marked;
+  const bool awaits_present = options_.boundary == Boundary::present || windows_ > 0 || presents_;
+  return awaits_present ? FrameKind::present : FrameKind::submit;
+}
+
 void FrameClock::next_frame() {
   ++frame_;
   first_work_ns_.reset();

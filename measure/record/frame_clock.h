@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "config/options.h"
+#include "measure/format/columns.h"
 
 namespace drawmeter {
 
@@ -36,6 +37,8 @@ class FrameClock {
   void add_windows(int count) { windows_ += count; }
 
   bool ends_frame(Signal signal, uint64_t now_ns);
+  // What ends frames, as things stand.
+  FrameKind kind() const;
   void next_frame();
 
   // A number from the control FIFO.

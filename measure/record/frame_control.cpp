@@ -8,6 +8,7 @@ namespace drawmeter {
 
 Result<void> FrameControl::start() {
   const std::lock_guard lock(mutex_);
+  kind_at_work_ = clock_.kind();
   publish();
   return options_.control.empty() ? Result<void>() : fifo_.open(options_.control);
 }
@@ -25,13 +26,14 @@ std::pair<uint64_t, bool> FrameControl::current() {
   return {clock_.frame(), clock_.capturing()};
 }
 
-void FrameControl::signal(FrameClock::Signal signal) {
+void FrameControl::signal(FrameClock::Signal signal, uint64_t window) {
   if (is_over()) return;
   const std::lock_guard lock(mutex_);
-  signal_locked(signal, os::now_ns());
+  log_.note_present(window);
+  signal_locked(signal, os::now_ns(), window);
 }
 
-void FrameControl::signal_locked(FrameClock::Signal signal, uint64_t now_ns) {
+void FrameControl::signal_locked(FrameClock::Signal signal, uint64_t now_ns, uint64_t window) {
   if (!clock_.ends_frame(signal, now_ns)) return;
   poll_fifo();
   // Frame 0 has no boundary at its start, and holds the program's loading.
@@ -39,6 +41,7 @@ void FrameControl::signal_locked(FrameClock::Signal signal, uint64_t now_ns) {
   if (options_.hitch && clock_.capturing() && clock_.frame() > 0 && length > options_.hitch) {
     slow_frames_.push_back(clock_.frame());
   }
+  if (clock_.capturing()) log_.add(clock_.frame(), clock_.kind(), window);
   clock_.next_frame();
   publish();
 }
@@ -60,6 +63,8 @@ FrameControl::Frame FrameControl::for_submission() {
 void FrameControl::note_work(uint64_t now_ns) {
   const std::lock_guard lock(mutex_);
   clock_.note_work(now_ns);
+  // The window may be gone by the time that the sidecar is last written.
+  kind_at_work_ = clock_.kind();
 }
 
 FrameControl::Status FrameControl::take_status() {
@@ -67,7 +72,9 @@ FrameControl::Status FrameControl::take_status() {
   poll_fifo();
   signal_locked(FrameClock::Signal::time, os::now_ns());
   publish();
-  return {clock_.frame(), clock_.capturing(), is_over(), std::exchange(slow_frames_, {})};
+  return {clock_.frame(),      clock_.capturing(),
+          is_over(),           std::exchange(slow_frames_, {}),
+          log_.take_windows(), log_.commonest_kind().value_or(kind_at_work_)};
 }
 
 void FrameControl::poll_fifo() {

@@ -7,6 +7,7 @@
 #include "base/os/thread.h"
 #include "config/control.h"
 #include "measure/record/frame_clock.h"
+#include "measure/record/frame_log.h"
 #include "measure/record/queue.h"
 
 namespace drawmeter {
@@ -27,6 +28,8 @@ class FrameControl {
     bool capturing;
     bool over;
     std::vector<uint64_t> slow_frames;  // Since the last status, and all before `frame`.
+    std::vector<FrameWindows> windows;  // The same.
+    FrameKind kind;
   };
 
   explicit FrameControl(const Options& options) : options_(options), clock_(options) {}
@@ -49,7 +52,8 @@ class FrameControl {
 
   // The frame that work would be in if it were submitted now, and whether it is captured.
   std::pair<uint64_t, bool> current();
-  void signal(FrameClock::Signal signal);
+  // `window` is the surface or drawable that is presented.
+  void signal(FrameClock::Signal signal, uint64_t window = FrameLog::no_window);
   void add_window(int windows = 1);
   void remove_window() { add_window(-1); }
   Frame for_submission();
@@ -60,7 +64,8 @@ class FrameControl {
   Status take_status();
 
  private:
-  void signal_locked(FrameClock::Signal signal, uint64_t now_ns);
+  void signal_locked(FrameClock::Signal signal, uint64_t now_ns,
+                     uint64_t window = FrameLog::no_window);
   void poll_fifo();
   void publish();
 
@@ -75,6 +80,8 @@ class FrameControl {
 
   os::Mutex mutex_;  // Guards what follows.
   FrameClock clock_;
+  FrameLog log_;
+  FrameKind kind_at_work_ = FrameKind::submit;
   ControlFifo fifo_;
   std::vector<uint64_t> slow_frames_;
   uint64_t frame_began_ns_ = 0;

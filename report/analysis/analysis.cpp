@@ -5,6 +5,12 @@
 #include "report/analysis/grouper.h"
 #include "report/read/numbers.h"
 
+#include <fmt/core.h>
+#include "base/os/file.h"
+#include "report/common/text.h"
+#include "report/common/user_error.h"
+
+
 namespace drawmeter::report {
 namespace {
 
@@ -36,51 +42,132 @@ std::vector<Group> frame_groups(const Analysis& analysis) {
   for (const Frame& frame : analysis.frames) {
     groups.push_back({.key = std::to_string(frame.number),
                       .first_seen = static_cast<uint32_t>(groups.size()),
-                      .total = frame.total});
+                      .total = frame.total,
+.frame_ns = frame.gpu_ns});
   }
   std::stable_sort(groups.begin(), groups.end(),
                    [](const Group& a, const Group& b) { return a.total.ns > b.total.ns; });
   return groups;
 }
 
-}  // namespace
+// What an earlier reading of the same file has settled.
+struct Known {
+  Outline outline;
+  std::optional<size_t> phase;
+  FrameRange sampled;
+};
 
-std::vector<const Group*> Analysis::by_typical_cost(Dimension dimension) const {
-  std::vector<const Group*> ranked;
-  for (const Group& group : by(dimension)) ranked.push_back(&group);
-  std::stable_sort(ranked.begin(), ranked.end(), [](const Group* a, const Group* b) {
-    return a->frame_ns.value > b->frame_ns.value;
-  });
-  return ranked;
+void read_rows(Reader& reader, const Request& request, Grouper& grouper, Analysis& analysis) {
+  FrameLog log(analysis.sidecar, request.frames, analysis.frame_step);
+  const auto take = [&](std::span<const Row> rows) {
+    for (const Row& row : rows) {
+      const uint64_t position = log.add(row);
+      if (!request.frames.holds(row.frame)) continue;
+      count_row(analysis, row);
+      grouper.add(row, position);
+      if (request.observer) request.observer(row);
+    }
+    log.let_go_of_rows();
+  };
+  reader.read(request.frames, take, /*with_unselected=*/true);
+  static_cast<FrameList&>(analysis) = std::move(log).finish();
 }
 
-Analysis analyse(Reader& reader, const Request& request) {
+Analysis read_once(const std::string& path, const Request& request, const Progress& progress, const Known& known = {}) {
+  Reader reader(path, progress);
   Analysis analysis{.file = reader.name(),
                     .sidecar = reader.sidecar(),
                     .counters = reader.counters(),
                     .from_mesa = !reader.layout().has(Column::queue),
                     .frame_step = frame_step_of(reader.sidecar())};
   Grouper grouper(request.dimensions, request.exact_labels);
-  FrameLog log;
-  reader.read(request.frames, [&](std::span<const Row> rows) {
-    for (const Row& row : rows) {
-      count_row(analysis, row);
-      grouper.add(row, log.add(row));
-    }
-    if (request.observer) request.observer(rows);
-  });
+  grouper.sample_only(known.sampled);
+  read_rows(reader, request, grouper, analysis);
   analysis.skipped_lines = reader.skipped_lines();
   analysis.warnings = reader.warnings();
-  analysis.frames = std::move(log).finish(analysis.frame_step);
-  for (const Frame& frame : analysis.frames) analysis.total.add(frame.total);
+  if (analysis.frames.empty()) return analysis;
+  for (const Frame& frame : analysis.frames) {
+    analysis.total.add(frame.total);
+    analysis.gpu_ns += frame.gpu_ns;
+  }
   analysis.when = span_of(analysis.frames, reader.timeline());
-  analysis.stats = frame_stats_of(analysis.frames);
-  const size_t warm_up = analysis.stats.warm_up_frames;
-  analysis.groups = std::move(grouper).finish(warm_up == 0 ? 0 : analysis.frames[warm_up].number);
-  if (std::count(request.dimensions.begin(), request.dimensions.end(), Dimension::frame) > 0) {
+  static_cast<Outline&>(analysis) = known.phase ? known.outline : outline_of(analysis.frames, analysis.frameless);
+  const std::vector<Phase>& phases = analysis.phases;
+  analysis.phase = known.phase.value_or(std::ranges::max_element(phases, {}, &Phase::usual_length_ns) - phases.begin());
+  if (known.phase > 0) analysis.warm_up_frames = 0;
+  analysis.warm_up_frames = std::min(analysis.warm_up_frames, analysis.frames.size() - 1);
+  analysis.stats = phases[analysis.phase].stats;
+
+  analysis.groups = std::move(grouper).finish({.frames = analysis.steady_frames(),
+       .gpu_ns = analysis.frame_ns(),
+       .is_mean = analysis.frameless,
+       .first_after_warm_up = analysis.frames[analysis.warm_up_frames].number,
+       .for_comparison = request.for_comparison});
+  if (std::ranges::count(request.dimensions, Dimension::frame) > 0) {
     analysis.groups[static_cast<size_t>(Dimension::frame)] = frame_groups(analysis);
   }
   return analysis;
+}
+
+// Turns `last_ns` and `phase` into frames.
+Known narrow(const std::string& path, Request& request, const Progress& progress) {
+  const Analysis all = read_once(path, {.frames = request.frames}, progress);
+  if (all.frames.empty()) return {};
+  std::span<const Frame> frames = all.frames;
+  if (request.last_ns) {
+    const double start_ns = frames.back().end_ns() - *request.last_ns;
+    const auto is_earlier = [&](const Frame& frame) { return frame.end_ns() <= start_ns; };
+    frames = frames.last(std::max<size_t>(1, std::find_if(frames.rbegin(), frames.rend(), is_earlier) - frames.rbegin()));
+    request.frames = {frames.front().number, frames.back().number};
+  }
+  if (!request.phase) return {};
+  Known known{outline_of(frames, all.frameless), *request.phase - 1};
+  const size_t count = known.outline.phases.size();
+  if (*known.phase >= count) {
+    throw UserError(fmt::format("there is no phase {}: {} has {}; {}", *request.phase, all.file, format_count(count, "phase"), count == 1 ? "leave --phase out" : fmt::format("choose 1 to {}", count)));
+  }
+  request.frames = known.outline.phases[*known.phase].range;
+  return known;
+}
+
+}  // namespace
+
+std::span<const Frame> Analysis::steady_frames() const {
+  if (frames.empty()) return {};
+  const FrameRange range = phases[phase].range;
+  return {std::ranges::lower_bound(frames.begin() + (frameless ? 0 : warm_up_frames), frames.end(), range.first, {}, &Frame::number),
+          std::ranges::upper_bound(frames, range.last, {}, &Frame::number)};
+}
+
+std::vector<const Group*> Analysis::sorted(Dimension dimension, Order order) const {
+  std::vector<const Group*> ranked;
+  for (const Group& group : by(dimension)) ranked.push_back(&group);
+  if (order == Order::total) return ranked;
+  std::stable_sort(ranked.begin(), ranked.end(), [](const Group* a, const Group* b) {
+    return a->frame_ns > b->frame_ns;
+  });
+  return ranked;
+}
+
+Analysis analyse(const std::string& path, const Request& request, const Progress& progress) {
+  const Result<os::FileInfo> info = os::file_info(path);
+  const bool is_stream = path == "-" || (info && info->kind == os::FileInfo::Kind::pipe);
+  Request narrowed = request;
+  Known known;
+  if (request.last_ns || request.phase) {
+    if (is_stream) {
+      throw UserError("--phase and --last read the capture twice, which a pipe does not allow; save it to a file, or use --frames");
+    }
+    known = narrow(path, narrowed, progress);
+  }
+  Analysis analysis = read_once(path, narrowed, progress, known);
+  // A sample of all the frames may hold too few of a short phase.
+  const bool is_sampled = !GroupTable::keeps_all(analysis.frames.size(), analysis.total.rows);
+  if (is_stream || !is_sampled || 4 * analysis.steady_frames().size() >= analysis.frames.size() || request.for_comparison) {
+    return analysis;
+  }
+  narrowed.observer = {};
+  return read_once(path, narrowed, progress, {.sampled = analysis.phases[analysis.phase].range});
 }
 
 }  // namespace drawmeter::report

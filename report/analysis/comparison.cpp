@@ -8,6 +8,10 @@
 #include "report/analysis/matching.h"
 #include "report/common/text.h"
 
+#include "report/analysis/notes.h"
+#include <numeric>
+
+
 namespace drawmeter::report {
 namespace {
 
@@ -69,15 +73,105 @@ Estimate per_frame(const Estimate& estimate, const Analysis& capture) {
   return {estimate.value / step, estimate.variance / step / step, estimate.freedom};
 }
 
-template <class Measure>
-std::vector<Estimate> estimates_of(const Captures& captures, const Measure& measure) {
+// The GPU time, or that of --match, in each of a capture's frames.
+std::vector<double> times_of(const Side& side, const Analysis& capture) {
+  std::vector<double> times;
+  for (const Frame& frame : capture.frames) {
+    if (side.matched.empty()) {
+      times.push_back(frame.gpu_ns);
+      continue;
+    }
+    const std::map<uint64_t, double>& matched = side.matched[&capture - side.captures.data()];
+    times.push_back(matched.contains(frame.number) ? matched.at(frame.number) : 0);
+  }
+  return times;
+}
+
+// That phases differ, or the kinds of submit, is no noise: this moves them all to one mean.
+std::vector<double> levelled(std::span<const double> times, const Analysis& capture) {
+  std::vector<uint64_t> kinds;
+  std::map<uint64_t, size_t> counts;
+  size_t phase = 0;
+  for (const Frame& frame : std::span(capture.frames).last(times.size())) {
+    while (frame.number > capture.phases[phase].range.last) ++phase;
+    ++counts[kinds.emplace_back(capture.frameless ? frame.signature : phase)];
+  }
+  std::map<uint64_t, std::pair<double, double>> sums;
+  for (size_t i = 0; i < times.size(); ++i) {
+    if (counts[kinds[i]] < 3) kinds[i] = UINT64_MAX;
+    sums[kinds[i]].first += times[i];
+    ++sums[kinds[i]].second;
+  }
+  const double mean = estimate_mean(times).value;
+  std::vector<double> level(times.begin(), times.end());
+  for (size_t i = 0; sums.size() > 1 && i < times.size(); ++i) {
+    level[i] += mean - sums[kinds[i]].first / sums[kinds[i]].second;
+  }
+  return level;
+}
+
+template <double Percentiles::*Which>
+double statistic_of(std::span<const double> values) {
+  return percentiles_of({values.begin(), values.end()}).*Which;
+}
+
+// In the order of Judge.
+constexpr Statistic statistics[] = {statistic_of<&Percentiles::median>, statistic_of<&Percentiles::mean>, statistic_of<&Percentiles::mean>, statistic_of<&Percentiles::p95>, statistic_of<&Percentiles::p99>};
+
+std::vector<Estimate> gpu_estimates(const Side& side, const Captures& captures, Judge judge) {
+  const Statistic statistic = statistics[static_cast<size_t>(judge)];
   std::vector<Estimate> estimates;
   for (const Analysis* capture : captures) {
-    if (const std::optional<Estimate> estimate = measure(capture->stats)) {
-      estimates.push_back(per_frame(*estimate, *capture));
-    }
+    const std::vector<double> all = times_of(side, *capture);
+    const auto times = std::span(all).subspan(capture->warm_up_frames);
+    Estimate one = estimate(levelled(times, *capture), statistic);
+    one.value = statistic(times);
+    const double count = all.size();
+    estimates.push_back(judge == Judge::total ? Estimate{std::accumulate(all.begin(), all.end(), 0.0), one.variance * count * count, one.freedom} : per_frame(one, *capture));
   }
   return estimates;
+}
+
+std::vector<Estimate> period_estimates(const Captures& captures) {
+  std::vector<Estimate> estimates;
+  for (const Analysis* capture : captures) {
+    std::vector<double> periods;
+    for (const Frame& frame : std::span(capture->frames).subspan(capture->warm_up_frames)) {
+      if (frame.period_ns && !capture->frameless) periods.push_back(*frame.period_ns);
+    }
+    if (!periods.empty()) estimates.push_back(per_frame(estimate(periods, typical), *capture));
+  }
+  return estimates;
+}
+
+// Why the median frame would not stand for the side's frames. Empty if it would.
+std::string_view why_unlike(const Side& side) {
+  for (const Analysis& capture : side.captures) {
+    if (capture.frameless) return "the work has no frames";
+    if (capture.phases.size() > 1) return "a run has several phases";
+    std::vector<double> times = times_of(side, capture);
+    times.erase(times.begin(), times.begin() + capture.warm_up_frames);
+    std::ranges::sort(times);
+    const size_t tail = times.size() / 8;
+    if (times[times.size() - 1 - tail] > 3 * times[tail] || times[tail] == 0) return "the frames differ widely";
+  }
+  return {};
+}
+
+void choose_judge(Comparison& comparison) {
+  std::string_view why = why_unlike(comparison.base);
+  if (why.empty()) why = why_unlike(comparison.changed);
+  comparison.judge = why.empty() ? Judge::median : Judge::mean;
+  comparison.why_that_judge = why.empty() ? "the frames are alike" : why;
+  // The median is blind to a minority of frames, and a long loading phase swamps the mean. Twice
+  // the margin keeps this second look from raising false alarms.
+  const Judge other = why.empty() ? Judge::mean : Judge::median;
+  const Change& change = comparison.by(other);
+  const double sure_rise = change.percent_of_base(change.difference_ns() - 2 * change.margin_ns);
+  if (!comparison.frameless && change.base_ns > 0 && sure_rise > std::max(comparison.gpu().percent(), 0.0) + 1) {
+    comparison.judge = other;
+    comparison.why_that_judge = why.empty() ? "it rose by clearly more than the median" : "it rose by clearly more than the mean";
+  }
 }
 
 GroupChange change_of(const Match& match, const Captures& captures, size_t base_runs,
@@ -86,7 +180,7 @@ GroupChange change_of(const Match& match, const Captures& captures, size_t base_
   std::vector<Estimate> runs;
   for (size_t i = 0; i < match.groups.size(); ++i) {
     const Group* group = match.groups[i];
-    runs.push_back(group ? per_frame(group->frame_ns, *captures[i])
+    runs.push_back(group ? per_frame(group->usual_ns, *captures[i])
                          : Estimate{.freedom = UINT16_MAX});
     if (group) (i < base_runs ? result.base : result.changed) = group;
   }
@@ -159,8 +253,8 @@ Change change_between(std::span<const Estimate> base, std::span<const Estimate> 
   const unsigned min_freedom = std::min(before.freedom, after.freedom);
   if (min_freedom == 0) return change;
   // Student's test, which for sides of equal size holds up when their noise differs.
-  const unsigned freedom = base.size() == changed.size() ? 2 * min_freedom : min_freedom;
-  change.margin_ns = student_95(freedom) * std::sqrt(before.variance + after.variance);
+  change.freedom = base.size() == changed.size() ? 2 * min_freedom : min_freedom;
+  change.margin_ns = student_95(change.freedom) * std::sqrt(before.variance + after.variance);
   return change;
 }
 
@@ -172,27 +266,23 @@ Change change_in_pairs(std::span<const Estimate> base, std::span<const Estimate>
   std::vector<double> misses(base.size());
   for (size_t i = 0; i < base.size(); ++i) misses[i] = changed[i].value - ratio * base[i].value;
   const Estimate miss = estimate_mean(misses);
+  change.freedom = miss.freedom;
   change.margin_ns = student_95(miss.freedom) * std::sqrt(miss.variance);
   return change;
 }
 
-bool Comparison::exceeds(double percent) const {
-  constexpr double rounding = 1e-9;
-  return gpu.is_beyond_noise() && gpu.percent() > percent + rounding;
-}
-
-Comparison compare(const Side& base, const Side& changed) {
-  const auto gpu = [](const FrameStats& stats) { return std::optional(stats.typical_gpu_ns); };
-  const auto period = [](const FrameStats& stats) {
-    return stats.period ? std::optional(stats.typical_period_ns) : std::nullopt;
-  };
+Comparison compare(const Side& base, const Side& changed, std::optional<Judge> judge, const std::string& match) {
   const Captures before = in_order(base), after = in_order(changed);
-  const bool is_paired = are_pairs(before, after);
-  const Method method = is_paired ? change_in_pairs : change_between;
-  Comparison comparison{base, changed, is_paired,
-                        method(estimates_of(before, gpu), estimates_of(after, gpu))};
-  const std::vector<Estimate> base_periods = estimates_of(before, period);
-  const std::vector<Estimate> new_periods = estimates_of(after, period);
+  Comparison comparison{base, changed, are_pairs(before, after), before[0]->frameless || after[0]->frameless, match};
+  const Method method = comparison.is_paired ? change_in_pairs : change_between;
+  for (size_t i = 0; i < judge_names.size(); ++i) {
+    comparison.changes[i] = method(gpu_estimates(base, before, Judge(i)), gpu_estimates(changed, after, Judge(i)));
+  }
+  comparison.judge_was_given = judge.has_value();
+  comparison.judge = judge.value_or(Judge::median);
+  if (!judge) choose_judge(comparison);
+  const std::vector<Estimate> base_periods = period_estimates(before);
+  const std::vector<Estimate> new_periods = period_estimates(after);
   if (base_periods.size() == before.size() && new_periods.size() == after.size()) {
     comparison.period = method(base_periods, new_periods);
   } else if (!base_periods.empty() && !new_periods.empty()) {

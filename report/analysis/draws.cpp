@@ -147,7 +147,7 @@ void DrawGrouper::place(uint32_t index, Family::Draw& draw) {
   const size_t width = waiting_counters_.empty() ? 0 : waiting_counters_.size() / waiting_.size();
   table_[draw.group].total.add(row.ns, row.events, row.flags,
                                std::span(waiting_counters_).subspan(index * width, width));
-  table_.sample(draw.group, frame_, row.ns, row.events);
+  table_.sample(draw.group, frame_, row.ns, row.events, row.flags);
 }
 
 GroupId DrawGrouper::add_group(Family& family, const WaitingRow& row) {

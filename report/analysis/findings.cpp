@@ -6,15 +6,13 @@
 #include <cmath>
 #include <set>
 
-#include "measure/format/unmeasured.h"
 #include "report/common/text.h"
 
 namespace drawmeter::report {
 namespace {
 
-bool has_option(const Analysis& analysis, std::string_view name) {
-  return analysis.sidecar && analysis.sidecar->option(name);
-}
+// A group stands out from this share on.
+constexpr double min_share = 0.2;
 
 // The refresh rate that the frames keep to, if they do.
 std::optional<int> refresh_rate(const FramePercentiles& period) {
@@ -24,118 +22,43 @@ std::optional<int> refresh_rate(const FramePercentiles& period) {
   return std::nullopt;
 }
 
-class NoteCollector {
- public:
-  explicit NoteCollector(const Analysis& analysis) : analysis_(analysis) {}
+std::string short_name(const Site& site) {
+  std::string name = site.label;
+  append_part(name, ": ", site.type);
+  append_part(name, " ", site.name.empty() ? site.shaders : site.name);
+  return name.empty() ? "work" : shortened(name, 60);
+}
 
-  std::vector<Note> take() && {
-    note_flags();
-    for (const std::string& warning : warnings_about_file(analysis_)) warn(warning);
-    note_options();
-    if (analysis_.frames.empty()) {
-      warn(
-          "The capture has no rows. If the program did draw, check that it reached the frames "
-          "that `start`, `control` or `hitch` asked for.");
-    } else {
-      note_warm_up();
-      note_worst_frames();
-      note_resolution();
-    }
+bool can_be_named(const Group& group, Dimension dimension) {
+  if (group.frame_flags & doubtful_flags || group.is_remainder) return false;
+  return dimension != Dimension::draw || group.total.events > 0;
+}
 
-    return std::move(notes_);
-  }
-
- private:
-  void warn(std::string text) { notes_.push_back({std::move(text), true}); }
-  void advise(std::string text) { notes_.push_back({std::move(text), false}); }
-
-  void note_flags() {
-    for (size_t i = 0; i < flag_specs.size(); ++i) {
-      const FlagSpec& spec = flag_specs[i];
-      const uint64_t rows = analysis_.flagged_rows[i];
-      if (rows == 0) continue;
-      std::string text =
-          fmt::format("{} of {} {} {}{}: {}.", with_commas(rows),
-                      format_count(analysis_.total.rows, "row"), rows == 1 ? "is" : "are",
-                      spec.bit == flag::barrier ? "flagged " : "", spec.word, spec.meaning);
-      if (spec.bit == flag::tiled) {
-        text += has_option(analysis_, "isolate")
-                    ? " `isolate` was on, but these passes could not be split: go by the pass."
-                    : fmt::format(" Next: `drawmeter run -s isolate -- {}`", program());
-      }
-      notes_.push_back({text, (spec.bit & doubtful_flags) != 0});
-    }
-  }
-
-  void note_options() {
-    if (analysis_.frame_step > 1) {
-      warn(fmt::format("With `interval`, each frame here is {} of the program's together.",
-                       analysis_.frame_step));
-    }
-    if (has_option(analysis_, "isolate")) {
-      advise(
-          "`isolate` slows the program: go by the shares, and take frame times from a run "
-          "without it.");
-    }
-  }
-
-  void note_warm_up() {
-    const size_t count = analysis_.stats.warm_up_frames;
-    if (count == 0) return;
-    double ns = 0;
-    for (size_t i = 0; i < count; ++i) ns += analysis_.frames[i].total.ns;
-    const std::string span =
-        frame_span(analysis_.frames[0].number, analysis_.frames[count - 1].number);
-    advise(fmt::format("{} {} {} warm-up ({} of GPU time), counted only in totals: `--frames {}`",
-                       count == 1 ? "Frame" : "Frames", span, count == 1 ? "is" : "are",
-                       format_ns(ns), span));
-  }
-
-  void note_worst_frames() {
-    const auto has_outlier = [](const FramePercentiles& s) {
-      return s.median > 0 && s.worst > 2 * s.median;
-    };
-    const FrameStats& stats = analysis_.stats;
-    if (has_outlier(stats.gpu)) {
-      advise(
-          fmt::format("Frame {0} took {1:.1f} times the median GPU time. See why: `--frames {0}`",
-                      stats.gpu.worst_frame, stats.gpu.worst / stats.gpu.median));
-    }
-    if (!stats.period || !has_outlier(*stats.period)) return;
-    const FramePercentiles& period = *stats.period;
-    const Frame& worst =
-        *std::find_if(analysis_.frames.begin(), analysis_.frames.end(),
-                      [&](const Frame& f) { return f.number == period.worst_frame; });
-    if (worst.total.ns - stats.gpu.median < (period.worst - period.median) / 2) {
-      advise(
-          fmt::format("Frame {} lasted {:.1f} times the median, with the GPU mostly idle: look "
-                      "at the CPU.",
-                      worst.number, period.worst / period.median));
-    }
-  }
-
-  void note_resolution() {
-    if (!has_detail_for(analysis_, Dimension::draw)) {
-      advise(
-          fmt::format("A row here may hold many events, and goes by its first. For each draw: "
-                      "`drawmeter run -s draw -- {}`",
-                      program()));
-    }
-    if (analysis_.from_mesa && analysis_.rows_in_passes == 0) {
-      advise("This capture does not say which pass a row is in.");
-    }
-  }
-
-  std::string program() const {
-    const bool known = analysis_.sidecar && !analysis_.sidecar->program.empty();
-    return known ? analysis_.sidecar->program + " ..." : "PROGRAM";
-  }
-
-  const Analysis& analysis_;
-  std::vector<Note> notes_;
-};
+std::string costliest_without_frames(const Analysis& analysis) {
+  const bool kernels = runs_only_kernels(analysis) && has_detail_for(analysis, Dimension::shader);
+  const Dimension dimension = kernels ? Dimension::shader : Dimension::pass;
+  if (analysis.by(dimension).empty() || !has_detail_for(analysis, dimension)) return {};
+  const Group& top = analysis.by(dimension).front();
+  if (top.share < min_share || !can_be_named(top, dimension)) return {};
+  const bool is_pass = !top.site->target.empty();
+  return fmt::format("The costliest {} is {}: {} of GPU time, {} in {}.",
+                     kernels && !top.site->shaders.empty() ? "kernel" : !kernels && is_pass ? "pass" : "work",
+                     shortened(top.title, 200), format_share(top.share, 0), format_ns(top.total.ns), format_count(top.total.events, "call"));
+}
 
 }  // namespace
+
+std::string_view frame_noun(const Analysis& analysis) {
+  if (!analysis.frameless || (analysis.from_mesa && !analysis.sidecar)) return "frame";
+  return analysis.frame_kind() == FrameKind::time ? "time slice" : "submit";
+}
+
+std::string format_share(double share, int decimals) {
+  const double percent = 100 * share, step = std::pow(0.1, decimals);
+  if (percent > 0 && percent < step / 2) return fmt::format("<{:.{}f}%", step, decimals);
+  if (percent < 100 - 1e-6 && percent >= 100 - step / 2) return fmt::format(">{:.{}f}%", 100 - step, decimals);
+  return fmt::format("{:.{}f}%", percent, decimals);
+}
 
 std::string frame_span(uint64_t first, uint64_t last) {
   return first == last ? std::to_string(first) : fmt::format("{}-{}", first, last);
@@ -143,13 +66,13 @@ std::string frame_span(uint64_t first, uint64_t last) {
 
 std::vector<std::string> describe_capture(const Analysis& analysis) {
   std::string source = analysis.from_mesa ? "written by INTEL_MEASURE" : "";
-  std::string size = format_count(analysis.frames.size(), "frame");
+  std::string size = format_count(analysis.frames.size(), frame_noun(analysis));
   if (!analysis.frames.empty()) {
     size += fmt::format(" ({})",
                         frame_span(analysis.frames.front().number, analysis.frames.back().number));
   }
   size += fmt::format(", {}, {}, {} of GPU time", format_count(analysis.total.rows, "row"),
-                      format_count(analysis.total.events, "event"), format_ns(analysis.total.ns));
+                      format_count(analysis.total.events, "event"), format_ns(analysis.gpu_ns));
   if (analysis.sidecar) {
     std::set<std::string> seen;
     std::string devices;
@@ -160,46 +83,73 @@ std::vector<std::string> describe_capture(const Analysis& analysis) {
     append_part(source, " on ", devices);
     if (!analysis.sidecar->mode.empty())
       append_part(source, ", ", analysis.sidecar->mode + " mode");
-    if (has_option(analysis, "isolate")) append_part(source, ", ", "isolated");
+    if (analysis.sidecar->option("isolate")) append_part(source, ", ", "isolated");
   }
   std::string heading = analysis.file;
   append_part(heading, ": ", source);
   return {heading, size};
 }
 
+std::string describe_scope(const Analysis& analysis) {
+  if (analysis.frameless) {
+    const FrameKind kind = analysis.frame_kind();
+    return fmt::format("{}, so there is no frame rate, and the figures are of the whole run.",
+        kind == FrameKind::submit ? "The frames of this capture are only submits"
+        : kind == FrameKind::time ? "The frames of this capture are only slices of time"
+        : frame_noun(analysis) == "frame" ? "Most frames of this capture draw nothing"
+                                  : "Most frames of this capture draw nothing and are taken to be submits");
+  }
+  if (analysis.phases.size() < 2) return {};
+  const FrameRange range = analysis.phases[analysis.phase].range;
+  return fmt::format("The run has {} phases. The figures per frame are of phase {}, frames {}; for another, add `--phase N`.",
+                     analysis.phases.size(), analysis.phase + 1, frame_span(range.first, range.last));
+}
+
+std::string describe_phase(const Analysis& analysis, size_t phase) {
+  const auto& [range, frames, stats] = analysis.phases[phase];
+  std::string text = fmt::format("Phase {}, frames {}: {} of GPU time a frame", phase + 1, frame_span(range.first, range.last), format_ns(stats.gpu.median));
+  if (!stats.period) return text + '.';
+  return text + fmt::format(", {:.1f} fps; the longest is frame {}, at {}.", 1e9 * analysis.frame_step / stats.period->median, stats.period->worst_frame, format_ns(stats.period->worst));
+}
+
+std::string describe_gap(const IdleGap& gap) {
+  return fmt::format("after {}, before {}", short_name(gap.before), short_name(gap.after));
+}
+
 std::string describe_bottleneck(const Analysis& analysis) {
   const FrameStats& stats = analysis.stats;
-  const std::string busy =
-      fmt::format("{} is busy for {:.0f}% of a typical frame",
-                  stats.queues.size() > 1 ? "its busiest queue" : "it", 100 * stats.busiest_share);
+  if (analysis.total.ns == 0) return "Every time in this capture is 0, so it says nothing about the GPU.";
+  if (!stats.busy_share) return "Whether the GPU is the limit cannot be told without two frames in a row.";
+  std::string busy = fmt::format("it is busy for {}", format_share(*stats.busy_share, 0));
+  if (stats.stalled_share >= 0.01) busy += " to " + format_share(*stats.busy_share + stats.stalled_share, 0);
+  busy += stats.share_is_typical ? " of a typical frame" : fmt::format(" of {}", format_ns(stats.elapsed_ns));
+  const std::string subject = analysis.phases.size() > 1 ? fmt::format("In phase {} the GPU", analysis.phase + 1) : "The GPU";
   switch (stats.bottleneck) {
     case Bottleneck::gpu:
-      return fmt::format("The GPU is the limit: {}.", busy);
+      return fmt::format("{} is the limit: {}.", subject, busy);
     case Bottleneck::partly_gpu:
-      return fmt::format("The GPU is close to being the limit: {}.", busy);
+      return fmt::format("{} is close to being the limit: {}.", subject, busy);
     case Bottleneck::not_gpu:
-      if (const std::optional<int> hertz = refresh_rate(*stats.period)) {
-        return fmt::format("The GPU is not the limit: {}. {} fps suggests vsync or a cap.", busy,
-                           *hertz);
+      if (const auto hertz = stats.period && !analysis.frameless ? refresh_rate(*stats.period) : std::nullopt) {
+        return fmt::format("{} is not the limit: {}. {} fps suggests vsync or a cap.", subject, busy, *hertz);
       }
-      return fmt::format("The GPU is not the limit: {}. Look at the CPU, or at waits.", busy);
+      return fmt::format("{} is not the limit: {}. Look at the CPU, or at waits.", subject, busy);
     case Bottleneck::unknown:
       break;
   }
-  return "Whether the GPU is the limit cannot be told without two frames in a row.";
+  return fmt::format("{} may or may not be the limit: {}, since some rows may hold the CPU's time.", subject, busy);
 }
 
 std::string describe_costliest(const Analysis& analysis) {
-  constexpr double min_share = 0.2;
+  if (analysis.frameless) return costliest_without_frames(analysis);
   for (const Dimension dimension : {Dimension::draw, Dimension::pass}) {
-    const std::vector<const Group*> ranked = analysis.by_typical_cost(dimension);
+    const std::vector<const Group*> ranked = analysis.sorted(dimension, Order::frame);
     if (ranked.empty() || !has_detail_for(analysis, dimension)) continue;
     const Group& top = *ranked.front();
-    if (top.share < min_share || top.total.flags & (flag::tiled | flag::merged)) continue;
-    if (top.is_remainder || (dimension == Dimension::draw && top.total.events == 0)) continue;
-    return fmt::format("The costliest {} is {}, at {} a frame: {:.0f}% of GPU time.",
-                       name_of(dimension), shortened(top.title, 200), format_ns(top.frame_ns.value),
-                       100 * top.share);
+    if (top.share < min_share || !can_be_named(top, dimension)) continue;
+    if (top.frames == 1 && analysis.frames.size() > 1) continue;
+    return fmt::format("The costliest {} is {}, at {} a frame: {} of GPU time.", name_of(dimension),
+                       shortened(top.title, 200), format_ns(top.frame_ns), format_share(top.share, 0));
   }
   return {};
 }
@@ -221,28 +171,22 @@ bool has_detail_for(const Analysis& analysis, Dimension dimension) {
   return true;
 }
 
-std::vector<std::string> warnings_about_file(const Analysis& analysis) {
-  std::vector<std::string> warnings = analysis.warnings;
-  if (!analysis.sidecar) return warnings;
-  for (const auto& [reason, events] : analysis.sidecar->unmeasured) {
-    std::string why = reason;
-    append_part(why, ": ", explanation_of(reason));
-    warnings.push_back(fmt::format("{} unmeasured, and in no figure here: {}.",
-                                   format_count(events, "event"), why));
+bool runs_only_kernels(const Analysis& analysis) {
+  bool any = false;
+  for (const Group& group : analysis.by(Dimension::shader)) {
+    if (!group.site->shaders.empty() && !group.site->shaders.starts_with("cs=")) return false;
+    any |= !group.site->shaders.empty();
   }
-  if (!analysis.sidecar->complete) {
-    warnings.emplace_back(
-        "The capture is not complete: the program still runs, or it did not end "
-        "cleanly. The last frame may be cut short.");
-  }
-  if (has_option(analysis, "hitch")) {
-    warnings.emplace_back(
-        "With `hitch` only the stutters and the frames before them were written, "
-        "so the typical figures are not those of the whole run.");
-  }
-  return warnings;
+  return any;
 }
 
-std::vector<Note> notes_on(const Analysis& analysis) { return NoteCollector(analysis).take(); }
+std::vector<const Group*> one_offs(const Analysis& analysis, Dimension dimension) {
+  std::vector<const Group*> groups;
+  for (const Group& group : analysis.by(dimension)) {
+    if (group.one_off) groups.push_back(&group);
+  }
+  std::ranges::stable_sort(groups, std::greater(), &Group::worst_ns);
+  return groups;
+}
 
 }  // namespace drawmeter::report

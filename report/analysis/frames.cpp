@@ -1,25 +1,14 @@
 #include "report/analysis/frames.h"
 
 #include <algorithm>
-#include <cmath>
+
+#include "report/analysis/statistics.h"
 
 namespace drawmeter::report {
 namespace {
 
-using Measure = std::optional<double> (*)(const Frame&);
-std::optional<double> gpu_time(const Frame& frame) { return frame.total.ns; }
-std::optional<double> period(const Frame& frame) { return frame.period_ns; }
-
-std::vector<double> values_of(std::span<const Frame> frames, Measure measure) {
-  std::vector<double> values;
-  for (const Frame& frame : frames) {
-    if (const std::optional<double> value = measure(frame)) values.push_back(*value);
-  }
-  return values;
-}
-
 // The queue that has work in the most frames keeps the time, since clocks may differ by queue.
-uint32_t main_queue(std::span<const Frame> frames) {
+uint32_t main_queue_of(std::span<const Frame> frames) {
   std::map<uint32_t, size_t> counts;
   for (const Frame& frame : frames) {
     for (const Frame::OnQueue& work : frame.queues) ++counts[work.queue];
@@ -28,78 +17,15 @@ uint32_t main_queue(std::span<const Frame> frames) {
   return counts.empty() ? 0 : std::max_element(counts.begin(), counts.end(), fewer)->first;
 }
 
-// The values that a measure has in ordinary frames.
-class UsualRange {
- public:
-  UsualRange(std::span<const Frame> frames, Measure measure) : measure_(measure) {
-    std::vector<double> values = values_of(frames, measure);
-    const double middle = median(values);
-    for (double& value : values) value = std::abs(value - middle);
-    const double noise = 5 * median(std::move(values));
-    low_ = std::min(middle / 1.5, middle - noise);
-    high_ = std::max(middle * 1.5, middle + noise);
-  }
-
-  bool holds(const Frame& frame) const {
-    const double value = measure_(frame).value_or(low_);
-    return value >= low_ && value <= high_;
-  }
-
- private:
-  Measure measure_;
-  double low_;
-  double high_;
-};
-
-// The warm-up is the run of unusual frames at the program's start. One ordinary frame does not end
-// it, and it is at most a third of the capture.
-size_t count_warm_up(std::span<const Frame> frames) {
-  if (frames.size() < 4) return 0;
-  const UsualRange usual_gpu(frames, gpu_time), usual_period(frames, period);
-  size_t count = 0;
-  uint64_t last_candidate = 1;
-  for (size_t i = 0; i < frames.size() / 3 && frames[i].number <= last_candidate; ++i) {
-    if (usual_gpu.holds(frames[i]) && usual_period.holds(frames[i])) continue;
-    count = i + 1;
-    last_candidate = frames[i].number + 2;
-  }
-  return count;
+std::optional<double> time_between(const Frame& before, const Frame& frame, uint32_t main_queue) {
+  const Frame::OnQueue *then = before.on(main_queue), *now = frame.on(main_queue);
+  const double ns = then && now ? now->end_ns - then->end_ns : frame.end_ns() - before.end_ns();
+  return ns > 0 ? std::optional(ns) : std::nullopt;
 }
 
-std::optional<FramePercentiles> frame_percentiles(std::span<const Frame> frames, Measure measure) {
-  std::vector<double> values = values_of(frames, measure);
-  if (values.empty()) return std::nullopt;
-  FramePercentiles spread{percentiles_of(std::move(values))};
-  const auto is_worst = [&](const Frame& frame) { return measure(frame) == spread.worst; };
-  spread.worst_frame = std::find_if(frames.begin(), frames.end(), is_worst)->number;
-  return spread;
-}
-
-// Frames with no period count only where none has one, and then last as long as their own work.
-std::vector<QueueLoad> queue_loads(std::span<const Frame> frames, bool have_periods) {
-  std::map<uint32_t, QueueLoad> loads;
-  std::map<uint32_t, std::vector<double>> shares;
-  double all_periods_ns = 0;
-  size_t periods = 0;
-  for (const Frame& frame : frames) {
-    all_periods_ns += frame.period_ns.value_or(0);
-    periods += frame.period_ns.has_value();
-    for (const Frame::OnQueue& work : frame.queues) {
-      QueueLoad& load = loads.try_emplace(work.queue, QueueLoad{work.queue}).first->second;
-      if (frame.period_ns || !have_periods) load.busy_ns += work.busy_ns;
-      if (frame.period_ns) shares[work.queue].push_back(work.busy_ns / *frame.period_ns);
-      load.idle_ns += std::max(0.0, work.end_ns - work.start_ns - work.busy_ns);
-    }
-  }
-  std::vector<QueueLoad> list;
-  for (auto& [queue, load] : loads) {
-    if (have_periods) {
-      load.idle_ns = std::max(0.0, all_periods_ns - load.busy_ns);
-      load.typical_share = std::min(1.0, median(shares[queue]) * shares[queue].size() / periods);
-    }
-    list.push_back(load);
-  }
-  return list;
+bool may_draw(const Row& row) {
+  return row.pass != 0 || row.shaders[static_cast<size_t>(Stage::vs)] != 0 || row.type.empty() ||
+         row.type.substr(1).starts_with("raw") || row.type.starts_with("trace");
 }
 
 }  // namespace
@@ -111,54 +37,117 @@ const Frame::OnQueue* Frame::on(uint32_t queue) const {
   return nullptr;
 }
 
+double Frame::start_ns() const { return std::ranges::min(queues, {}, &OnQueue::start_ns).start_ns; }
+double Frame::end_ns() const { return std::ranges::max(queues, {}, &OnQueue::end_ns).end_ns; }
+
+FrameLog::FrameLog(const std::optional<Sidecar>& sidecar, FrameRange selected, uint64_t step)
+    : sidecar_(sidecar.value_or(Sidecar{})),
+      selected_(selected),
+      step_(step),
+      rows_mix_types_(sidecar_.mode != "shader" && sidecar_.mode != "rt"),
+      devices_(sidecar_.queues.size() + 1) {}
+
+// The position of the first queue on the same device.
+uint32_t FrameLog::device_of(uint32_t queue) const {
+  const auto known = sidecar_.queues.find(queue);
+  if (known == sidecar_.queues.end()) return 0;
+  const auto is_same = [&](const auto& other) { return other.second.device == known->second.device; };
+  return std::distance(sidecar_.queues.begin(), std::ranges::find_if(sidecar_.queues, is_same));
+}
+
 uint64_t FrameLog::add(const Row& row) {
+  bool follows = true;
   if (!current_ || current_->number != row.frame) {
-    current_ = &frames_.try_emplace(frames_.end(), row.frame, Frame{row.frame})->second;
+    const auto entry = frames_.try_emplace(frames_.end(), row.frame, Frame{row.frame});
+    follows = entry != frames_.begin() && row.frame - std::prev(entry)->first <= step_;
+    current_ = &entry->second;
   }
-  auto* work = const_cast<Frame::OnQueue*>(current_->on(row.queue));
-  if (!work)
-    work = &current_->queues.emplace_back(Frame::OnQueue{row.queue, row.start_ns, row.end_ns});
+  Frame& frame = *current_;
+  auto* work = const_cast<Frame::OnQueue*>(frame.on(row.queue));
+  if (!work) {
+    work = &frame.queues.emplace_back(Frame::OnQueue{row.queue, device_of(row.queue), row.start_ns, row.end_ns});
+  }
+  const double own_ns = devices_[work->device].add(row, follows && selected_.holds(row.frame));
   work->start_ns = std::min(work->start_ns, row.start_ns);
   work->end_ns = std::max(work->end_ns, row.end_ns);
   work->busy_ns += row.time_ns;
-  current_->total.add(row);
-  return current_->total.rows - 1;
+  work->own_ns += own_ns;
+  frame.gpu_ns += own_ns;
+  if (row.flags & flag::stalled) frame.stalled_ns += own_ns;
+  frame.total.add(row);
+
+  frame.may_draw = frame.may_draw || may_draw(row) || (rows_mix_types_ && row.events > 1);
+  const uint64_t point = sampling_rank(row.identity.shaders + row.queue);
+  frame.signature += (point ^ row.identity.type) * (2 * row.count + 1) + row.events;
+  for (size_t i = 0; i < frame.content.size(); ++i) {
+    frame.content[i] += static_cast<float>(static_cast<int16_t>(point >> 16 * i)) / 32768;
+  }
+  return frame.total.rows - 1;
 }
 
-std::vector<Frame> FrameLog::finish(uint64_t step) && {
-  std::vector<Frame> frames;
+void FrameLog::let_go_of_rows() {
+  for (BusyTime& device : devices_) device.let_go_of_rows();
+}
+
+// Older captures do not say. But nothing is shown of a frame that draws nothing.
+bool FrameLog::is_frameless(std::span<const Frame> frames) const {
+  const FrameKind kind = sidecar_.frame_kind;
+  if (kind != FrameKind::unknown) return kind == FrameKind::submit || kind == FrameKind::time;
+  return 2 * static_cast<size_t>(std::ranges::count(frames, true, &Frame::may_draw)) < frames.size();
+}
+
+// Where the capture does not say, a GL context that has frames to itself stands for a window.
+void FrameLog::find_windows(std::span<Frame> frames, uint32_t main_queue) const {
+  const auto is_vulkan = [](const auto& queue) { return queue.second.api == "vulkan"; };
+  const bool says = sidecar_.says_frame_kind || std::ranges::any_of(sidecar_.queues, is_vulkan);
+  for (Frame& frame : frames) {
+    frame.window = says                  ? sidecar_.window_of(frame.number)
+                   : frame.on(main_queue) ? main_queue
+                                          : frame.queues.back().queue;
+  }
+}
+
+void FrameLog::find_periods(std::span<Frame> frames, bool frameless) const {
+  const uint32_t main_queue = main_queue_of(frames);
+  if (!frameless) find_windows(frames, main_queue);
+  std::map<uint32_t, uint64_t> last_numbers;
+  for (const Frame& frame : frames) last_numbers[frame.window] = frame.number;
+  std::map<uint32_t, const Frame*> latest;  // By window, since the last frame that is missing.
+  double latest_end_ns = 0;
+  for (size_t i = 0; i < frames.size(); ++i) {
+    Frame& frame = frames[i];
+    const Frame* before = i > 0 && frame.number - frames[i - 1].number == step_ ? &frames[i - 1] : nullptr;
+    if (!before) {
+      latest.clear();
+      latest_end_ns = frame.start_ns();
+    }
+    const Frame* own_before = std::exchange(latest[frame.window], &frame);
+    // A window that takes another's place goes on from it.
+    if (!own_before && before && last_numbers[before->window] == before->number) own_before = before;
+    if (own_before) frame.period_ns = time_between(*own_before, frame, main_queue);
+    if (!frameless && own_before && own_before == before) {
+      frame.elapsed_ns = frame.period_ns;
+    } else if (frameless || before) {
+      frame.elapsed_ns = std::max(0.0, frame.end_ns() - latest_end_ns);
+    }
+    latest_end_ns = std::max(latest_end_ns, frame.end_ns());
+  }
+}
+
+FrameList FrameLog::finish() && {
+  FrameList list;
+  std::vector<Frame>& frames = list.frames;
   frames.reserve(frames_.size());
   while (!frames_.empty()) frames.push_back(std::move(frames_.extract(frames_.begin()).mapped()));
-  const uint32_t queue = main_queue(frames);
-  for (size_t i = 1; i < frames.size(); ++i) {
-    const Frame::OnQueue* before = frames[i - 1].on(queue);
-    const Frame::OnQueue* work = frames[i].on(queue);
-    if (before && work && frames[i].number - frames[i - 1].number == step &&
-        work->end_ns > before->end_ns) {
-      frames[i].period_ns = work->end_ns - before->end_ns;
-    }
+  list.frameless = is_frameless(frames);
+  find_periods(frames, list.frameless);
+  std::erase_if(frames, [&](const Frame& frame) { return !selected_.holds(frame.number); });
+  for (const BusyTime& device : devices_) {
+    // Less than a nanosecond is rounding.
+    std::ranges::copy_if(device.gaps(), std::back_inserter(list.gaps), [](const IdleGap& gap) { return gap.ns() >= 1; });
   }
-  return frames;
-}
-
-FrameStats frame_stats_of(const std::vector<Frame>& frames) {
-  FrameStats stats{.warm_up_frames = count_warm_up(frames)};
-  const auto steady = std::span(frames).subspan(stats.warm_up_frames);
-  stats.gpu = frame_percentiles(steady, gpu_time).value_or(FramePercentiles{});
-  stats.typical_gpu_ns = estimate_typical(values_of(steady, gpu_time));
-  stats.typical_gpu_ns.value = stats.gpu.median;
-  stats.period = frame_percentiles(steady, period);
-  stats.typical_period_ns = estimate_typical(values_of(steady, period));
-  stats.queues = queue_loads(steady, stats.period.has_value());
-  for (const QueueLoad& load : stats.queues) {
-    stats.busiest_share = std::max(stats.busiest_share, load.typical_share);
-  }
-  if (stats.period) {
-    stats.bottleneck = stats.busiest_share >= 0.9   ? Bottleneck::gpu
-                       : stats.busiest_share >= 0.7 ? Bottleneck::partly_gpu
-                                                    : Bottleneck::not_gpu;
-  }
-  return stats;
+  std::ranges::stable_sort(list.gaps, std::greater(), &IdleGap::ns);
+  return list;
 }
 
 }  // namespace drawmeter::report

@@ -78,11 +78,11 @@ void Grouper::end_frame() {
 }
 
 std::array<std::vector<Group>, dimension_names.size()> Grouper::finish(
-    uint64_t first_steady_frame) && {
+    const TypicalFrame& typical) && {
   end_frame();
   std::array<std::vector<Group>, dimension_names.size()> groups;
   for (size_t i = 0; i < groups.size(); ++i) {
-    groups[i] = std::move(tables_[i]).finish(first_steady_frame);
+    groups[i] = std::move(tables_[i]).finish(typical);
   }
   return groups;
 }

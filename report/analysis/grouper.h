@@ -19,11 +19,15 @@ class Grouper {
   // Without `exact_labels`, labels that differ only in a frame's number are one.
   Grouper(std::span<const Dimension> dimensions, bool exact_labels);
 
+  void sample_only(FrameRange frames) {
+    for (GroupTable& groups : tables_) groups.sample_only(frames);
+  }
+
   // `position` is the row's in its frame.
   void add(const Row& row, uint64_t position);
 
   // By dimension; frames are not grouped here.
-  std::array<std::vector<Group>, dimension_names.size()> finish(uint64_t first_steady_frame) &&;
+  std::array<std::vector<Group>, dimension_names.size()> finish(const TypicalFrame& typical) &&;
 
  private:
   struct KnownSite {

@@ -9,7 +9,7 @@
 
 #include "report/analysis/site.h"
 #include "report/analysis/statistics.h"
-#include "report/analysis/totals.h"
+#include "report/analysis/frames.h"
 
 namespace drawmeter::report {
 
@@ -37,10 +37,29 @@ struct Group {
   bool is_remainder = false;  // Holds the passes or draws that were too many to tell apart.
   Totals total;
 
-  // In a typical frame; 0 for what runs only in the warm-up.
-  Estimate frame_ns;
+  // In a typical frame of the phase; 0 for what is not in one.
+  double frame_ns = 0;
   double frame_events = 0;
-  double share = 0;  // Of the `frame_ns` of its whole dimension.
+  double share = 0;
+  Flags frame_flags = 0;
+  bool is_typical = false;
+  bool one_off = false;  // It is in too few frames to be typical, here or in another phase.
+
+  // Over all selected frames:
+  uint64_t frames = 0;  // That it is in.
+  uint64_t worst_frame = 0;
+  double worst_ns = 0;
+  std::optional<double> call_p95_ns;  // Only of a kernel whose calls each have a row.
+  Estimate usual_ns;                  // Its own median past the warm-up, spread over all frames.
+};
+
+// The frame that the figures of a table add up to.
+struct TypicalFrame {
+  std::span<const Frame> frames;  // Of the phase, past the warm-up.
+  double gpu_ns = 0;
+  bool is_mean = false;  // Of all frames; otherwise their median.
+  uint64_t first_after_warm_up = 0;
+  bool for_comparison = false;
 };
 
 using GroupId = uint32_t;
@@ -49,6 +68,9 @@ using GroupId = uint32_t;
 // not grow with frames times groups; a capture of up to 2,000 frames of 250 groups is kept whole.
 class GroupTable {
  public:
+  static bool keeps_all(size_t frames, size_t rows) { return frames <= max_frames && rows <= max_entries; }
+  void sample_only(FrameRange frames) { sampled_range_ = frames; }
+
   // The group with `group`'s key; `group` itself if there is none yet.
   GroupId find_or_add(Group group);
 
@@ -57,28 +79,46 @@ class GroupTable {
 
   void add(GroupId id, const Row& row) {
     groups_[id].total.add(row);
-    sample(id, row.frame, row.time_ns, row.events);
+    sample(id, row.frame, row.time_ns, row.events, row.flags);
+    if (row.shaders[static_cast<size_t>(Stage::cs)] != 0) note_call(id, row);
   }
 
   // For a caller that has added to the group's total itself.
-  void sample(GroupId id, uint64_t frame, double ns, uint64_t events);
+  void sample(GroupId id, uint64_t frame, double ns, uint64_t events, Flags flags);
 
-  // The groups, costliest in total first. Frames below `first_steady_frame` are the warm-up.
-  std::vector<Group> finish(uint64_t first_steady_frame) &&;
+  // The groups, costliest in total first.
+  std::vector<Group> finish(const TypicalFrame& typical) &&;
 
  private:
   struct Entry {
     GroupId group;
     float events;
     double ns;
+    Flags flags;
   };
   struct SampledFrame {
     uint64_t number;
     std::vector<Entry> entries;
   };
 
+  // What is kept beside each group while rows come.
+  struct Progress {
+    uint64_t first_frame = 0;
+    uint64_t frame = 0;
+    double frame_ns = 0;
+    uint32_t slot = 0;  // Where it last stood in its frame's entries.
+  };
+  struct Calls {
+    uint64_t count = 0;
+    std::vector<double> sample;
+  };
+
   void enter_frame(uint64_t frame);
-  void find_typical_figures(uint64_t first_steady_frame);
+  void note_call(GroupId id, const Row& row);
+  void sum_typical_frames(const TypicalFrame& typical);
+  void find_usual_times(uint64_t first_frame);
+
+  static constexpr size_t max_frames = 2000, max_entries = 500'000;
 
   std::vector<Group> groups_;
   std::unordered_map<uint64_t, GroupId> ids_;  // By the hash of the key.
@@ -88,7 +128,9 @@ class GroupTable {
   size_t entry_count_ = 0;
   std::optional<uint64_t> frame_;
   std::vector<Entry>* entries_ = nullptr;  // Of the current frame, if it is sampled.
-  std::vector<uint32_t> slots_;            // Where each group last stood in its frame's entries.
+  FrameRange sampled_range_;
+  std::vector<Progress> progress_;
+  std::unordered_map<GroupId, Calls> calls_;
 };
 
 }  // namespace drawmeter::report

@@ -118,12 +118,14 @@ std::vector<KeptFrame*> KeptFrames::in_order_of_interest(const Analysis& analysi
     const Frame& frame = analysis.frames[i];
     const auto kept = frames_.find(frame.number);
     if (kept == frames_.end() || kept->second.rows_seen != frame.total.rows) continue;
+    kept->second.gpu_ns = frame.gpu_ns;
     kept->second.period_ns = frame.period_ns.value_or(0);
-    (i < analysis.stats.warm_up_frames ? warm_up : steady).push_back(&kept->second);
+    (i < analysis.warm_up_frames ? warm_up : steady).push_back(&kept->second);
   }
   std::vector<KeptFrame*> order = most_interesting_first(steady);
   const FrameStats& stats = analysis.stats;
   const auto distance_from_median = [&](const KeptFrame* frame) {
+    if (!analysis.phases[analysis.phase].range.holds(frame->number)) return HUGE_VAL;
     const double period = stats.period ? std::abs(frame->period_ns - stats.period->median) : 0;
     return std::abs(frame->gpu_ns - stats.gpu.median) + period;
   };

@@ -73,7 +73,8 @@ void PassGrouper::close(const OpenPass& pass) {
   table_[id].total.add(pass.totals);
   // The rows of a tiled pass still add up to it.
   table_[id].total.flags &= ~flag::tiled;
-  table_.sample(id, pass.frame, pass.totals.ns, pass.totals.events);
+  table_.sample(id, pass.frame, pass.totals.ns, pass.totals.events,
+                pass.totals.flags & ~flag::tiled);
 }
 
 GroupId PassGrouper::add_group(const OpenPass& pass, const std::string& name, uint32_t ordinal) {

@@ -32,12 +32,6 @@ std::string without_frame_number(std::string_view label) {
   return std::string(label);
 }
 
-std::string_view take_label(std::string_view& path) {
-  const std::string_view label = path.substr(0, path.find(label_separator));
-  path.remove_prefix(std::min(path.size(), label.size() + label_separator.size()));
-  return label;
-}
-
 std::string flag_remark(Flags flags) {
   return flags & doubtful_flags ? fmt::format("({})", flag_words(flags & doubtful_flags)) : "";
 }

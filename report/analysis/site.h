@@ -29,11 +29,8 @@ inline const SharedSite no_site = share({});
 // Engines label each frame with its number. This turns "Frame 123 > sky" into "Frame N > sky".
 std::string without_frame_number(std::string_view label);
 
-// Takes the outermost label off `path`.
-std::string_view take_label(std::string_view& path);
-
 // The flags that put a time in doubt, and the same in brackets after a name, as in "(tiled)".
-inline constexpr Flags doubtful_flags = flag::tiled | flag::merged | flag::disjoint;
+inline constexpr Flags doubtful_flags = flag::tiled | flag::merged | flag::disjoint | flag::stalled;
 std::string flag_remark(Flags flags);
 
 }  // namespace drawmeter::report

@@ -17,7 +17,7 @@ Percentiles percentiles_of(std::vector<double> values) {
   if (values.empty()) return {};
   std::sort(values.begin(), values.end());
   const auto percentile = [&](size_t p) { return values[(values.size() * p + 99) / 100 - 1]; };
-  return {median(values), percentile(95), percentile(99), values.back()};
+  return {median(values), percentile(95), percentile(99), values.back(), std::accumulate(values.begin(), values.end(), 0.0) / values.size()};
 }
 
 double typical(std::span<const double> per_frame) {
@@ -29,7 +29,7 @@ double typical(std::span<const double> per_frame) {
   return median(std::move(present)) * share;
 }
 
-Estimate estimate_typical(std::span<const double> per_frame) {
+Estimate estimate(std::span<const double> per_frame, Statistic statistic) {
   // Neighbouring frames are alike, since load and clock rates change slowly. The spread between a
   // few long stretches shows the noise, where that between single frames would understate it.
   const size_t count = std::min<size_t>(per_frame.size(), 6);
@@ -37,11 +37,11 @@ Estimate estimate_typical(std::span<const double> per_frame) {
   for (size_t i = 0; i < count; ++i) {
     const size_t first = per_frame.size() * i / count;
     stretches.push_back(
-        typical(per_frame.subspan(first, per_frame.size() * (i + 1) / count - first)));
+        statistic(per_frame.subspan(first, per_frame.size() * (i + 1) / count - first)));
   }
-  Estimate estimate = estimate_mean(stretches);
-  estimate.value = typical(per_frame);
-  return estimate;
+  Estimate result = estimate_mean(stretches);
+  result.value = statistic(per_frame);
+  return result;
 }
 
 Estimate estimate_mean(std::span<const double> values) {

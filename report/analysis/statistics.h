@@ -15,6 +15,7 @@ struct Percentiles {
   double p95 = 0;  // By nearest rank, so each is a value that occurred.
   double p99 = 0;
   double worst = 0;
+  double mean = 0;
 };
 Percentiles percentiles_of(std::vector<double> values);
 
@@ -29,8 +30,9 @@ struct Estimate {
 // frames that are not 0, times their share of all. `per_frame` is in the order of time.
 double typical(std::span<const double> per_frame);
 
-// The same, with its noise.
-Estimate estimate_typical(std::span<const double> per_frame);
+// A statistic of `per_frame`, with its noise.
+using Statistic = double (*)(std::span<const double> per_frame);
+Estimate estimate(std::span<const double> per_frame, Statistic statistic);
 
 // The mean of `values`, with the variance of that mean.
 Estimate estimate_mean(std::span<const double> values);

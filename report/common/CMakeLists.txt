@@ -1,3 +1,8 @@
+find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
+find_library(UTF8PROC_LIBRARY NAMES libutf8proc.a utf8proc REQUIRED)
+
 drawmeter_module(drawmeter_report_common
   text.cpp)
-target_link_libraries(drawmeter_report_common PUBLIC drawmeter_format PRIVATE fmt::fmt-header-only)
+target_include_directories(drawmeter_report_common SYSTEM PRIVATE "${UTF8PROC_INCLUDE_DIR}")
+target_link_libraries(drawmeter_report_common PUBLIC drawmeter_format
+  PRIVATE fmt::fmt-header-only "${UTF8PROC_LIBRARY}")

@@ -1,22 +1,56 @@
 #include "report/common/text.h"
 
 #include <fmt/core.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 #include "base/text.h"
+#include "measure/format/csv.h"
 
 namespace drawmeter::report {
 namespace {
 
-bool is_continuation(char byte) { return (byte & 0xc0) == 0x80; }
+bool is_plain_ascii(std::string_view text) {
+  return std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~'; });
+}
 
-size_t offset_of_character(std::string_view text, size_t index) {
-  for (size_t offset = 0; offset < text.size(); ++offset) {
-    if (!is_continuation(text[offset]) && index-- == 0) return offset;
+struct Character {
+  std::string_view bytes;
+  utf8proc_int32_t code = 0;
+};
+
+Character take_character(std::string_view& text) {
+  utf8proc_int32_t code = 0;
+  const utf8proc_ssize_t size = utf8proc_iterate(
+      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
+  const Character character =
+      size > 0 ? Character{text.substr(0, size), code} : Character{text.substr(0, 1), 0xfffd};
+  text.remove_prefix(character.bytes.size());
+  return character;
+}
+
+// What a reader takes for one character, such as a letter with its accents, is never cut.
+struct Cut {
+  size_t offset;
+  size_t column;
+};
+
+std::vector<Cut> possible_cuts(std::string_view text) {
+  std::vector<Cut> cuts;
+  Cut here{};
+  utf8proc_int32_t last = 0, state = 0;
+  while (!text.empty()) {
+    const Character character = take_character(text);
+    if (utf8proc_grapheme_break_stateful(last, character.code, &state)) cuts.push_back(here);
+    last = character.code;
+    here.offset += character.bytes.size();
+    here.column += utf8proc_charwidth(character.code);
   }
-  return text.size();
+  cuts.push_back(here);
+  return cuts;
 }
 
 std::string three_digits(double value) {
@@ -26,32 +60,40 @@ std::string three_digits(double value) {
 
 }  // namespace
 
-std::string printable(std::string_view text) {
-  if (std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~'; })) {
-    return std::string(text);
-  }
+std::string one_line(std::string_view text) {
+  return is_plain_ascii(text) ? std::string(text) : valid_line(text, "\ufffd");
+}
+
+std::string with_controls_shown(std::string_view text) {
+  if (is_plain_ascii(text)) return std::string(text);
   std::string result;
+  bool may_join = false;
   while (!text.empty()) {
-    const size_t length = character_length(text);
-    const std::string_view character = text.substr(0, length);
-    result += length == 0 ? "\ufffd" : is_control(character) ? " " : character;
-    text.remove_prefix(std::max<size_t>(length, 1));
+    const auto [bytes, code] = take_character(text);
+    const bool is_format = utf8proc_category(code) == UTF8PROC_CATEGORY_CF;
+    // The two joiners are part of the spelling of emoji, Persian and the scripts of India.
+    const bool joins = may_join && (code == 0x200c || code == 0x200d);
+    result += is_format && !joins ? fmt::format("<U+{:04X}>", code) : std::string(bytes);
+    may_join = bytes.size() > 1 && !is_format;
   }
   return result;
 }
 
+std::string printable(std::string_view text) { return with_controls_shown(one_line(text)); }
+
 size_t text_width(std::string_view text) {
-  return text.size() - std::count_if(text.begin(), text.end(), is_continuation);
+  return is_plain_ascii(text) ? text.size() : possible_cuts(text).back().column;
 }
 
 std::string shortened(std::string_view text, size_t width) {
   constexpr std::string_view dots = "...";
   const size_t length = text_width(text);
   if (length <= width || width <= dots.size()) return std::string(text);
-  const size_t head = (width - dots.size()) / 3;
-  const size_t tail = width - dots.size() - head;
-  return fmt::format("{}{}{}", text.substr(0, offset_of_character(text, head)), dots,
-                     text.substr(offset_of_character(text, length - tail)));
+  const size_t room = width - dots.size();
+  const std::vector<Cut> cuts = possible_cuts(text);
+  const Cut head = *std::prev(std::ranges::upper_bound(cuts, room / 3, {}, &Cut::column));
+  const Cut tail = *std::ranges::lower_bound(cuts, length - (room - head.column), {}, &Cut::column);
+  return fmt::format("{}{}{}", text.substr(0, head.offset), dots, text.substr(tail.offset));
 }
 
 std::string wrapped(std::string_view text, size_t width, std::string_view indent) {
@@ -71,6 +113,28 @@ std::string wrapped(std::string_view text, size_t width, std::string_view indent
     column += text_width(word);
   }
   return result;
+}
+
+std::string shell_quoted(std::string_view argument) {
+  const auto is_plain = [](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
+           std::string_view("%+,-./:=@_").find(c) != std::string_view::npos;
+  };
+  // In zsh a leading = looks up a program.
+  if (!argument.empty() && argument[0] != '=' && std::all_of(argument.begin(), argument.end(), is_plain)) {
+    return std::string(argument);
+  }
+  // What cannot be shown is given by its bytes, in the one kind of quotes that has escapes.
+  const bool needs_escapes = printable(argument) != argument;
+  std::string quoted = needs_escapes ? "$'" : "'";
+  for (const char c : argument) {
+    if (needs_escapes && !is_plain(c)) {
+      quoted += fmt::format("\\{:03o}", static_cast<uint8_t>(c));
+    } else {
+      quoted += c == '\'' ? "'\\''" : std::string(1, c);
+    }
+  }
+  return quoted + '\'';
 }
 
 void append_part(std::string& text, std::string_view separator, std::string_view part) {

@@ -7,17 +7,26 @@
 
 namespace drawmeter::report {
 
-// Valid UTF-8 with no control character: a capture's text must not steer a terminal.
+// Valid UTF-8, with a space for each control character. Keys are made of such text.
+std::string one_line(std::string_view text);
+
+// With `<U+202E>` and the like for the invisible characters that reorder or hide text.
+std::string with_controls_shown(std::string_view text);
+
+// Both of those: a capture's text must not steer a terminal.
 std::string printable(std::string_view text);
 
-// In characters.
+// In a terminal's columns: a wide character takes two, and a combining one none.
 size_t text_width(std::string_view text);
 
-// At most `width` characters. The middle goes, since a label's path says most at its ends.
+// At most `width` columns. The middle goes, since a label's path says most at its ends.
 std::string shortened(std::string_view text, size_t width);
 
 // Lines of at most `width`, where the words allow; all but the first start with `indent`.
 std::string wrapped(std::string_view text, size_t width, std::string_view indent);
+
+// One argument of a command that is suggested to the user, fit to be pasted into a shell.
+std::string shell_quoted(std::string_view argument);
 
 // Appends `part`, after `separator` unless it is the first. An empty part is left out.
 void append_part(std::string& text, std::string_view separator, std::string_view part);

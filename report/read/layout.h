@@ -34,6 +34,7 @@ struct Layout {
 
   char separator = ',';
   char decimal_mark = '.';
+  bool in_nanoseconds = false;  // `idle_us` and `time_us` stand for `idle_ns` and `time_ns`.
   size_t width = 0;      // Cells in a row.
   size_t min_width = 0;  // Spreadsheets may leave out the empty cells at a row's end.
   std::array<size_t, column_names.size()> positions{};
@@ -47,8 +48,8 @@ struct Layout {
 // The layout that `line` is the header of, if it is one. Throws if the header cannot be used.
 std::optional<Layout> layout_of_header(std::string_view line);
 
-// The layouts of rows that come with no header, as INTEL_MEASURE's do on stderr. Widest first.
-std::vector<Layout> headerless_layouts();
+// The layout whose shape the row `line` has, for rows that come with no header.
+std::optional<Layout> layout_of_shape(std::string_view line);
 
 // The decimal mark that the times in `lines` show.
 char find_decimal_mark(const Layout& layout, std::string_view lines);

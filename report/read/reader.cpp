@@ -12,6 +12,7 @@
 #include "report/common/user_error.h"
 #include "report/read/counters.h"
 #include "report/read/numbers.h"
+#include "report/read/quoted_breaks.h"
 
 namespace drawmeter::report {
 namespace {
@@ -48,17 +49,19 @@ class OrderedCommit {
   std::atomic<bool> failed_ = false;
 };
 
-std::optional<Layout> layout_of_row(std::string_view line) {
-  static const std::vector<Layout> layouts = headerless_layouts();
+std::optional<Layout> layout_of_row(std::string_view line, std::string_view later_lines) {
+  std::optional<Layout> layout = layout_of_shape(line);
+  if (!layout) return std::nullopt;
+  // A row that has lost its first cell has the shape of an older layout.
+  const std::optional<Layout> next = layout_of_shape(take_line(later_lines).substr(0, longest_line));
+  if (next && next->position(Column::vs) > layout->position(Column::vs)) return std::nullopt;
   const std::string ended = fmt::format("{}\n", line);
-  for (const Layout& layout : layouts) {
-    if (!RowParser(layout, std::nullopt).parse(ended).rows.empty()) return layout;
-  }
-  return std::nullopt;
+  if (RowParser(*layout, std::nullopt).parse(ended).rows.empty()) return std::nullopt;
+  return layout;
 }
 
 constexpr std::string_view skip_reasons[] = {"of other text", "repeating the header",
-                                             "with a broken row", "with a torn last row"};
+                                             "with a broken row", "with a torn last row", "with a run of NULs"};
 
 }  // namespace
 
@@ -97,8 +100,8 @@ Layout Reader::find_layout() {
       if (line.size() > longest_line) fail(long_line_problem);
       if (std::optional<Layout> layout = layout_at(line, from_line, rest)) return *layout;
       if (line.find_first_not_of(" ,;\t") == std::string_view::npos) continue;
-      SkippedLines& skipped = skips_[static_cast<size_t>(Skip::other_text)];
-      if (skipped.count++ == 0) skipped.first_line = lines_;
+      skip(after_nuls(line) == line ? Skip::other_text : Skip::nuls);
+      lines_ += std::ranges::count(line, quoted_break);
     }
   }
   if (lines_ == 0) throw UserError(name_ + " is empty; give a capture from `drawmeter run`");
@@ -114,21 +117,28 @@ std::optional<Layout> Reader::layout_at(std::string_view line, std::string_view 
                                         std::string_view after_line) {
   std::optional<Layout> layout;
   try {
-    layout = layout_of_header(line);
+    layout = layout_of_header(after_nuls(line));
   } catch (const UserError& error) {
     fail(error.what());
   }
   if (layout) {
     layout->decimal_mark = find_decimal_mark(*layout, after_line);
+    if (after_nuls(line) != line) skip(Skip::nuls);
+    lines_ += std::ranges::count(line, quoted_break);
     blocks_.put_back(after_line);
-  } else if (line.find(",0x") != std::string_view::npos && (layout = layout_of_row(line))) {
+  } else if ((layout = layout_of_row(after_nuls(line), after_line))) {
     --lines_;
     blocks_.put_back(from_line);
   }
   return layout;
 }
 
-void Reader::read(FrameRange frames, const Sink& sink) {
+void Reader::skip(Skip why) {
+  SkippedLines& skipped = skips_[static_cast<size_t>(why)];
+  if (skipped.count++ == 0) skipped.first_line = lines_;
+}
+
+void Reader::read(FrameRange frames, const Sink& sink, bool with_unselected) {
   std::mutex input_mutex;
   uint64_t blocks_taken = 0;
   OrderedCommit commits;
@@ -143,7 +153,7 @@ void Reader::read(FrameRange frames, const Sink& sink) {
         input.unlock();
         if (!more) return commits.commit(index, [] {});
         ParsedBlock& parsed = parser.parse(block);
-        commits.commit(index, [&] { deliver(parsed, frames, sink); });
+        commits.commit(index, [&] { deliver(parsed, frames, sink, with_unselected); });
       } catch (...) {
         commits.commit(index, [] { throw; });
       }
@@ -162,7 +172,7 @@ void Reader::read(FrameRange frames, const Sink& sink) {
 }
 
 void Reader::check_for_rows() {
-  for (const Skip why : {Skip::broken_row, Skip::other_text}) {
+  for (const Skip why : {Skip::broken_row, Skip::other_text, Skip::nuls}) {
     const SkippedLines& skipped = skips_[static_cast<size_t>(why)];
     if (rows_ > 0 || skipped.count == 0) continue;
     lines_ = skipped.first_line;
@@ -174,7 +184,7 @@ void Reader::check_for_rows() {
   }
 }
 
-void Reader::deliver(ParsedBlock& parsed, FrameRange frames, const Sink& sink) {
+void Reader::deliver(ParsedBlock& parsed, FrameRange frames, const Sink& sink, bool with_unselected) {
   for (size_t i = 0; i < skips_.size(); ++i) {
     if (skips_[i].count == 0) skips_[i].first_line = lines_ + parsed.skips[i].first_line;
     skips_[i].count += parsed.skips[i].count;
@@ -193,13 +203,14 @@ void Reader::deliver(ParsedBlock& parsed, FrameRange frames, const Sink& sink) {
                     "commas, save the file with semicolons between cells",
                     layout_.width));
   }
+  labels_.fold(parsed.rows);
   timeline_.place(parsed.rows);
   std::erase_if(parsed.rows, [&](const Row& row) {
     frames_seen_ = {std::min(frames_seen_.first, row.frame),
                     std::max(frames_seen_.last, row.frame)};
-    return !frames.holds(row.frame);
+    rows_selected_ += frames.holds(row.frame);
+    return !with_unselected && !frames.holds(row.frame);
   });
-  rows_selected_ += parsed.rows.size();
   sink(parsed.rows);
 }
 
@@ -237,6 +248,11 @@ std::vector<std::string> Reader::warnings() const {
   }
   warn_if(!skips.empty(),
           fmt::format("Skipped {}: {}.", format_count(skipped_lines(), "line"), skips));
+  warn_if(blocks_.nul_bytes() > 0,
+          fmt::format("The file has {} in place of rows, as when a second process truncates it; "
+                      "give each process a file of its own.",
+                      format_count(blocks_.nul_bytes(), "NUL byte")));
+  if (const std::optional<std::string> folded = labels_.warning()) warnings.push_back(*folded);
   warn_if(mesa_dropped_rows_,
           "INTEL_MEASURE warns that it dropped rows; raise its `batch_size` or `buffer_size`.");
   warn_if(blocks_.stream().cut_short(),

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "report/read/blocks.h"
+#include "report/read/label_folder.h"
 #include "report/read/layout.h"
 #include "report/read/row_parser.h"
 #include "report/read/sidecar.h"
@@ -36,7 +37,7 @@ class Reader {
 
   // Calls `sink` for one run of rows at a time, though not always on the same thread.
   // Throws if the range holds none of the capture's frames.
-  void read(FrameRange frames, const Sink& sink);
+  void read(FrameRange frames, const Sink& sink, bool with_unselected = false);
 
   const std::string& name() const { return name_; }
   const Layout& layout() const { return layout_; }
@@ -55,7 +56,8 @@ class Reader {
   Layout find_layout();
   std::optional<Layout> layout_at(std::string_view line, std::string_view from_line,
                                   std::string_view after_line);
-  void deliver(ParsedBlock& parsed, FrameRange frames, const Sink& sink);
+  void deliver(ParsedBlock& parsed, FrameRange frames, const Sink& sink, bool with_unselected);
+  void skip(Skip why);
   void check_for_rows();
   [[noreturn]] void fail(std::string_view problem) const;
 
@@ -69,6 +71,7 @@ class Reader {
   FrameRange frames_seen_{UINT64_MAX, 0};
   Skips skips_{};
   bool mesa_dropped_rows_ = false;
+  LabelFolder labels_;
   Layout layout_;
   Timeline timeline_;
 };

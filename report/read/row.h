@@ -1,6 +1,7 @@
 // One row of a capture, as it is read.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -31,6 +32,7 @@ struct Row {
   uint32_t queue = 0;
   Flags flags = 0;
   bool has_ticks = false;  // False where the columns are missing, or a spreadsheet rounded them.
+  bool has_shader_columns = true;
   uint64_t start_ticks = 0;
   uint64_t end_ticks = 0;
   double idle_ns = 0;
@@ -45,6 +47,15 @@ struct Row {
   std::string_view target;
   std::span<const double> counters;  // NaN for an empty cell.
 };
+
+Identity identity_of(const Row& row);
+
+// Takes the outermost label off `path`.
+inline std::string_view take_label(std::string_view& path) {
+  const std::string_view label = path.substr(0, path.find(label_separator));
+  path.remove_prefix(std::min(path.size(), label.size() + label_separator.size()));
+  return label;
+}
 
 inline bool is_pass_edge(std::string_view type) {
   return type == pass_begin_type || type == pass_end_type;

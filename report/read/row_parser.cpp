@@ -1,16 +1,16 @@
 #include "report/read/row_parser.h"
 
 #include <fmt/core.h>
-#include <xxhash.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "measure/format/cell_text.h"
+#include "measure/format/csv.h"
 #include "report/common/text.h"
 #include "report/common/user_error.h"
 #include "report/read/blocks.h"
 #include "report/read/numbers.h"
+#include "report/read/quoted_breaks.h"
 
 namespace drawmeter::report {
 namespace {
@@ -30,15 +30,6 @@ Flags flags_in(std::string_view cell) {
   return flags;
 }
 
-Identity identity_of(const Row& row) {
-  const auto hash = [](const auto& items) {
-    return XXH3_64bits(std::data(items), std::size(items) * sizeof items[0]);
-  };
-  const uint64_t parts[] = {hash(row.shaders), hash(row.type), hash(row.label), hash(row.name),
-                            hash(row.target)};
-  return {parts[0], parts[1], parts[2], hash(parts)};
-}
-
 }  // namespace
 
 ParsedBlock& RowParser::parse(std::string_view block) {
@@ -46,17 +37,25 @@ ParsedBlock& RowParser::parse(std::string_view block) {
   parsed_ = {.rows = std::move(parsed_.rows)};
   counters_.clear();
   splitter_.clear();
+  // What is rare is sought once in the block, and not in each line.
+  const auto has = [](std::string_view text, char c) { return text.find(c) != text.npos; };
+  const bool has_nuls = has(block, '\0'), has_breaks = has(block, quoted_break);
+  has_guards_ = has(block, '\'');
   try {
     for (std::string_view rest = block; !rest.empty();) {
       const std::string_view earlier = block.substr(0, block.size() - rest.size());
       const std::string_view line = take_line(rest);
       ++parsed_.lines;
       if (line.size() > longest_line) throw UserError(long_line_problem);
-      if (rest.empty() && !block.ends_with('\n')) {
-        parse_unended_line(line, earlier);
-      } else {
+      const bool is_ended = !rest.empty() || block.ends_with('\n');
+      if (has_nuls && has(line, '\0')) {
+        parse_line_with_nuls(line, is_ended);
+      } else if (is_ended) {
         parse_line(line);
+      } else {
+        parse_unended_line(line, earlier);
       }
+      if (has_breaks) parsed_.lines += std::ranges::count(line, quoted_break);
     }
   } catch (const UserError& error) {
     parsed_.problem = error.what();
@@ -78,6 +77,20 @@ void RowParser::parse_line(std::string_view line) {
   skip_line(line);
 }
 
+// What stands before the NULs has lost its end. What follows is a row if it has not lost its start.
+void RowParser::parse_line_with_nuls(std::string_view line, bool is_ended) {
+  skip(Skip::nuls);
+  cells_ = splitter_.split(after_nuls(line));
+  if (!is_ended || !fit_cells() || cells_.size() < layout_.width) return;
+  if (cell(Column::draw_start).size() < cell(Column::draw_end).size()) return;
+  const size_t counters = counters_.size();
+  try {
+    if (Row row; read_row(row)) parsed_.rows.push_back(row);
+  } catch (const UserError&) {
+    counters_.resize(counters);
+  }
+}
+
 // A last line with no ending is torn, or else an editor left the ending out.
 void RowParser::parse_unended_line(std::string_view line, std::string_view earlier) {
   if (is_blank(line) || line == "\x1a") return;
@@ -96,6 +109,7 @@ bool RowParser::looks_complete(std::string_view line, std::string_view earlier) 
   if (resaved || line.ends_with('"')) return true;
   const std::string_view last = cells_.back();
   if (layout_.is_last(Column::time_us)) {
+    if (layout_.in_nanoseconds) return false;  // An integer that was cut looks whole.
     const bool others_have_three =
         earlier.empty() || has_three_decimals(earlier.substr(0, earlier.size() - 1), '.');
     return has_three_decimals(last, '.') || !others_have_three;
@@ -117,7 +131,7 @@ bool RowParser::fit_cells() {
 // Mesa prints its last two columns in the program's locale, so 0,417,50,000 may be two numbers.
 bool RowParser::rejoin_split_decimals() {
   const size_t idle = layout_.width - 2;
-  if (cells_.size() != layout_.width + 2 || !layout_.is_last(Column::time_us) ||
+  if (cells_.size() != layout_.width + 2 || layout_.in_nanoseconds || !layout_.is_last(Column::time_us) ||
       layout_.position(Column::idle_us) != idle) {
     return false;
   }
@@ -138,7 +152,8 @@ void RowParser::skip_line(std::string_view line) {
     return;
   }
   if (const std::optional<Layout> other = layout_of_header(line)) {
-    if (other->positions != layout_.positions || other->counters != layout_.counters) {
+    if (other->positions != layout_.positions || other->counters != layout_.counters ||
+ other->in_nanoseconds != layout_.in_nanoseconds) {
       throw UserError("a second header has other columns; keep each capture in a file of its own");
     }
     return skip(Skip::header);
@@ -179,7 +194,8 @@ bool RowParser::read_row(Row& row) {
   return true;
 }
 
-void RowParser::read_site(Row& row) const {
+void RowParser::read_site(Row& row) {
+  row.has_shader_columns = layout_.has(Column::vs) && layout_.has(Column::fs);
   for (size_t i = 0; i < row.shaders.size(); ++i) {
     row.shaders[i] = hex(static_cast<Column>(static_cast<size_t>(Column::vs) + i));
   }
@@ -224,14 +240,12 @@ inline std::string_view RowParser::cell(Column column) const {
   return position < cells_.size() ? cells_[position] : std::string_view("");
 }
 
-inline std::string_view RowParser::text(Column column) const {
+inline std::string_view RowParser::text(Column column) {
   std::string_view value = cell(column);
   if (value.empty()) return value;
   if (value.front() == ' ' || value.back() == ' ') value = trim_cell(value);
-  // The writer guards what a spreadsheet would take for a formula.
-  const bool guarded = value.size() > 1 && value[0] == '\'' &&
-                       formula_starts.find(value[1]) != std::string_view::npos;
-  return value.substr(guarded);
+  if (!has_guards_ || value.find('\'') == std::string_view::npos) return value;
+  return splitter_.keep(without_formula_guards(value));
 }
 
 inline uint64_t RowParser::integer(Column column, uint64_t fallback) const {
@@ -251,12 +265,16 @@ inline uint64_t RowParser::hex(Column column) const {
 
 double RowParser::nanoseconds(Column column) const {
   const std::optional<double> time = read_microseconds(cell(column), layout_.decimal_mark);
-  if (!time) fail_on_cell(column, "a number of microseconds");
-  return *time;
+  if (!time) {
+    fail_on_cell(column, layout_.in_nanoseconds ? "a number of nanoseconds" : "a number of microseconds");
+  }
+  return layout_.in_nanoseconds ? std::round(*time / 1000) : *time;
 }
 
 void RowParser::fail_on_cell(Column column, std::string_view expected) const {
-  fail_on_cell(column_names[static_cast<size_t>(column)], cell(column), expected);
+  std::string name(column_names[static_cast<size_t>(column)]);
+  if (layout_.in_nanoseconds && name.ends_with("_us")) name.replace(name.size() - 2, 2, "ns");
+  fail_on_cell(name, cell(column), expected);
 }
 
 void RowParser::fail_on_cell(std::string_view column, std::string_view value,

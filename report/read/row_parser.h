@@ -14,13 +14,13 @@
 namespace drawmeter::report {
 
 // Why a line gave no row.
-enum class Skip : uint8_t { other_text, header, broken_row, torn_end };
+enum class Skip : uint8_t { other_text, header, broken_row, torn_end, nuls };
 
 struct SkippedLines {
   uint64_t count = 0;
   uint64_t first_line = 0;
 };
-using Skips = std::array<SkippedLines, 4>;  // By Skip.
+using Skips = std::array<SkippedLines, 5>;  // By Skip.
 
 struct ParsedBlock {
   std::vector<Row> rows;
@@ -41,6 +41,7 @@ class RowParser {
 
  private:
   void parse_line(std::string_view line);
+  void parse_line_with_nuls(std::string_view line, bool is_ended);
   void parse_unended_line(std::string_view line, std::string_view earlier);
   bool looks_complete(std::string_view line, std::string_view earlier);
   bool fit_cells();
@@ -50,10 +51,10 @@ class RowParser {
 
   bool read_row(Row& row);
   bool read_ticks(Row& row) const;
-  void read_site(Row& row) const;
+  void read_site(Row& row);
   void read_counters();
   std::string_view cell(Column column) const;
-  std::string_view text(Column column) const;
+  std::string_view text(Column column);
   uint64_t integer(Column column, uint64_t fallback) const;
   uint64_t hex(Column column) const;
   double nanoseconds(Column column) const;
@@ -63,6 +64,7 @@ class RowParser {
 
   const Layout& layout_;
   std::optional<bool> complete_;
+  bool has_guards_ = false;  // Whether the block may have text that is guarded as a formula.
   CellSplitter splitter_;
   std::span<const std::string_view> cells_;
   std::vector<std::string_view> rejoined_;

@@ -49,6 +49,17 @@ Sidecar sidecar_of(const Json& json) {
                   .mode = text_of(member(json, "mode")),
                   .program = text_of(member(program, "name")),
                   .pid = whole_of(member(program, "pid"))};
+  std::string kind = text_of(member(json, "frame_kind"));
+  sidecar.says_frame_kind = !kind.empty();
+  if (const auto boundary = sidecar.option("boundary"); boundary && kind.empty()) {
+    kind = boundary->ends_with('s') ? "time" : *boundary;
+  }
+  for (size_t i = 0; i < std::size(frame_kind_names); ++i) {
+    if (kind == frame_kind_names[i]) sidecar.frame_kind = static_cast<FrameKind>(i);
+  }
+  for (const Json& run : member(json, "frame_windows")) {
+    sidecar.frame_windows[whole_of(member(run, "first_frame"))] = text_of(member(run, "windows"));
+  }
   if (json.contains("rows")) sidecar.rows = whole_of(json["rows"]);
   for (const auto& reason : member(json, "unmeasured").items()) {
     const uint64_t events = whole_of(reason.value());
@@ -68,6 +79,14 @@ Sidecar sidecar_of(const Json& json) {
 }
 
 }  // namespace
+
+uint32_t Sidecar::window_of(uint64_t frame) const {
+  constexpr std::string_view digits = "0123456789abcdefghijklmnopqrstuvwxyz";
+  const auto after = frame_windows.upper_bound(frame);
+  if (after == frame_windows.begin()) return 0;
+  const auto& [first, windows] = *std::prev(after);
+  return frame - first < windows.size() ? std::min(digits.find(windows[frame - first]), digits.size()) : digits.size();
+}
 
 std::optional<std::string> Sidecar::option(std::string_view name) const {
   const std::string list = fmt::format(",{},", options);

@@ -29,17 +29,26 @@ struct Counter {
   bool additive = true;  // If not, it is a ratio or a level, and is averaged over time.
 };
 
+// What ended most frames.
+enum class FrameKind : uint8_t { unknown, present, marked, submit, time };
+inline constexpr std::string_view frame_kind_names[] = {"unknown", "present", "marked", "submit", "time"};
+
 struct Sidecar {
   bool complete = false;
   std::optional<uint64_t> rows;
   std::map<std::string, uint64_t> unmeasured;
   std::string options;
   std::string mode;
+  FrameKind frame_kind = FrameKind::unknown;
+  bool says_frame_kind = false;  // Older ones do not, though their options may tell.
+  std::map<uint64_t, std::string> frame_windows;  // By first frame, a character for each frame.
   std::string program;
   uint64_t pid = 0;
   std::map<uint32_t, QueueInfo> queues;
   std::map<std::string, Counter> counters;
 
+  // The window whose present ended the frame.
+  uint32_t window_of(uint64_t frame) const;
   // The value of `NAME=VALUE` among the options; empty for a bare `NAME`.
   std::optional<std::string> option(std::string_view name) const;
 };

@@ -5,6 +5,9 @@
 #include "base/json_writer.h"
 #include "report/common/text.h"
 
+#include "report/analysis/findings.h"
+
+
 namespace drawmeter::report {
 namespace {
 
@@ -17,15 +20,9 @@ std::string_view status_of(const GroupChange& group) {
   return !group.base ? "appeared" : !group.changed ? "vanished" : status_of(group.change);
 }
 
-// The ends of the interval, as percentages of the base. No time can fall by more than all of it.
-double low_percent(const Change& c) {
-  return std::max(-100.0, c.percent_of_base(c.difference_ns() - c.margin_ns));
-}
-double high_percent(const Change& c) { return c.percent_of_base(c.difference_ns() + c.margin_ns); }
-
 std::string format_interval(const Change& change) {
   if (std::isinf(change.margin_ns) || change.base_ns == 0) return "-";
-  return fmt::format("{:+.1f}% to {:+.1f}%", low_percent(change), high_percent(change));
+  return fmt::format("{:+.1f}% to {:+.1f}%", change.low_percent(), change.high_percent());
 }
 
 Table::Line change_line(const Change& change, std::string_view status, std::string name) {
@@ -65,7 +62,7 @@ void add_changes(Table& table, const Comparison& comparison, size_t index) {
   if (groups.empty() || (groups.size() == 1 && groups[0].latest().key.empty())) return;
   std::vector<const GroupChange*> listed;
   for (const GroupChange& group : groups) {
-    if (is_worth_listing(group, comparison.gpu)) listed.push_back(&group);
+    if (is_worth_listing(group, comparison.by(Judge::mean))) listed.push_back(&group);
   }
   std::string title = fmt::format("{}: {} of {} changed", title_of(compared_dimensions[index]),
                                   with_commas(listed.size()), with_commas(groups.size()));
@@ -80,27 +77,7 @@ std::string describe_side(std::string_view role, const Side& side) {
   size_t frames = 0;
   for (const Analysis& capture : side.captures) frames += capture.frames.size();
   return fmt::format("{} {} ({}, {})\n", role, side.name,
-                     format_count(side.captures.size(), "capture"), format_count(frames, "frame"));
-}
-
-std::string describe_outcome(const Comparison& comparison, std::optional<double> limit) {
-  const Change& gpu = comparison.gpu;
-  std::string text = fmt::format("GPU time per frame changed by {:+.1f}%, ", gpu.percent());
-  if (std::isinf(gpu.margin_ns)) {
-    return text + "but one frame cannot show whether that is noise: capture more.";
-  }
-  text += gpu.is_beyond_noise() ? "which is beyond noise" : "which is within noise";
-  if (!limit) return text + '.';
-  if (comparison.exceeds(*limit)) {
-    return fmt::format("Regression: {} and above the limit of {}%.", text, *limit);
-  }
-  if (gpu.is_beyond_noise() || high_percent(gpu) <= *limit) {
-    return fmt::format("Passed: {}; the limit is {}%.", text, *limit);
-  }
-  return fmt::format(
-      "Passed: {}{} the limit of {}%. The noise could hide a rise of {:.1f}%: more captures, or a "
-      "steadier machine, would tell.",
-      text, gpu.percent() > *limit ? ", though above" : " and below", *limit, high_percent(gpu));
+                     format_count(side.captures.size(), "capture"), format_count(frames, frame_noun(side.captures[0])));
 }
 
 void write_change(JsonWriter& json, const Change& change, std::string_view status) {
@@ -129,11 +106,16 @@ std::string diff_text(const Comparison& comparison, std::optional<double> limit,
                       const Screen& screen) {
   Table table;
   table.add({.figures = {"base", "new", "change", "", "95% interval", ""},
-             .name = "Per frame",
+             .name = comparison.match.empty() ? "" : fmt::format("Of what matches '{}'", comparison.match),
              .style = Style::bold});
-  table.add(change_line(comparison.gpu, status_of(comparison.gpu), "GPU time"));
+  for (const Judge judge : {Judge::median, Judge::mean, Judge::p95, Judge::p99, Judge::total}) {
+    const bool is_judged = judge == comparison.judge;
+    if (!is_judged && (judge == Judge::p99 || (judge == Judge::median && comparison.frameless))) continue;
+    const std::string name = judge == Judge::total ? "GPU time, total" : fmt::format("GPU time per {}, {}", comparison.frameless ? "submit" : "frame", name_of(judge));
+    table.add(change_line(comparison.by(judge), status_of(comparison.by(judge)), name));
+  }
   if (comparison.period) {
-    table.add(change_line(*comparison.period, status_of(*comparison.period), "Frame period"));
+    table.add(change_line(*comparison.period, status_of(*comparison.period), "Frame period, median"));
   }
   for (size_t i = 0; i < comparison.groups.size(); ++i) add_changes(table, comparison, i);
 
@@ -146,16 +128,28 @@ std::string diff_text(const Comparison& comparison, std::optional<double> limit,
     warnings += screen.paragraph(Style::yellow, "! " + warning, "  ");
   }
   append_part(text, "\n", warnings);
-  append_part(text, "\n", screen.paragraph(Style::bold, describe_outcome(comparison, limit)));
-  return text;
+  text += '\n';
+  if (!comparison.judge_was_given) {
+    text += screen.paragraph(Style::plain, fmt::format("The {} is judged, since {}; `--judge` chooses another.", name_of(comparison.judge), comparison.why_that_judge));
+  }
+  return text + screen.paragraph(Style::bold, verdict_on(comparison, limit).sentence);
 }
 
 std::string diff_json(const Comparison& comparison, std::optional<double> limit) {
   JsonWriter json(2);
   json.object([&] {
-    json.set("regression", limit && comparison.exceeds(*limit));
+    constexpr std::string_view outcomes[] = {"passed", "cannot tell", "regression", "cannot judge"};
+    const Verdict verdict = verdict_on(comparison, limit);
+    json.set("regression", verdict.outcome == Outcome::regression);
+    if (limit) json.set("outcome", outcomes[static_cast<size_t>(verdict.outcome)]);
+    json.set("verdict", verdict.sentence);
+    json.set("judge", name_of(comparison.judge));
     json.set("paired", comparison.is_paired);
-    json.key("gpu").object([&] { write_change(json, comparison.gpu, status_of(comparison.gpu)); });
+    json.key("gpu").object([&] { write_change(json, comparison.gpu(), status_of(comparison.gpu())); });
+    for (size_t i = 0; i < judge_names.size(); ++i) {
+      const Change& change = comparison.changes[i];
+      json.key(judge_names[i]).object([&] { write_change(json, change, status_of(change)); });
+    }
     if (const std::optional<Change>& period = comparison.period) {
       json.key("period").object([&] { write_change(json, *period, status_of(*period)); });
     }

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "report/analysis/comparison.h"
+#include "report/analysis/gate.h"
 #include "report/write/table.h"
 
 namespace drawmeter::report {

@@ -142,7 +142,7 @@ std::vector<const Frame*> frames_to_chart(const Analysis& analysis) {
   for (size_t first = 0; first < frames.size(); first += stretch) {
     const auto part = std::span(frames).subspan(first, std::min(stretch, frames.size() - first));
     chosen.insert(&*std::max_element(part.begin(), part.end(),
-                                     [](auto& a, auto& b) { return a.total.ns < b.total.ns; }));
+                                     [](auto& a, auto& b) { return a.gpu_ns < b.gpu_ns; }));
     chosen.insert(&*std::max_element(part.begin(), part.end(),
                                      [](auto& a, auto& b) { return a.period_ns < b.period_ns; }));
   }
@@ -159,7 +159,7 @@ void write_charts(JsonWriter& json, const Analysis& analysis,
   };
   json.key("chart").object([&] {
     series("frames", [](const Frame& frame) { return frame.number; });
-    series("gpu_us", [](const Frame& frame) { return to_us(frame.total.ns); });
+    series("gpu_us", [](const Frame& frame) { return to_us(frame.gpu_ns); });
     series("period_us", [](const Frame& frame) { return to_us(frame.period_ns.value_or(NAN)); });
   });
   json.key("counter_charts").list([&] {
@@ -178,7 +178,7 @@ void write_charts(JsonWriter& json, const Analysis& analysis,
 // Takes the costliest by both measures in turn, since the page sorts by either.
 void write_table(JsonWriter& json, const Analysis& analysis, Dimension dimension) {
   const std::vector<Group>& by_total = analysis.by(dimension);
-  const std::vector<const Group*> by_frame = analysis.by_typical_cost(dimension);
+  const std::vector<const Group*> by_frame = analysis.sorted(dimension, Order::frame);
   const size_t end = json.text().size() + bytes_per_table;
   std::set<const Group*> written;
   json.object([&] {
@@ -204,7 +204,13 @@ std::string html_report(const Analysis& analysis, KeptFrames& kept) {
     json.key("heading").list([&] {
       for (const std::string& line : describe_capture(analysis)) json.value(line);
     });
+    json.set("frame_noun", frame_noun(analysis));
+    json.set("scope", describe_scope(analysis));
+    json.key("phase_lines").list([&] {
+      for (size_t i = 0; analysis.phases.size() > 1 && i < analysis.phases.size(); ++i) json.value(describe_phase(analysis, i));
+    });
     json.key("verdicts").list([&] {
+      if (analysis.frames.empty()) return;
       json.value(describe_bottleneck(analysis));
       json.value(describe_costliest(analysis));
     });

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "report/analysis/findings.h"
+#include "report/analysis/notes.h"
 #include "report/common/text.h"
+
+#include "report/analysis/findings.h"
+
 
 namespace drawmeter::report {
 namespace {
@@ -18,6 +21,7 @@ void write_percentiles(JsonWriter& json, std::string_view name,
   if (!spread) return json.set(name, std::optional<double>());
   json.key(name).object([&] {
     json.set("median", to_us(spread->median));
+    json.set("mean", to_us(spread->mean));
     json.set("p95", to_us(spread->p95));
     json.set("p99", to_us(spread->p99));
     json.set("worst", to_us(spread->worst));
@@ -25,20 +29,52 @@ void write_percentiles(JsonWriter& json, std::string_view name,
   });
 }
 
+void write_phase(JsonWriter& json, const Phase& phase) {
+  json.set("first_frame", phase.range.first);
+  json.set("last_frame", phase.range.last);
+  json.set("gpu_us", to_us(phase.stats.gpu.median));
+  json.set("period_us", to_us(phase.stats.period ? phase.stats.period->median : NAN));
+}
+
 void write_frame_stats(JsonWriter& json, const Analysis& analysis) {
   const FrameStats& stats = analysis.stats;
-  json.set("warm_up_frames", stats.warm_up_frames);
+  json.set("frame_kind", frame_kind_names[static_cast<size_t>(analysis.frame_kind())]);
+  json.set("frameless", analysis.frameless);
+  json.set("warm_up_frames", analysis.warm_up_frames);
+  json.key("phases").list([&] {
+    for (const Phase& phase : analysis.phases) json.object([&] { write_phase(json, phase); });
+  });
+  if (!analysis.phases.empty()) json.set("phase", analysis.phase + 1);
   write_percentiles(json, "period_us", stats.period);
   write_percentiles(json, "gpu_us",
                     analysis.frames.empty() ? std::nullopt : std::optional(stats.gpu));
   json.set("limit", bottleneck_names[static_cast<size_t>(stats.bottleneck)]);
+  json.set("busy_percent", to_percent(stats.busy_share.value_or(NAN)));
+  json.key("windows").list([&] {
+    for (const auto& [window, period] : stats.window_periods) {
+      if (analysis.frameless) break;
+      json.object([&, &window = window, &period = period] {
+        json.set("window", window);
+        write_percentiles(json, "period_us", period);
+      });
+    }
+  });
+  json.key("idle_gaps").list([&] {
+    for (const IdleGap& gap : std::span(analysis.gaps).first(std::min<size_t>(analysis.gaps.size(), 10))) {
+      json.object([&] {
+        json.set("idle_us", to_us(gap.ns()));
+        json.set("frame", gap.frame);
+        json.set("between", describe_gap(gap));
+      });
+    }
+  });
   json.key("queues").list([&] {
     for (const QueueLoad& load : stats.queues) {
       json.object([&] {
         json.set("queue", load.queue);
         json.set("busy_us", to_us(load.busy_ns));
-        json.set("idle_us", to_us(load.idle_ns));
-        json.set("busy_percent", to_percent(load.busy_share()));
+        json.set("idle_us", to_us(load.idle_ns.value_or(NAN)));
+        json.set("busy_percent", to_percent(load.busy_share().value_or(NAN)));
       });
     }
   });
@@ -86,6 +122,7 @@ void write_frame(JsonWriter& json, const Analysis& analysis, const Group& group)
   json.object([&] {
     json.set("key", group.key);
     write_totals(json, analysis, frame.total);
+    json.set("gpu_us", to_us(frame.gpu_ns));
     json.set("period_us", to_us(frame.period_ns.value_or(NAN)));
   });
 }
@@ -107,13 +144,17 @@ void write_group(JsonWriter& json, const Analysis& analysis, const Group& group)
   json.object([&] {
     json.set("key", group.key);
     write_totals(json, analysis, group.total);
-    json.set("frame_us", to_us(group.frame_ns.value));
+    json.set("frame_us", to_us(group.frame_ns));
     json.set("frame_events", std::round(group.frame_events * 1000) / 1000);
     if (!analysis.counters.empty()) {
       write_counters(json.key("frame_counters"), analysis, group.total,
                      analysis.typical_frames_in(group));
     }
     json.set("percent", to_percent(group.share));
+    json.set("one_off", group.one_off);
+    json.set("worst_frame", group.worst_frame);
+    json.set("worst_us", to_us(group.worst_ns));
+    if (group.call_p95_ns) json.set("call_p95_us", to_us(*group.call_p95_ns));
     json.set("title", group.title);
     set_text("flags", flag_words(group.total.flags));
     set_text("type", group.site->type);
@@ -125,15 +166,15 @@ void write_group(JsonWriter& json, const Analysis& analysis, const Group& group)
   });
 }
 
-std::string json_report(const Analysis& analysis, Dimension by, size_t top) {
-  const std::vector<Group>& groups = analysis.by(by);
+std::string json_report(const Analysis& analysis, Dimension by, size_t top, Order order) {
+  const std::vector<const Group*> groups = analysis.sorted(by, order);
   JsonWriter json(2);
   json.object([&] {
     write_summary(json, analysis);
     json.set("by", name_of(by));
     json.key("groups").list([&] {
       for (size_t i = 0; i < std::min(top, groups.size()); ++i) {
-        (by == Dimension::frame ? write_frame : write_group)(json, analysis, groups[i]);
+        (by == Dimension::frame ? write_frame : write_group)(json, analysis, *groups[i]);
       }
     });
   });

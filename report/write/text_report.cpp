@@ -8,13 +8,14 @@
 #include "report/analysis/findings.h"
 #include "report/common/text.h"
 
+#include "report/analysis/notes.h"
+
+
 namespace drawmeter::report {
 namespace {
 
 // More counters than this go under each line, not beside it.
 constexpr size_t max_counter_columns = 3;
-
-std::string format_share(double share) { return fmt::format("{:.1f}%", 100 * share); }
 
 std::string format_calls(double calls) {
   if (calls >= 10 || calls == std::round(calls)) return fmt::format("{:.0f}", calls);
@@ -31,7 +32,8 @@ class TextReport {
     std::string text = screen_.paragraph(Style::bold, heading[0]);
     text += screen_.paragraph(Style::plain, heading[1]);
     if (!analysis_.frames.empty()) {
-      append_part(text, "\n", stats());
+      append_part(text, "\n", scope());
+      append_part(text, "\n", (analysis_.frameless ? "" : percentiles()) + loads());
       append_part(text, "\n", verdicts());
     }
     // Warnings come before the tables that they put in doubt.
@@ -44,7 +46,30 @@ class TextReport {
   }
 
  private:
-  std::string stats() const {
+  std::string fps(const FramePercentiles& period) const {
+    return fmt::format("{:.1f}", 1e9 * analysis_.frame_step / period.median);
+  }
+
+  std::string scope() const {
+    const std::string sentence = describe_scope(analysis_);
+    if (sentence.empty()) return {};
+    const std::string text = screen_.paragraph(Style::plain, sentence);
+    if (analysis_.frameless) return text;
+    Table table;
+    table.add({.figures = {"phase", "frames", "GPU time", "period", "fps", "busy", "worst"}, .style = Style::bold});
+    for (size_t i = 0; i < analysis_.phases.size(); ++i) {
+      const auto& [range, frames, stats] = analysis_.phases[i];
+      const FramePercentiles& longest = stats.period.value_or(stats.gpu);
+      table.add({.figures = {std::to_string(i + 1), frame_span(range.first, range.last), format_ns(stats.gpu.median),
+                             stats.period ? format_ns(stats.period->median) : "-", stats.period ? fps(*stats.period) : "-",
+                             stats.bottleneck != Bottleneck::unknown ? format_share(stats.busy_share.value_or(0), 0) : "-", format_ns(longest.worst)},
+                 .name = fmt::format("(frame {})", longest.worst_frame),
+                 .style = i == analysis_.phase ? Style::plain : Style::dim});
+    }
+    return text + table.render(screen_);
+  }
+
+  std::string percentiles() const {
     const auto line = [](std::string_view name, const FramePercentiles& spread) {
       return fmt::format("{:<14}{:>9}{:>10}{:>10}{:>10} (frame {})", name, format_ns(spread.median),
                          format_ns(spread.p95), format_ns(spread.p99), format_ns(spread.worst),
@@ -54,24 +79,26 @@ class TextReport {
     std::string text = screen_.styled(
         Style::bold,
         fmt::format("{:<14}{:>9}{:>10}{:>10}{:>10}", "Per frame", "median", "p95", "p99", "worst"));
-    if (stats.period) {
-      text += fmt::format("\n{}  {:.1f} fps", line("Frame period", *stats.period),
-                          1e9 * analysis_.frame_step / stats.period->median);
+    for (const auto& [window, period] : stats.window_periods) {
+      const std::string name = stats.window_periods.size() == 1 ? "Frame period" : fmt::format("Window {}", window);
+      text += fmt::format("\n{}  {} fps", line(name, period), fps(period));
     }
-    text += fmt::format("\n{}\n", line("GPU time", stats.gpu));
-    for (const QueueLoad& load : stats.queues) {
-      text +=
-          fmt::format("{:<14}{:>9} busy ({}), {} idle ({})\n", fmt::format("Queue {}", load.queue),
-                      format_share(load.busy_share()), format_ns(load.busy_ns),
-                      format_share(1 - load.busy_share()), format_ns(load.idle_ns));
+    return text + fmt::format("\n{}\n", line("GPU time", stats.gpu));
+  }
+
+  std::string loads() const {
+    std::string text;
+    for (const QueueLoad& load : analysis_.stats.queues) {
+      text += fmt::format("{:<14}", fmt::format("Queue {}", load.queue));
+      const std::optional<double> share = load.busy_share();
+      text += share ? fmt::format("{:>9} busy ({}), {} idle ({})\n", format_share(*share), format_ns(load.busy_ns), format_share(1 - *share), format_ns(load.idle_ns.value_or(0)))
+                    : fmt::format("{:>9} busy\n", format_ns(load.busy_ns));
     }
     Totals steady;
-    const auto steady_frames = std::span(analysis_.frames).subspan(stats.warm_up_frames);
-    for (const Frame& frame : steady_frames) steady.add(frame.total);
-    if (const std::string all = counter_list(steady, steady_frames.size()); !all.empty()) {
-      text += screen_.paragraph(Style::plain, "Counters per frame: " + all, "  ");
-    }
-    return text;
+    for (const Frame& frame : analysis_.steady_frames()) steady.add(frame.total);
+    const std::string all = counter_list(steady, analysis_.frameless ? 1 : analysis_.steady_frames().size());
+    if (all.empty()) return text;
+    return text + screen_.paragraph(Style::plain, (analysis_.frameless ? "Counters in all: " : "Counters per frame: ") + all, "  ");
   }
 
   std::string verdicts() const {
@@ -89,47 +116,85 @@ class TextReport {
 
   std::string group_tables() const {
     Table table;
-    bool is_first = true;
-    for (const Dimension dimension :
-         request_.by ? std::vector{*request_.by} : overview_dimensions) {
+    std::optional<Dimension> finest;
+    const std::vector<Dimension> without_frames = {Dimension::shader, Dimension::pass, Dimension::label};
+    for (const Dimension dimension : request_.by ? std::vector{*request_.by} : analysis_.frameless ? without_frames : overview_dimensions) {
       if (!request_.by && !belongs_in_overview(dimension)) continue;
-      if (!std::exchange(is_first, false)) table.add({});
+      if (finest) table.add({});
+      if (!finest || (dimension == Dimension::draw && !(analysis_.total.flags & flag::tiled))) finest = dimension;
       add_groups(table, dimension);
     }
-    return table.render(screen_);
+    std::string text = table.render(screen_);
+    if (finest && request_.order == Order::frame) append_part(text, "\n", one_off_table(*finest));
+    if (analysis_.frameless && !request_.by) append_part(text, "\n", gap_table());
+    return text;
+  }
+
+  std::string with_rest(std::string_view title, size_t left_out, const std::string& detail, Dimension dimension) const {
+    if (left_out == 0) return std::string(title);
+    return fmt::format("{} ({} more{}: {})", title, with_commas(left_out), detail, request_.by ? "--top 0" : fmt::format("--by {}", name_of(dimension)));
   }
 
   void add_groups(Table& table, Dimension dimension) const {
-    const std::vector<const Group*> ranked = analysis_.by_typical_cost(dimension);
+    std::vector<const Group*> ranked = analysis_.sorted(dimension, request_.order);
+    if (request_.order == Order::frame) std::erase_if(ranked, [](const Group* group) { return !group->is_typical; });
     const size_t shown = std::min(request_.top, ranked.size());
     double rest_share = 0;
     for (size_t i = shown; i < ranked.size(); ++i) rest_share += ranked[i]->share;
-    std::string title(title_of(dimension));
-    if (shown < ranked.size()) {
-      title += fmt::format(" ({} more, with {}: {})", with_commas(ranked.size() - shown),
-                           format_share(rest_share),
-                           request_.by ? "--top 0" : fmt::format("--by {}", name_of(dimension)));
-    }
-    table.add(heading({"share", "per frame", "calls", "total"}, title));
+    const bool kernels = dimension == Dimension::shader && runs_only_kernels(analysis_);
+    const std::string title = with_rest(kernels ? "Kernels" : title_of(dimension), ranked.size() - shown, ", with " + format_share(rest_share), dimension);
+    using Figures = std::vector<std::string>;
+    table.add(heading(analysis_.frameless ? Figures{"share", "calls", "mean", kernels ? "p95" : "", "total"} : Figures{"share", "per frame", "calls", "total"}, title));
     for (size_t i = 0; i < shown; ++i) table.add(group_line(*ranked[i]));
   }
 
   Table::Line group_line(const Group& group) const {
+    const Flags flags = group.is_typical ? group.frame_flags : group.total.flags;
     Table::Line line{.figures = {"-", "-", "-"},
                      .name = group.title,
-                     .remark = flag_remark(group.total.flags),
-                     .style = group.total.flags & flag::tiled ? Style::dim : Style::plain};
-    if (group.frame_ns.value > 0 || group.frame_events > 0 || group.total.ns == 0) {
-      line.figures = {format_share(group.share), format_ns(group.frame_ns.value),
-                      format_calls(group.frame_events)};
+                     .remark = flag_remark(flags),
+                     .style = flags & flag::tiled ? Style::dim : Style::plain};
+    const uint64_t calls = group.total.events;
+    if (analysis_.frameless) {
+      line.figures = {format_share(group.share), with_commas(calls), calls > 0 ? format_ns(group.total.ns / calls) : "-", group.call_p95_ns ? format_ns(*group.call_p95_ns) : ""};
+    } else if (group.is_typical) {
+      line.figures = {format_share(group.share), format_ns(group.frame_ns), format_calls(group.frame_events)};
     }
     line.figures.push_back(format_ns(group.total.ns));
-    add_counters(line, group.total, analysis_.typical_frames_in(group));
+    if (group.is_typical) add_counters(line, group.total, analysis_.frameless ? 1 : analysis_.typical_frames_in(group));
     return line;
   }
 
+  std::string one_off_table(Dimension dimension) const {
+    const std::vector<const Group*> groups = one_offs(analysis_, dimension);
+    // The overview has only those that would be felt.
+    const auto is_felt = [&](const Group* group) { return request_.by || group->worst_ns > 0.1 * analysis_.frame_ns(); };
+    const size_t shown = std::min<size_t>(request_.by ? request_.top : 3, std::ranges::count_if(groups, is_felt));
+    const size_t elsewhere = std::ranges::count_if(analysis_.by(dimension), [](const Group& group) { return !group.is_typical && !group.one_off; });
+    Table table;
+    if (shown > 0) table.add({.figures = {"at most", "in frame", "frames", "total"}, .name = with_rest("One-offs and rare work", groups.size() - shown, "", dimension), .style = Style::bold});
+    for (const Group* group : std::span(groups).first(shown)) {
+      table.add({.figures = {format_ns(group->worst_ns), std::to_string(group->worst_frame), with_commas(group->frames), format_ns(group->total.ns)},
+                 .name = group->title, .remark = flag_remark(group->total.flags)});
+    }
+    if (request_.by && elsewhere > 0) {
+      table.add({.name = fmt::format("{} more in other phases: --phase N, or --sort total", with_commas(elsewhere))});
+    }
+    return table.render(screen_);
+  }
+
+  std::string gap_table() const {
+    if (analysis_.gaps.empty()) return {};
+    Table table;
+    table.add({.figures = {"idle", fmt::format("at {}", frame_noun(analysis_))}, .name = "The longest gaps", .style = Style::bold});
+    for (const IdleGap& gap : std::span(analysis_.gaps).first(std::min({request_.top, analysis_.gaps.size(), size_t{10}}))) {
+      table.add({.figures = {format_ns(gap.ns()), std::to_string(gap.frame)}, .name = describe_gap(gap)});
+    }
+    return table.render(screen_);
+  }
+
   std::string frame_table() const {
-    const std::vector<Group>& groups = analysis_.by(Dimension::frame);
+    const std::vector<const Group*> groups = analysis_.sorted(Dimension::frame, request_.order);
     const size_t shown = std::min(request_.top, groups.size());
     Table table;
     table.add(heading({"share", "GPU time", "period", "calls"},
@@ -137,14 +202,14 @@ class TextReport {
                                              : fmt::format("Frames ({} more: --top 0)",
                                                            with_commas(groups.size() - shown))));
     for (size_t i = 0; i < shown; ++i) {
-      const Frame& frame = analysis_.frames[groups[i].first_seen];
+      const Frame& frame = analysis_.frames[groups[i]->first_seen];
       Table::Line line{
-          .figures = {format_share(frame.total.ns / std::max(analysis_.total.ns, 1.0)),
-                      format_ns(frame.total.ns),
+          .figures = {format_share(frame.gpu_ns / std::max(analysis_.gpu_ns, 1.0)),
+                      format_ns(frame.gpu_ns),
                       frame.period_ns ? format_ns(*frame.period_ns) : "-",
                       with_commas(frame.total.events)},
-          .name = fmt::format("frame {}", frame.number),
-          .remark = groups[i].first_seen < analysis_.stats.warm_up_frames ? "(warm-up)" : ""};
+          .name = fmt::format("{} {}", frame_noun(analysis_), frame.number),
+          .remark = groups[i]->first_seen < analysis_.warm_up_frames ? "(warm-up)" : ""};
       add_counters(line, frame.total, 1);
       table.add(std::move(line));
     }

@@ -16,6 +16,7 @@ struct TextRequest {
   std::optional<Dimension> by;  // The one table wanted; without it, the overview.
   size_t top = 5;               // Lines of each table.
   Screen screen;
+  Order order = Order::frame;
 };
 
 std::string text_report(const Analysis& analysis, const TextRequest& request);

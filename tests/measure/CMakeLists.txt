@@ -2,6 +2,7 @@ drawmeter_test(measure
   clock_test.cpp
   csv_test.cpp
   fake_gpu.cpp
+  frame_log_test.cpp
   frames_test.cpp
   hitch_test.cpp
   rows_test.cpp

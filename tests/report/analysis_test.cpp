@@ -66,7 +66,7 @@ TEST(Analysis, WarmUpIsInTheTotalsButNotInTheTypicalFigures) {
   EXPECT_EQ(analysis.stats.gpu.worst, 100'000);
   EXPECT_THAT(totals(analysis, Dimension::label),
               ElementsAre(Pair("upload", 90'000), Pair("scene", 16'700)));
-  const Group& costliest = *analysis.by_typical_cost(Dimension::label).at(0);
+  const Group& costliest = *analysis.sorted(Dimension::label, Order::frame).at(0);
   EXPECT_EQ(std::tuple(costliest.key, costliest.frame_ns.value, costliest.share),
             std::tuple("scene", 100'000, 1));
   EXPECT_THAT(overview_of(analysis), HasSubstr("Frames 0-2 are warm-up (105 ms of GPU time)"));

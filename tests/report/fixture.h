@@ -38,10 +38,9 @@ class CaptureFile {
 };
 
 inline Analysis analyse_text(const std::string& text, const std::string& json = "",
-                             const Request& request = {all_dimensions}) {
+                             const Request& request = {.dimensions = all_dimensions, .for_comparison = true}) {
   const CaptureFile file(text, json);
-  Reader reader(file.path());
-  return analyse(reader, request);
+  return analyse(file.path(), request);
 }
 
 // The message that the text is rejected with; empty if it is accepted.

@@ -139,6 +139,10 @@ Metadata read_metadata(const std::string& capture_path) {
     EXPECT_EQ(queue.at("queue").get<size_t>(), metadata.queues.size());
     metadata.queues.push_back(to_queue(queue));
   }
+  metadata.frame_kind = json.value("frame_kind", "");
+  for (const auto& frames : json.value("frame_windows", nlohmann::json::array())) {
+    metadata.frame_windows[frames.at("first_frame")] = frames.at("windows");
+  }
   return metadata;
 }
 

@@ -47,6 +47,8 @@ struct Metadata {
   int pid;
   Words command;
   std::vector<QueueInfo> queues;
+  std::string frame_kind;                         // Empty in the capture of an older version.
+  std::map<uint64_t, std::string> frame_windows;  // By first frame.
 };
 
 struct Capture {

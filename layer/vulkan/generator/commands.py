@@ -141,6 +141,7 @@ AFTER = {
     "CreateFramebuffer": "remember_framebuffer(owner, *pFramebuffer, *pCreateInfo)",
     "CreateImage": "owner.targets.add_image(*pImage, pCreateInfo->samples)",
     "CreateImageView": "owner.targets.add_view(*pView, pCreateInfo->image, pCreateInfo->format)",
+    "CreateSwapchainKHR": "owner.targets.add_swapchain(*pSwapchain, pCreateInfo->surface)",
     "GetSwapchainImagesKHR": "if (pSwapchainImages) owner.targets.add_swapchain_images("
                              "swapchain, {pSwapchainImages, *pSwapchainImageCount})",
     "CreateQueryPool": "owner.counters.add_program_pool(*pQueryPool, pCreateInfo->queryType)",

@@ -200,7 +200,8 @@ VkResult queue_present_khr(VkQueue queue, const VkPresentInfoKHR* original) {
   device.guarded([&] {
     const bool marked = info.take_frame_marks(device);
     if (!device.attached) return;
-    device.session.frames().signal(marked ? FrameClock::Signal::mark : FrameClock::Signal::present);
+    device.session.frames().signal(marked ? FrameClock::Signal::mark : FrameClock::Signal::present,
+                                   device.targets.surface_of(original->pSwapchains[0]));
   });
   return device.watch(device.next.QueuePresentKHR(queue, info.data()));
 }

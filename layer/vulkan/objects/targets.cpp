@@ -27,6 +27,17 @@ void Targets::remove_view(VkImageView view) {
   views_.erase(key_of(view));
 }
 
+void Targets::add_swapchain(VkSwapchainKHR swapchain, VkSurfaceKHR surface) {
+  const std::lock_guard lock(mutex_);
+  surfaces_[key_of(swapchain)] = key_of(surface);
+}
+
+uint64_t Targets::surface_of(VkSwapchainKHR swapchain) const {
+  const std::lock_guard lock(mutex_);
+  const auto found = surfaces_.find(key_of(swapchain));
+  return found == surfaces_.end() ? 0 : found->second;
+}
+
 void Targets::add_swapchain_images(VkSwapchainKHR swapchain, std::span<const VkImage> images) {
   const std::lock_guard lock(mutex_);
   for (VkImage image : images) images_[key_of(image)].swapchain = key_of(swapchain);
@@ -35,6 +46,7 @@ void Targets::add_swapchain_images(VkSwapchainKHR swapchain, std::span<const VkI
 void Targets::remove_swapchain(VkSwapchainKHR swapchain) {
   if (!swapchain) return;
   const std::lock_guard lock(mutex_);
+  surfaces_.erase(key_of(swapchain));
   std::erase_if(images_,
                 [&](const auto& entry) { return entry.second.swapchain == key_of(swapchain); });
 }

@@ -18,11 +18,14 @@ class Targets {
   void remove_image(VkImage image);
   void add_view(VkImageView view, VkImage image, VkFormat format);
   void remove_view(VkImageView view);
+  void add_swapchain(VkSwapchainKHR swapchain, VkSurfaceKHR surface);
   void add_swapchain_images(VkSwapchainKHR swapchain, std::span<const VkImage> images);
   void remove_swapchain(VkSwapchainKHR swapchain);
   void name_image(uint64_t image, std::string_view name);
   void name_view(uint64_t view, std::string_view name);
 
+  // 0 if it is not known.
+  uint64_t surface_of(VkSwapchainKHR swapchain) const;
   // As in "1920x1080 RGBA16F+D32 4x gbuffer". Null views are passed over.
   void describe(VkExtent2D size, std::span<const VkImageView> attachments, std::string& text) const;
 
@@ -42,6 +45,7 @@ class Targets {
   mutable os::Mutex mutex_;
   std::unordered_map<uint64_t, Image> images_;  // Only those that differ from the default.
   std::unordered_map<uint64_t, View> views_;
+  std::unordered_map<uint64_t, uint64_t> surfaces_;  // By swapchain.
 };
 
 }  // namespace drawmeter::vulkan

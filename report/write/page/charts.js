@@ -85,7 +85,9 @@ function needsLogScale() {
 
 function makeFrameChart() {
   const datasets = [series("GPU time", data.chart.gpu_us, "--accent")];
-  if (data.period_us) datasets.push(series("Frame period", data.chart.period_us, "--period"));
+  if (data.windows.length > 0) {
+    datasets.push(series("Frame period", data.chart.period_us, "--period"));
+  }
   const logScale = byId("log-scale");
   logScale.checked = needsLogScale();
   const format = (us) => us === 0 ? "0" : formatUs(us);

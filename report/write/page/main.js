@@ -14,6 +14,7 @@ function spreadCard(title, {median, p95, p99, worst, worst_frame: worstFrame}, a
 }
 
 function queueCard({queue, busy_us: busy, idle_us: idle, busy_percent: percent}) {
+  if (percent === null) return card(`Queue ${queue}`, formatUs(busy), "busy");
   const fill = element("div");
   fill.style.width = `${percent}%`;
   return card(`Queue ${queue}`, formatPercent(percent), "busy", element("div", "meter", fill),
@@ -22,11 +23,14 @@ function queueCard({queue, busy_us: busy, idle_us: idle, busy_percent: percent})
 
 function makeCards() {
   const cards = byId("cards");
-  if (data.period_us) {
-    const rate = 1e6 * data.frame_step / data.period_us.median;
-    cards.append(spreadCard("Frame period", data.period_us, `${rate.toFixed(1)} fps`));
+  for (const {window, period_us: period} of data.windows) {
+    const rate = 1e6 * data.frame_step / period.median;
+    const title = data.windows.length > 1 ? `Period of window ${window}` : "Frame period";
+    cards.append(spreadCard(title, period, `${rate.toFixed(1)} fps`));
   }
-  cards.append(spreadCard("GPU time per frame", data.gpu_us, ""));
+  cards.append(data.frameless ?
+      card(`GPU time per ${data.frame_noun}, mean`, formatUs(data.gpu_us.mean), "") :
+      spreadCard("GPU time per frame", data.gpu_us, ""));
   const busiest = [...data.queues].sort((a, b) => b.busy_us - a.busy_us).slice(0, 8);
   cards.append(...busiest.sort((a, b) => a.queue - b.queue).map(queueCard));
 }
@@ -36,6 +40,11 @@ function makeFindings() {
       ...text.split("`").map((part, i) => i % 2 ? element("code", "", part) : part));
   document.title = `${data.file} - drawmeter`;
   [byId("title").textContent, byId("size").textContent] = data.heading;
+  const gaps = data.frameless ? data.idle_gaps.slice(0, 5) : [];
+  const gapLine = (gap) =>
+    `Idle for ${formatUs(gap.idle_us)} at ${data.frame_noun} ${gap.frame}: ${gap.between}.`;
+  byId("notes").append(...[data.scope, ...data.phase_lines].filter(Boolean).map(note("")),
+                       ...gaps.map((gap) => element("li", "", gapLine(gap))));
   byId("verdicts").append(...data.verdicts.map((text) => element("p", "", text)));
   byId("notes").append(...data.warnings.map(note("warning")), ...data.advice.map(note("")));
 }

@@ -2,20 +2,28 @@
 
 const firstLines = 15;
 
+const perCall = (us, calls) => calls > 0 ? us / calls : null;
+
 const columns = [
   {title: "Name", value: (group) => group.title},
   {title: "Share", value: (group) => group.percent, format: formatPercent},
-  {title: "Per frame", value: (group) => group.frame_us, format: formatUs},
-  {title: "Calls", value: (group) => group.frame_events, format: formatScaled},
-  {
-    title: "Per call",
-    value: (group) => group.frame_events > 0 ? group.frame_us / group.frame_events : null,
-    format: formatUs,
-  },
+  ...data.frameless ? [
+    {title: "Calls", value: (group) => group.events, format: formatScaled},
+    {title: "Mean", value: (group) => perCall(group.total_us, group.events), format: formatUs},
+    {title: "p95", value: (group) => group.call_p95_us ?? null, format: formatUs},
+  ] : [
+    {title: "Per frame", value: (group) => group.frame_us, format: formatUs},
+    {title: "Calls", value: (group) => group.frame_events, format: formatScaled},
+    {
+      title: "Per call",
+      value: (group) => perCall(group.frame_us, group.frame_events),
+      format: formatUs,
+    },
+  ],
   {title: "Total", value: (group) => group.total_us, format: formatUs},
   ...data.counter_charts.map((counter) => ({
     title: counter.name,
-    value: (group) => group.frame_counters[counter.name],
+    value: (group) => (data.frameless ? group.counters : group.frame_counters)[counter.name],
     format: (value) => formatCounter(counter, value),
   })),
 ];
@@ -32,6 +40,10 @@ function nameCell(group) {
   const cell = element("td", "", group.title, element("span", "hint", more.join(", ")));
   for (const flag of group.flags?.split("|") ?? []) {
     if (flag !== "barrier") cell.append(element("span", "flag", flag));
+  }
+  if (group.one_off) {
+    const when = `one-off: ${formatUs(group.worst_us)} in frame ${group.worst_frame}`;
+    cell.append(element("span", "flag", when));
   }
   return cell;
 }
@@ -78,7 +90,7 @@ function drawTable() {
   byId("table-hint").textContent = [
     found.length < groups.length ?
         `${withCommas(found.length)} found, with ${formatPercent(share)} of GPU time.` :
-        "In a typical frame; the total is of all frames.",
+        data.frameless ? "Of the whole run." : "In a typical frame; the total is of all frames.",
     groups.length < count ? `The page has the ${withCommas(groups.length)} costliest.` : "",
     resolved ? "" : "A row of this capture holds many events, and goes by its first.",
   ].join(" ");

@@ -1,4 +1,5 @@
 // A small frame in the manner of a game, in which one draw, the water, costs most of the time.
+#include "tests/apps/vulkan/kit/frame_boundary.h"
 #include "tests/apps/vulkan/kit/frames.h"
 
 namespace scenes {
@@ -44,7 +45,8 @@ class DemoPass {
 };
 
 void demo() {
-  Gpu gpu;
+  FrameBoundaryFeatures marks;
+  Gpu gpu(frame_boundary_if_offered(marks));
   const std::vector<std::string> flat = {"triangles.vert", "stripes.frag"};
   const DemoPass shadows(gpu, "shadows", "shadow map", {.depth = true},
                          {.shaders = flat, .name = "caster"}, {{"terrain", 600}, {"trees", 300}});
@@ -55,12 +57,13 @@ void demo() {
                          {.shaders = flat, .name = "sprite"}, {{"map", 6}, {"text", 120}});
   const Compute particles(gpu);
   gpu.name(VK_OBJECT_TYPE_PIPELINE, particles.pipeline, "advance");
-  run_frames(gpu, [&](Commands& commands) {
+  const auto record = [&](Commands& commands) {
     commands.begin_label("particles");
     particles.dispatch(commands, 64, 1, 1, {.compute = 100});
     commands.end_label();
     for (const DemoPass* pass : {&shadows, &world, &overlay}) pass->record(commands);
-  });
+  };
+  run_frames(gpu, record, /*marked=*/marks.supported && !arguments().window);
   state_results(gpu, {&shadows.result(), &world.result(), &overlay.result()}, {&particles.values});
 }
 

@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <thread>
 
+#include "tests/apps/vulkan/kit/frame_boundary.h"
 #include "tests/apps/vulkan/kit/frames.h"
 
 namespace scenes {
@@ -170,34 +171,9 @@ void recent_extension() {
   }
 }
 
-// VK_EXT_frame_boundary, written out since older headers lack it.
-struct FrameBoundaryFeatures {
-  VkStructureType type = static_cast<VkStructureType>(1000375000);
-  void* next = nullptr;
-  VkBool32 supported = VK_FALSE;
-};
-
-struct FrameEnd {
-  VkStructureType type = static_cast<VkStructureType>(1000375001);
-  const void* next = nullptr;
-  VkFlags flags = 1;
-  uint64_t id = 0;
-  uint32_t image_count = 0;
-  const VkImage* images = nullptr;
-  uint32_t buffer_count = 0;
-  const VkBuffer* buffers = nullptr;
-  uint64_t tag_name = 0;
-  size_t tag_size = 0;
-  const void* tag = nullptr;
-};
-
-// As a real program would, it does without the extension where no tool offers it.
 void frame_boundary() {
-  constexpr const char* extension = "VK_EXT_frame_boundary";
   FrameBoundaryFeatures features;
-  Needs needs{.instance = std::make_shared<Instance>()};
-  if (needs.instance->offers(extension)) needs = {{extension}, {&features}, needs.instance};
-  Canvas canvas(accumulating, needs);
+  Canvas canvas(accumulating, frame_boundary_if_offered(features));
   ledger::stop_counting_submits();
   const Commands pass = painting(canvas, simultaneous);
   each_frame(canvas.gpu, [&](uint32_t frame) {

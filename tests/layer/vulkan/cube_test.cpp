@@ -14,6 +14,7 @@ void expect_a_cube_a_frame(const Capture& capture, const Numbers& frames) {
 TEST(Cube, TwentyFramesGiveTwentyDraws) {
   const Capture capture = measure("draw", vkcube("vkcube", 20), {.display = true}).capture;
   expect_a_cube_a_frame(capture, numbers(0, 20));
+  EXPECT_EQ(capture.metadata->frame_kind, "present");
   EXPECT_THAT(capture.rows_of_type("draw"),
               Each(AllOf(Flagged("tiled"), Field(&Row::target, testing::StartsWith("500x500 ")))));
 }

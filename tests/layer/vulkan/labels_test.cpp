@@ -17,6 +17,12 @@ TEST(Labels, ARowOfSeveralEventsHasThoseOpenAtAllOfThem) {
               ElementsAre("particles", "shadows", "world", "interface"));
 }
 
+TEST(Demo, MarksItsFrames) {
+  const Capture capture = measure("rt", scene("demo --frames 3")).capture;
+  EXPECT_EQ(capture.metadata->frame_kind, "marked");
+  EXPECT_THAT(capture.frames(), ElementsAre(0, 1, 2));
+}
+
 TEST(Labels, OpenedBeforeTheWindowStillCount) {
   EXPECT_THAT(column(measure("start=1,count=1", scene("labels")).capture.event_rows(), &Row::label),
               ElementsAre("across > secondary", ""));

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "tests/apps/vulkan/kit/frame_boundary.h"
 #include "tests/apps/vulkan/kit/window.h"
 
 namespace scenes {
@@ -34,7 +35,7 @@ void each_frame(Gpu& gpu, const std::function<void(uint32_t)>& frame) {
   check(vkDeviceWaitIdle(gpu.device));
 }
 
-void run_frames(Gpu& gpu, const Recorder& record) {
+void run_frames(Gpu& gpu, const Recorder& record, bool marked) {
   const VkCommandBufferUsageFlags flags = usage_flags(arguments().usage);
   const uint32_t in_flight = arguments().in_flight;
   std::vector<VkFence> fences;
@@ -52,7 +53,9 @@ void run_frames(Gpu& gpu, const Recorder& record) {
       record(commands);
       commands.end();
     }
-    submit(gpu.queue(), {{{&commands}}}, fences[frame % in_flight]);
+    const FrameEnd end{.id = frame};
+    submit(gpu.queue(), {{.buffers = {&commands}, .next = marked ? &end : nullptr}},
+           fences[frame % in_flight]);
     if (frame + 1 < in_flight) return;
     VkFence oldest = fences[(frame + 1) % in_flight];
     check(vkWaitForFences(gpu.device, 1, &oldest, VK_TRUE, UINT64_MAX));

@@ -11,8 +11,9 @@ void wait_for_line(const char* word, uint32_t frame);
 void each_frame(Gpu& gpu, const std::function<void(uint32_t)>& frame);
 
 // The same, for frames of one command buffer, which also heed --usage and --in-flight.
-// The buffer begins with a barrier.
-void run_frames(Gpu& gpu, const Recorder& record);
+// The buffer begins with a barrier. With `marked`, its submit ends a frame of
+// VK_EXT_frame_boundary.
+void run_frames(Gpu& gpu, const Recorder& record, bool marked = false);
 
 // What most scenes need: a device, a target and a pipeline that draws to it.
 struct Canvas {

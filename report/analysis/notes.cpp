@@ -1,0 +1,183 @@
+#include "report/analysis/notes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "measure/format/unmeasured.h"
+#include "report/analysis/findings.h"
+#include "report/common/text.h"
+
+namespace drawmeter::report {
+namespace {
+
+bool has_option(const Analysis& analysis, std::string_view name) {
+  return analysis.sidecar && analysis.sidecar->option(name);
+}
+
+class NoteCollector {
+ public:
+  explicit NoteCollector(const Analysis& analysis) : analysis_(analysis) {}
+
+  std::vector<Note> take() && {
+    note_flags();
+    for (const std::string& warning : warnings_about_file(analysis_)) warn(warning);
+    note_options();
+    if (analysis_.frames.empty()) {
+      warn(
+          "The capture has no rows. If the program did draw, check that it reached the frames "
+          "that `start`, `control` or `hitch` asked for.");
+    } else {
+      note_overlap();
+      note_warm_up();
+      if (!analysis_.frameless) note_worst_frames();
+      note_resolution();
+    }
+
+    return std::move(notes_);
+  }
+
+ private:
+  void warn(std::string text) { notes_.push_back({std::move(text), true}); }
+  void advise(std::string text) { notes_.push_back({std::move(text), false}); }
+
+  void note_flags() {
+    for (size_t i = 0; i < flag_specs.size(); ++i) {
+      const FlagSpec& spec = flag_specs[i];
+      const uint64_t rows = analysis_.flagged_rows[i];
+      if (rows == 0) continue;
+      std::string text =
+          fmt::format("{} of {} {} {}{}: {}.", with_commas(rows),
+                      format_count(analysis_.total.rows, "row"), rows == 1 ? "is" : "are",
+                      spec.bit == flag::barrier ? "flagged " : "", spec.word, spec.meaning);
+      if (spec.bit == flag::tiled) {
+        text += has_option(analysis_, "isolate")
+                    ? " `isolate` was on, but these passes could not be split: go by the pass."
+                    : fmt::format(" Next: `drawmeter run -s isolate -- {}`", program());
+      }
+      notes_.push_back({text, (spec.bit & doubtful_flags) != 0});
+    }
+  }
+
+  void note_options() {
+    if (analysis_.frame_step > 1) {
+      warn(fmt::format("With `interval`, each frame here is {} of the program's together.",
+                       analysis_.frame_step));
+    }
+    const auto is_gl = [](const auto& queue) { return queue.second.api == "gl"; };
+    if (analysis_.sidecar && !analysis_.sidecar->says_frame_kind && std::ranges::any_of(analysis_.sidecar->queues, is_gl)) {
+      warn("An older drawmeter wrote this capture, and its GL rows may hold time in which the GPU waited for the CPU, as while a shader compiled. Measure again to be sure.");
+    }
+    if (has_option(analysis_, "isolate")) {
+      advise(
+          "`isolate` slows the program: go by the shares, and take frame times from a run "
+          "without it.");
+    }
+  }
+
+  void note_overlap() {
+    double rows_ns = 0, gpu_ns = 0;
+    for (const Frame& frame : analysis_.steady_frames()) {
+      rows_ns += frame.total.ns;
+      gpu_ns += frame.gpu_ns;
+    }
+    if (rows_ns <= 1.005 * gpu_ns) return;
+    advise(fmt::format("The queues overlap: {} of rows ran in {} of GPU time. Figures per frame are scaled down to add up to that; totals are the rows' own.", format_ns(rows_ns), format_ns(gpu_ns)));
+    if (analysis_.sidecar && analysis_.sidecar->mode == "frame") {
+      warn("In `frame` mode the overlap between queues is only an estimate; `rt` gives it exactly.");
+    }
+  }
+
+  void note_warm_up() {
+    const size_t count = analysis_.warm_up_frames;
+    if (count == 0) return;
+    double ns = 0;
+    for (size_t i = 0; i < count; ++i) ns += analysis_.frames[i].gpu_ns;
+    const std::string span = frame_span(analysis_.frames[0].number, analysis_.frames[count - 1].number);
+    if (analysis_.frameless) {
+      return advise(fmt::format("Some work was far slower the first time that it ran, in the first {} ({} of GPU time). To leave that out: `--frames {}-`",
+                                format_count(count, frame_noun(analysis_)), format_ns(ns), analysis_.frames[count].number));
+    }
+    advise(fmt::format("{} {} {} warm-up ({} of GPU time), counted only in totals: `--frames {}`",
+                       count == 1 ? "Frame" : "Frames", span, count == 1 ? "is" : "are",
+                       format_ns(ns), span));
+  }
+
+  const Frame& frame(uint64_t number) const {
+    return *std::ranges::lower_bound(analysis_.frames, number, {}, &Frame::number);
+  }
+
+  void note_worst_frames() {
+    const auto has_outlier = [](const FramePercentiles& s) {
+      return s.median > 0 && s.worst > 2 * s.median;
+    };
+    const FrameStats& stats = analysis_.stats;
+    if (has_outlier(stats.gpu)) {
+      const bool is_doubtful = frame(stats.gpu.worst_frame).stalled_ns > (stats.gpu.worst - stats.gpu.median) / 2;
+      advise(fmt::format(fmt::runtime(is_doubtful ? "The rows of frame {0} add up to {1:.1f} times the median, but that may be the CPU's time. See them: `--frames {0}`"
+                                     : "Frame {0} took {1:.1f} times the median GPU time. See why: `--frames {0}`"),
+                      stats.gpu.worst_frame, stats.gpu.worst / stats.gpu.median));
+    }
+    if (!stats.period || !has_outlier(*stats.period)) return;
+    const FramePercentiles& period = *stats.period;
+    const Frame& worst = frame(period.worst_frame);
+    // With several windows, the others' work lies in this one's period too.
+    double gpu_ns = 0;
+    for (const Frame& other : analysis_.steady_frames()) {
+      const double before_ns = worst.end_ns() - other.end_ns();
+      if (before_ns >= 0 && before_ns < period.worst - 1) gpu_ns += other.gpu_ns;
+    }
+    if (gpu_ns < period.worst / 2 && gpu_ns - stats.gpu.median < (period.worst - period.median) / 2) {
+      advise(fmt::format("Frame {} lasted {:.1f} times the median, with the GPU mostly idle: look "
+                      "at the CPU.", worst.number, period.worst / period.median));
+    }
+  }
+
+  void note_resolution() {
+    if (!has_detail_for(analysis_, Dimension::draw)) {
+      advise(
+          fmt::format("A row here may hold many events, and goes by its first. For each draw: "
+                      "`drawmeter run -s draw -- {}`",
+                      program()));
+    }
+    if (analysis_.from_mesa && analysis_.rows_in_passes == 0) {
+      advise("This capture does not say which pass a row is in.");
+    }
+  }
+
+  std::string program() const {
+    const bool known = analysis_.sidecar && !analysis_.sidecar->program.empty();
+    return known ? shell_quoted(analysis_.sidecar->program) + " ..." : "PROGRAM";
+  }
+
+  const Analysis& analysis_;
+  std::vector<Note> notes_;
+};
+
+}  // namespace
+
+std::vector<std::string> warnings_about_file(const Analysis& analysis) {
+  std::vector<std::string> warnings = analysis.warnings;
+  if (!analysis.sidecar) return warnings;
+  for (const auto& [reason, events] : analysis.sidecar->unmeasured) {
+    std::string why = reason;
+    append_part(why, ": ", explanation_of(reason));
+    warnings.push_back(fmt::format("{} unmeasured, and in no figure here: {}.",
+                                   format_count(events, "event"), why));
+  }
+  if (!analysis.sidecar->complete) {
+    warnings.emplace_back(
+        "The capture is not complete: the program still runs, or it did not end "
+        "cleanly. The last frame may be cut short.");
+  }
+  if (has_option(analysis, "hitch")) {
+    warnings.emplace_back(
+        "With `hitch` only the stutters and the frames before them were written, "
+        "so the typical figures are not those of the whole run.");
+  }
+  return warnings;
+}
+
+std::vector<Note> notes_on(const Analysis& analysis) { return NoteCollector(analysis).take(); }
+
+}  // namespace drawmeter::report

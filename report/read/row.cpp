@@ -1,0 +1,16 @@
+#include "report/read/row.h"
+
+#include <xxhash.h>
+
+namespace drawmeter::report {
+
+Identity identity_of(const Row& row) {
+  const auto hash = [](const auto& items) {
+    return XXH3_64bits(std::data(items), std::size(items) * sizeof items[0]);
+  };
+  const uint64_t parts[] = {hash(row.shaders), hash(row.type), hash(row.label), hash(row.name),
+                            hash(row.target)};
+  return {parts[0], parts[1], parts[2], hash(parts)};
+}
+
+}  // namespace drawmeter::report
