@@ -8,12 +8,10 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "report/analysis/matched_time.h"
 #include "report/common/text.h"
 #include "report/common/user_error.h"
 #include "report/write/diff_report.h"
-
-#include "report/analysis/matched_time.h"
-
 
 namespace drawmeter::cli {
 namespace {
@@ -30,8 +28,8 @@ std::vector<std::string> captures_at(const std::string& path) {
   }
   if (files.empty()) {
     throw UserError(fmt::format(
-        "{0} has no .csv or .zst file; add some with `drawmeter run -o {0}/%p.csv -- PROGRAM`",
-        path));
+        "{} has no .csv or .zst file; add some with `drawmeter run -o {} -- PROGRAM`", path,
+        report::shell_quoted(path + "/%p.csv")));
   }
   return files;
 }
@@ -41,14 +39,18 @@ class DiffCommand final : public Command {
   Usage usage() override {
     return {
         .summary = "Show what got slower or faster, beyond noise",
-        .arguments = {{"BASE", &base_, "", "a capture, or a folder of repeated captures"},
-                      {"NEW", &new_, "", "the same, after the change"},
-                      {"--fail-above", &fail_above_, "PERCENT",
-                       "exit with 1 if GPU time rose by more than this, beyond noise; 2 if it cannot be judged"},
-                      {"--judge", &judge_, "WHAT", "median, mean, total, p95 or p99 (default: median if frames are alike, else mean)", "median mean total p95 p99"},
-                      {"--match", &match_, "TEXT", "judge only the passes and labels that contain TEXT"},
-                      {"--frames", &frames_, "A-B", "only frames A to B of each capture"},
-                      {"--json", &json_, "", "print JSON, with every group"}},
+        .arguments =
+            {{"BASE", &base_, "", "a capture, or a folder of repeated captures"},
+             {"NEW", &new_, "", "the same, after the change"},
+             {"--fail-above", &fail_above_, "PERCENT",
+              "exit with 1 if GPU time rose by more than this, beyond noise; 2 if it cannot be "
+              "judged"},
+             {"--judge", &judge_, "WHAT",
+              "median, mean, total, p95 or p99 (default: median if frames are alike, else mean)",
+              "median mean total p95 p99"},
+             {"--match", &match_, "TEXT", "judge only the passes and labels that contain TEXT"},
+             {"--frames", &frames_, "A-B", "only frames A to B of each capture"},
+             {"--json", &json_, "", "print JSON, with every group"}},
         .examples =
             "Examples:\n"
             "  drawmeter diff game.prev.csv game.csv\n"
@@ -60,11 +62,13 @@ class DiffCommand final : public Command {
     const std::optional<report::Judge> judge = checked_judge();
     if (match_ == "") throw UserError("--match needs a part of a pass's or label's name");
     const report::Side base = read_side(base_), changed = read_side(new_);
-    const report::Comparison comparison = report::compare(base, changed, judge, report::printable(match_.value_or("")));
+    const report::Comparison comparison =
+        report::compare(base, changed, judge, report::printable(match_.value_or("")));
     print(json_ ? report::diff_json(comparison, limit)
                 : report::diff_text(comparison, limit, screen_of(stdout)));
     const report::Verdict verdict = report::verdict_on(comparison, limit);
-    if (verdict.outcome == report::Outcome::cannot_judge) throw UserError("c" + verdict.sentence.substr(1, verdict.sentence.size() - 2));
+    if (verdict.outcome == report::Outcome::cannot_judge)
+      throw UserError("c" + verdict.sentence.substr(1, verdict.sentence.size() - 2));
     return verdict.outcome == report::Outcome::regression ? exit_failed_check : exit_success;
   }
 
@@ -84,8 +88,10 @@ class DiffCommand final : public Command {
   std::optional<report::Judge> checked_judge() const {
     if (!judge_) return std::nullopt;
     const auto* found = std::ranges::find(report::judge_names, lower_case(*judge_));
-    if (found != report::judge_names.end()) return static_cast<report::Judge>(found - report::judge_names.begin());
-    throw UserError(fmt::format("bad --judge '{}'; choose median, mean, total, p95 or p99", excerpt(*judge_)));
+    if (found != report::judge_names.end())
+      return static_cast<report::Judge>(found - report::judge_names.begin());
+    throw UserError(
+        fmt::format("bad --judge '{}'; choose median, mean, total, p95 or p99", excerpt(*judge_)));
   }
 
   report::Side read_side(const std::string& path) const {
@@ -97,7 +103,8 @@ class DiffCommand final : public Command {
       report::MatchedTime matched(match_.value_or(""));
       if (match_) request.observer = [&](const report::Row& row) { matched.add(row); };
       if (side.captures.emplace_back(analyse_file(file, request)).frames.empty()) {
-        throw UserError(fmt::format("{} has no rows to compare; remove it, or measure it again", file));
+        throw UserError(
+            fmt::format("{} has no rows to compare; remove it, or measure it again", file));
       }
       if (match_) side.matched.push_back(std::move(matched).finish());
     }

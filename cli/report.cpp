@@ -25,9 +25,12 @@ class ReportCommand final : public Command {
                       {"--by", &by_, "WHAT", "one table: frame, pass, shader, label, type or draw",
                        "frame pass shader label type draw"},
                       {"--frames", &frames_, "A-B", "only frames A to B, both included"},
-                      {"--phase", &phase_, "N", "only phase N, from 1 (default: figures per frame are of the longest)"},
+                      {"--phase", &phase_, "N",
+                       "only phase N, from 1 (default: figures per frame are of the longest)"},
                       {"--last", &last_, "TIME", "only the frames of the last TIME, as in 5s"},
-                      {"--sort", &sort_, "ORDER", "groups by total or by frame (default: frame; total for JSON)", "total frame"},
+                      {"--sort", &sort_, "ORDER",
+                       "groups by total or by frame (default: frame; total for JSON)",
+                       "total frame"},
                       {"--top", &top_, "N", "lines per table; 0 for all"},
                       {"--json", &json_, "", "print JSON (default: by pass, with every group)"},
                       {"--html", &html_, "OUT",
@@ -45,8 +48,8 @@ class ReportCommand final : public Command {
     report::Request request{.dimensions = by ? std::vector{*by} : report::overview_dimensions,
                             .frames = report::parse_frame_range(frames_.value_or("")),
                             .exact_labels = by == report::Dimension::label,
-.last_ns = last_ns(),
-.phase = phase()};
+                            .last_ns = last_ns(),
+                            .phase = phase()};
     const report::Order sorted = order();
     const report::Analysis analysis = html_ ? write_page(request) : analyse_file(file_, request);
     if (html_ == "-") return exit_success;
@@ -87,18 +90,21 @@ class ReportCommand final : public Command {
   std::optional<double> last_ns() const {
     if (!last_) return std::nullopt;
     if (const auto time = parse_time(trim(*last_))) return time->count();
-    throw UserError(fmt::format("bad --last '{}'; give a time with its unit, as in 5s or 500ms", excerpt(*last_)));
+    throw UserError(fmt::format("bad --last '{}'; give a time with its unit, as in 5s or 500ms",
+                                excerpt(*last_)));
   }
 
   std::optional<size_t> phase() const {
     const std::optional<size_t> number = parse_number<size_t>(phase_.value_or(""));
     if (!phase_ || number > 0U) return number;
-    throw UserError(fmt::format("bad --phase '{}'; give a phase's number, from 1", excerpt(*phase_)));
+    throw UserError(
+        fmt::format("bad --phase '{}'; give a phase's number, from 1", excerpt(*phase_)));
   }
 
   report::Order order() const {
     const std::string name = lower_case(sort_.value_or(json_ ? "total" : "frame"));
-    if (name == "total" || name == "frame") return name == "total" ? report::Order::total : report::Order::frame;
+    if (name == "total" || name == "frame")
+      return name == "total" ? report::Order::total : report::Order::frame;
     throw UserError(fmt::format("bad --sort '{}'; choose total or frame", excerpt(name)));
   }
 

@@ -1,15 +1,14 @@
 #include "report/analysis/analysis.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
-#include "report/analysis/grouper.h"
-#include "report/read/numbers.h"
-
-#include <fmt/core.h>
 #include "base/os/file.h"
+#include "report/analysis/grouper.h"
 #include "report/common/text.h"
 #include "report/common/user_error.h"
-
+#include "report/read/numbers.h"
 
 namespace drawmeter::report {
 namespace {
@@ -43,7 +42,7 @@ std::vector<Group> frame_groups(const Analysis& analysis) {
     groups.push_back({.key = std::to_string(frame.number),
                       .first_seen = static_cast<uint32_t>(groups.size()),
                       .total = frame.total,
-.frame_ns = frame.gpu_ns});
+                      .frame_ns = frame.gpu_ns});
   }
   std::stable_sort(groups.begin(), groups.end(),
                    [](const Group& a, const Group& b) { return a.total.ns > b.total.ns; });
@@ -73,7 +72,8 @@ void read_rows(Reader& reader, const Request& request, Grouper& grouper, Analysi
   static_cast<FrameList&>(analysis) = std::move(log).finish();
 }
 
-Analysis read_once(const std::string& path, const Request& request, const Progress& progress, const Known& known = {}) {
+Analysis read_once(const std::string& path, const Request& request, const Progress& progress,
+                   const Known& known = {}) {
   Reader reader(path, progress);
   Analysis analysis{.file = reader.name(),
                     .sidecar = reader.sidecar(),
@@ -91,14 +91,17 @@ Analysis read_once(const std::string& path, const Request& request, const Progre
     analysis.gpu_ns += frame.gpu_ns;
   }
   analysis.when = span_of(analysis.frames, reader.timeline());
-  static_cast<Outline&>(analysis) = known.phase ? known.outline : outline_of(analysis.frames, analysis.frameless);
+  static_cast<Outline&>(analysis) =
+      known.phase ? known.outline : outline_of(analysis.frames, analysis.frameless);
   const std::vector<Phase>& phases = analysis.phases;
-  analysis.phase = known.phase.value_or(std::ranges::max_element(phases, {}, &Phase::usual_length_ns) - phases.begin());
+  analysis.phase = known.phase.value_or(
+      std::ranges::max_element(phases, {}, &Phase::usual_length_ns) - phases.begin());
   if (known.phase > 0) analysis.warm_up_frames = 0;
   analysis.warm_up_frames = std::min(analysis.warm_up_frames, analysis.frames.size() - 1);
   analysis.stats = phases[analysis.phase].stats;
 
-  analysis.groups = std::move(grouper).finish({.frames = analysis.steady_frames(),
+  analysis.groups = std::move(grouper).finish(
+      {.frames = analysis.steady_frames(),
        .gpu_ns = analysis.frame_ns(),
        .is_mean = analysis.frameless,
        .first_after_warm_up = analysis.frames[analysis.warm_up_frames].number,
@@ -117,14 +120,18 @@ Known narrow(const std::string& path, Request& request, const Progress& progress
   if (request.last_ns) {
     const double start_ns = frames.back().end_ns() - *request.last_ns;
     const auto is_earlier = [&](const Frame& frame) { return frame.end_ns() <= start_ns; };
-    frames = frames.last(std::max<size_t>(1, std::find_if(frames.rbegin(), frames.rend(), is_earlier) - frames.rbegin()));
+    frames = frames.last(std::max<size_t>(
+        1, std::find_if(frames.rbegin(), frames.rend(), is_earlier) - frames.rbegin()));
     request.frames = {frames.front().number, frames.back().number};
   }
   if (!request.phase) return {};
   Known known{outline_of(frames, all.frameless), *request.phase - 1};
   const size_t count = known.outline.phases.size();
   if (*known.phase >= count) {
-    throw UserError(fmt::format("there is no phase {}: {} has {}; {}", *request.phase, all.file, format_count(count, "phase"), count == 1 ? "leave --phase out" : fmt::format("choose 1 to {}", count)));
+    throw UserError(
+        fmt::format("there is no phase {}: {} has {}; {}", *request.phase, all.file,
+                    format_count(count, "phase"),
+                    count == 1 ? "leave --phase out" : fmt::format("choose 1 to {}", count)));
   }
   request.frames = known.outline.phases[*known.phase].range;
   return known;
@@ -135,7 +142,8 @@ Known narrow(const std::string& path, Request& request, const Progress& progress
 std::span<const Frame> Analysis::steady_frames() const {
   if (frames.empty()) return {};
   const FrameRange range = phases[phase].range;
-  return {std::ranges::lower_bound(frames.begin() + (frameless ? 0 : warm_up_frames), frames.end(), range.first, {}, &Frame::number),
+  return {std::ranges::lower_bound(frames.begin() + (frameless ? 0 : warm_up_frames), frames.end(),
+                                   range.first, {}, &Frame::number),
           std::ranges::upper_bound(frames, range.last, {}, &Frame::number)};
 }
 
@@ -143,9 +151,8 @@ std::vector<const Group*> Analysis::sorted(Dimension dimension, Order order) con
   std::vector<const Group*> ranked;
   for (const Group& group : by(dimension)) ranked.push_back(&group);
   if (order == Order::total) return ranked;
-  std::stable_sort(ranked.begin(), ranked.end(), [](const Group* a, const Group* b) {
-    return a->frame_ns > b->frame_ns;
-  });
+  std::stable_sort(ranked.begin(), ranked.end(),
+                   [](const Group* a, const Group* b) { return a->frame_ns > b->frame_ns; });
   return ranked;
 }
 
@@ -156,14 +163,17 @@ Analysis analyse(const std::string& path, const Request& request, const Progress
   Known known;
   if (request.last_ns || request.phase) {
     if (is_stream) {
-      throw UserError("--phase and --last read the capture twice, which a pipe does not allow; save it to a file, or use --frames");
+      throw UserError(
+          "--phase and --last read the capture twice, which a pipe does not allow; save it to a "
+          "file, or use --frames");
     }
     known = narrow(path, narrowed, progress);
   }
   Analysis analysis = read_once(path, narrowed, progress, known);
   // A sample of all the frames may hold too few of a short phase.
   const bool is_sampled = !GroupTable::keeps_all(analysis.frames.size(), analysis.total.rows);
-  if (is_stream || !is_sampled || 4 * analysis.steady_frames().size() >= analysis.frames.size() || request.for_comparison) {
+  if (is_stream || !is_sampled || 4 * analysis.steady_frames().size() >= analysis.frames.size() ||
+      request.for_comparison) {
     return analysis;
   }
   narrowed.observer = {};

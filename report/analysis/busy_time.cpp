@@ -36,7 +36,8 @@ double BusyTime::add_overlapping(const Row& row, Stretch work) {
     if (row.end_ns <= gap.start_ns || row.start_ns >= gap.end_ns) continue;
     // The longer of its two ends is still a gap.
     if (row.start_ns - gap.start_ns > gap.end_ns - row.end_ns) {
-      gap = {gap.start_ns, std::max(gap.start_ns, row.start_ns), row.frame, gap.before, site_of(row)};
+      gap = {gap.start_ns, std::max(gap.start_ns, row.start_ns), row.frame, gap.before,
+             site_of(row)};
     } else {
       gap = {std::min(gap.end_ns, row.end_ns), gap.end_ns, gap.frame, site_of(row), gap.after};
     }

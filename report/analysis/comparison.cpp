@@ -2,15 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
 #include <set>
 
 #include "report/analysis/findings.h"
 #include "report/analysis/matching.h"
-#include "report/common/text.h"
-
 #include "report/analysis/notes.h"
-#include <numeric>
-
+#include "report/common/text.h"
 
 namespace drawmeter::report {
 namespace {
@@ -116,7 +114,10 @@ double statistic_of(std::span<const double> values) {
 }
 
 // In the order of Judge.
-constexpr Statistic statistics[] = {statistic_of<&Percentiles::median>, statistic_of<&Percentiles::mean>, statistic_of<&Percentiles::mean>, statistic_of<&Percentiles::p95>, statistic_of<&Percentiles::p99>};
+constexpr Statistic statistics[] = {
+    statistic_of<&Percentiles::median>, statistic_of<&Percentiles::mean>,
+    statistic_of<&Percentiles::mean>, statistic_of<&Percentiles::p95>,
+    statistic_of<&Percentiles::p99>};
 
 std::vector<Estimate> gpu_estimates(const Side& side, const Captures& captures, Judge judge) {
   const Statistic statistic = statistics[static_cast<size_t>(judge)];
@@ -127,7 +128,10 @@ std::vector<Estimate> gpu_estimates(const Side& side, const Captures& captures, 
     Estimate one = estimate(levelled(times, *capture), statistic);
     one.value = statistic(times);
     const double count = all.size();
-    estimates.push_back(judge == Judge::total ? Estimate{std::accumulate(all.begin(), all.end(), 0.0), one.variance * count * count, one.freedom} : per_frame(one, *capture));
+    estimates.push_back(judge == Judge::total
+                            ? Estimate{std::accumulate(all.begin(), all.end(), 0.0),
+                                       one.variance * count * count, one.freedom}
+                            : per_frame(one, *capture));
   }
   return estimates;
 }
@@ -153,7 +157,8 @@ std::string_view why_unlike(const Side& side) {
     times.erase(times.begin(), times.begin() + capture.warm_up_frames);
     std::ranges::sort(times);
     const size_t tail = times.size() / 8;
-    if (times[times.size() - 1 - tail] > 3 * times[tail] || times[tail] == 0) return "the frames differ widely";
+    if (times[times.size() - 1 - tail] > 3 * times[tail] || times[tail] == 0)
+      return "the frames differ widely";
   }
   return {};
 }
@@ -168,9 +173,11 @@ void choose_judge(Comparison& comparison) {
   const Judge other = why.empty() ? Judge::mean : Judge::median;
   const Change& change = comparison.by(other);
   const double sure_rise = change.percent_of_base(change.difference_ns() - 2 * change.margin_ns);
-  if (!comparison.frameless && change.base_ns > 0 && sure_rise > std::max(comparison.gpu().percent(), 0.0) + 1) {
+  if (!comparison.frameless && change.base_ns > 0 &&
+      sure_rise > std::max(comparison.gpu().percent(), 0.0) + 1) {
     comparison.judge = other;
-    comparison.why_that_judge = why.empty() ? "it rose by clearly more than the median" : "it rose by clearly more than the mean";
+    comparison.why_that_judge = why.empty() ? "it rose by clearly more than the median"
+                                            : "it rose by clearly more than the mean";
   }
 }
 
@@ -271,12 +278,15 @@ Change change_in_pairs(std::span<const Estimate> base, std::span<const Estimate>
   return change;
 }
 
-Comparison compare(const Side& base, const Side& changed, std::optional<Judge> judge, const std::string& match) {
+Comparison compare(const Side& base, const Side& changed, std::optional<Judge> judge,
+                   const std::string& match) {
   const Captures before = in_order(base), after = in_order(changed);
-  Comparison comparison{base, changed, are_pairs(before, after), before[0]->frameless || after[0]->frameless, match};
+  Comparison comparison{base, changed, are_pairs(before, after),
+                        before[0]->frameless || after[0]->frameless, match};
   const Method method = comparison.is_paired ? change_in_pairs : change_between;
   for (size_t i = 0; i < judge_names.size(); ++i) {
-    comparison.changes[i] = method(gpu_estimates(base, before, Judge(i)), gpu_estimates(changed, after, Judge(i)));
+    comparison.changes[i] =
+        method(gpu_estimates(base, before, Judge(i)), gpu_estimates(changed, after, Judge(i)));
   }
   comparison.judge_was_given = judge.has_value();
   comparison.judge = judge.value_or(Judge::median);

@@ -26,7 +26,9 @@ struct Change {
   double percent_of_base(double ns) const { return ns == 0 ? 0 : 100 * ns / base_ns; }
   double percent() const { return percent_of_base(difference_ns()); }
   // The ends of the interval. No time can fall by more than all of it.
-  double low_percent() const { return std::max(-100.0, percent_of_base(difference_ns() - margin_ns)); }
+  double low_percent() const {
+    return std::max(-100.0, percent_of_base(difference_ns() - margin_ns));
+  }
   double high_percent() const { return percent_of_base(difference_ns() + margin_ns); }
   // Whether it rose by more than `limit` percent, and by more than noise.
   bool exceeds(double limit) const { return is_beyond_noise() && percent() > limit + rounding; }
@@ -58,7 +60,8 @@ struct Side {
 };
 
 enum class Judge : uint8_t { median, mean, total, p95, p99 };
-inline constexpr std::array<std::string_view, 5> judge_names = {"median", "mean", "total", "p95", "p99"};
+inline constexpr std::array<std::string_view, 5> judge_names = {"median", "mean", "total", "p95",
+                                                                "p99"};
 inline std::string_view name_of(Judge judge) { return judge_names[static_cast<size_t>(judge)]; }
 
 // Refers to the two sides.
@@ -82,6 +85,7 @@ struct Comparison {
   const Change& gpu() const { return by(judge); }
 };
 
-Comparison compare(const Side& base, const Side& changed, std::optional<Judge> judge = {}, const std::string& match = "");
+Comparison compare(const Side& base, const Side& changed, std::optional<Judge> judge = {},
+                   const std::string& match = "");
 
 }  // namespace drawmeter::report

@@ -42,8 +42,11 @@ std::string costliest_without_frames(const Analysis& analysis) {
   if (top.share < min_share || !can_be_named(top, dimension)) return {};
   const bool is_pass = !top.site->target.empty();
   return fmt::format("The costliest {} is {}: {} of GPU time, {} in {}.",
-                     kernels && !top.site->shaders.empty() ? "kernel" : !kernels && is_pass ? "pass" : "work",
-                     shortened(top.title, 200), format_share(top.share, 0), format_ns(top.total.ns), format_count(top.total.events, "call"));
+                     kernels && !top.site->shaders.empty() ? "kernel"
+                     : !kernels && is_pass                 ? "pass"
+                                                           : "work",
+                     shortened(top.title, 200), format_share(top.share, 0), format_ns(top.total.ns),
+                     format_count(top.total.events, "call"));
 }
 
 }  // namespace
@@ -56,7 +59,8 @@ std::string_view frame_noun(const Analysis& analysis) {
 std::string format_share(double share, int decimals) {
   const double percent = 100 * share, step = std::pow(0.1, decimals);
   if (percent > 0 && percent < step / 2) return fmt::format("<{:.{}f}%", step, decimals);
-  if (percent < 100 - 1e-6 && percent >= 100 - step / 2) return fmt::format(">{:.{}f}%", 100 - step, decimals);
+  if (percent < 100 - 1e-6 && percent >= 100 - step / 2)
+    return fmt::format(">{:.{}f}%", 100 - step, decimals);
   return fmt::format("{:.{}f}%", percent, decimals);
 }
 
@@ -93,23 +97,30 @@ std::vector<std::string> describe_capture(const Analysis& analysis) {
 std::string describe_scope(const Analysis& analysis) {
   if (analysis.frameless) {
     const FrameKind kind = analysis.frame_kind();
-    return fmt::format("{}, so there is no frame rate, and the figures are of the whole run.",
+    return fmt::format(
+        "{}, so there is no frame rate, and the figures are of the whole run.",
         kind == FrameKind::submit ? "The frames of this capture are only submits"
         : kind == FrameKind::time ? "The frames of this capture are only slices of time"
-        : frame_noun(analysis) == "frame" ? "Most frames of this capture draw nothing"
-                                  : "Most frames of this capture draw nothing and are taken to be submits");
+        : frame_noun(analysis) == "frame"
+            ? "Most frames of this capture draw nothing"
+            : "Most frames of this capture draw nothing and are taken to be submits");
   }
   if (analysis.phases.size() < 2) return {};
   const FrameRange range = analysis.phases[analysis.phase].range;
-  return fmt::format("The run has {} phases. The figures per frame are of phase {}, frames {}; for another, add `--phase N`.",
-                     analysis.phases.size(), analysis.phase + 1, frame_span(range.first, range.last));
+  return fmt::format(
+      "The run has {} phases. The figures per frame are of phase {}, frames {}; for another, add "
+      "`--phase N`.",
+      analysis.phases.size(), analysis.phase + 1, frame_span(range.first, range.last));
 }
 
 std::string describe_phase(const Analysis& analysis, size_t phase) {
   const auto& [range, frames, stats] = analysis.phases[phase];
-  std::string text = fmt::format("Phase {}, frames {}: {} of GPU time a frame", phase + 1, frame_span(range.first, range.last), format_ns(stats.gpu.median));
+  std::string text = fmt::format("Phase {}, frames {}: {} of GPU time a frame", phase + 1,
+                                 frame_span(range.first, range.last), format_ns(stats.gpu.median));
   if (!stats.period) return text + '.';
-  return text + fmt::format(", {:.1f} fps; the longest is frame {}, at {}.", 1e9 * analysis.frame_step / stats.period->median, stats.period->worst_frame, format_ns(stats.period->worst));
+  return text + fmt::format(", {:.1f} fps; the longest is frame {}, at {}.",
+                            1e9 * analysis.frame_step / stats.period->median,
+                            stats.period->worst_frame, format_ns(stats.period->worst));
 }
 
 std::string describe_gap(const IdleGap& gap) {
@@ -118,26 +129,35 @@ std::string describe_gap(const IdleGap& gap) {
 
 std::string describe_bottleneck(const Analysis& analysis) {
   const FrameStats& stats = analysis.stats;
-  if (analysis.total.ns == 0) return "Every time in this capture is 0, so it says nothing about the GPU.";
-  if (!stats.busy_share) return "Whether the GPU is the limit cannot be told without two frames in a row.";
+  if (analysis.total.ns == 0)
+    return "Every time in this capture is 0, so it says nothing about the GPU.";
+  if (!stats.busy_share)
+    return "Whether the GPU is the limit cannot be told without two frames in a row.";
   std::string busy = fmt::format("it is busy for {}", format_share(*stats.busy_share, 0));
-  if (stats.stalled_share >= 0.01) busy += " to " + format_share(*stats.busy_share + stats.stalled_share, 0);
-  busy += stats.share_is_typical ? " of a typical frame" : fmt::format(" of {}", format_ns(stats.elapsed_ns));
-  const std::string subject = analysis.phases.size() > 1 ? fmt::format("In phase {} the GPU", analysis.phase + 1) : "The GPU";
+  if (stats.stalled_share >= 0.01)
+    busy += " to " + format_share(*stats.busy_share + stats.stalled_share, 0);
+  busy += stats.share_is_typical ? " of a typical frame"
+                                 : fmt::format(" of {}", format_ns(stats.elapsed_ns));
+  const std::string subject = analysis.phases.size() > 1
+                                  ? fmt::format("In phase {} the GPU", analysis.phase + 1)
+                                  : "The GPU";
   switch (stats.bottleneck) {
     case Bottleneck::gpu:
       return fmt::format("{} is the limit: {}.", subject, busy);
     case Bottleneck::partly_gpu:
       return fmt::format("{} is close to being the limit: {}.", subject, busy);
     case Bottleneck::not_gpu:
-      if (const auto hertz = stats.period && !analysis.frameless ? refresh_rate(*stats.period) : std::nullopt) {
-        return fmt::format("{} is not the limit: {}. {} fps suggests vsync or a cap.", subject, busy, *hertz);
+      if (const auto hertz =
+              stats.period && !analysis.frameless ? refresh_rate(*stats.period) : std::nullopt) {
+        return fmt::format("{} is not the limit: {}. {} fps suggests vsync or a cap.", subject,
+                           busy, *hertz);
       }
       return fmt::format("{} is not the limit: {}. Look at the CPU, or at waits.", subject, busy);
     case Bottleneck::unknown:
       break;
   }
-  return fmt::format("{} may or may not be the limit: {}, since some rows may hold the CPU's time.", subject, busy);
+  return fmt::format("{} may or may not be the limit: {}, since some rows may hold the CPU's time.",
+                     subject, busy);
 }
 
 std::string describe_costliest(const Analysis& analysis) {
@@ -149,7 +169,8 @@ std::string describe_costliest(const Analysis& analysis) {
     if (top.share < min_share || !can_be_named(top, dimension)) continue;
     if (top.frames == 1 && analysis.frames.size() > 1) continue;
     return fmt::format("The costliest {} is {}, at {} a frame: {} of GPU time.", name_of(dimension),
-                       shortened(top.title, 200), format_ns(top.frame_ns), format_share(top.share, 0));
+                       shortened(top.title, 200), format_ns(top.frame_ns),
+                       format_share(top.share, 0));
   }
   return {};
 }
@@ -174,7 +195,8 @@ bool has_detail_for(const Analysis& analysis, Dimension dimension) {
 bool runs_only_kernels(const Analysis& analysis) {
   bool any = false;
   for (const Group& group : analysis.by(Dimension::shader)) {
-    if (!group.site->shaders.empty() && !group.site->shaders.starts_with("cs=")) return false;
+    if (group.site->is_fixed_function) return false;
+    if (!group.site->shaders.empty() && !group.site->is_kernel()) return false;
     any |= !group.site->shaders.empty();
   }
   return any;

@@ -44,7 +44,8 @@ double busiest_share(std::span<const Frame> frames, const FrameStats& stats, boo
   for (const Frame& frame : frames) {
     if (!frame.elapsed_ns) continue;
     ++timed;
-    const double part = with_stalled || frame.stalled_ns == 0 ? 1 : 1 - frame.stalled_ns / frame.gpu_ns;
+    const double part =
+        with_stalled || frame.stalled_ns == 0 ? 1 : 1 - frame.stalled_ns / frame.gpu_ns;
     for (const Frame::OnQueue& work : frame.queues) {
       Load& load = devices[work.device];
       load.ns += part * work.own_ns;
@@ -55,13 +56,16 @@ double busiest_share(std::span<const Frame> frames, const FrameStats& stats, boo
   double busiest = 0;
   for (auto& [device, load] : devices) {
     load.shares.resize(timed);
-    busiest = std::max(busiest, stats.share_is_typical ? median(load.shares) : load.ns / stats.elapsed_ns);
+    busiest = std::max(busiest,
+                       stats.share_is_typical ? median(load.shares) : load.ns / stats.elapsed_ns);
   }
   return std::min(busiest, 1.0);
 }
 
 Bottleneck bottleneck_at(double share) {
-  return share >= 0.9 ? Bottleneck::gpu : share >= 0.7 ? Bottleneck::partly_gpu : Bottleneck::not_gpu;
+  return share >= 0.9   ? Bottleneck::gpu
+         : share >= 0.7 ? Bottleneck::partly_gpu
+                        : Bottleneck::not_gpu;
 }
 
 }  // namespace
@@ -89,7 +93,8 @@ FrameStats frame_stats_of(std::span<const Frame> frames, bool frameless) {
   stats.busy_share = busiest_share(frames, stats, false);
   const double at_most = busiest_share(frames, stats, true);
   stats.stalled_share = at_most - *stats.busy_share;
-  if (bottleneck_at(at_most) == bottleneck_at(*stats.busy_share)) stats.bottleneck = bottleneck_at(at_most);
+  if (bottleneck_at(at_most) == bottleneck_at(*stats.busy_share))
+    stats.bottleneck = bottleneck_at(at_most);
   return stats;
 }
 

@@ -51,7 +51,9 @@ FrameLog::FrameLog(const std::optional<Sidecar>& sidecar, FrameRange selected, u
 uint32_t FrameLog::device_of(uint32_t queue) const {
   const auto known = sidecar_.queues.find(queue);
   if (known == sidecar_.queues.end()) return 0;
-  const auto is_same = [&](const auto& other) { return other.second.device == known->second.device; };
+  const auto is_same = [&](const auto& other) {
+    return other.second.device == known->second.device;
+  };
   return std::distance(sidecar_.queues.begin(), std::ranges::find_if(sidecar_.queues, is_same));
 }
 
@@ -65,7 +67,8 @@ uint64_t FrameLog::add(const Row& row) {
   Frame& frame = *current_;
   auto* work = const_cast<Frame::OnQueue*>(frame.on(row.queue));
   if (!work) {
-    work = &frame.queues.emplace_back(Frame::OnQueue{row.queue, device_of(row.queue), row.start_ns, row.end_ns});
+    work = &frame.queues.emplace_back(
+        Frame::OnQueue{row.queue, device_of(row.queue), row.start_ns, row.end_ns});
   }
   const double own_ns = devices_[work->device].add(row, follows && selected_.holds(row.frame));
   work->start_ns = std::min(work->start_ns, row.start_ns);
@@ -93,7 +96,8 @@ void FrameLog::let_go_of_rows() {
 bool FrameLog::is_frameless(std::span<const Frame> frames) const {
   const FrameKind kind = sidecar_.frame_kind;
   if (kind != FrameKind::unknown) return kind == FrameKind::submit || kind == FrameKind::time;
-  return 2 * static_cast<size_t>(std::ranges::count(frames, true, &Frame::may_draw)) < frames.size();
+  return 2 * static_cast<size_t>(std::ranges::count(frames, true, &Frame::may_draw)) <
+         frames.size();
 }
 
 // Where the capture does not say, a GL context that has frames to itself stands for a window.
@@ -101,7 +105,7 @@ void FrameLog::find_windows(std::span<Frame> frames, uint32_t main_queue) const 
   const auto is_vulkan = [](const auto& queue) { return queue.second.api == "vulkan"; };
   const bool says = sidecar_.says_frame_kind || std::ranges::any_of(sidecar_.queues, is_vulkan);
   for (Frame& frame : frames) {
-    frame.window = says                  ? sidecar_.window_of(frame.number)
+    frame.window = says                   ? sidecar_.window_of(frame.number)
                    : frame.on(main_queue) ? main_queue
                                           : frame.queues.back().queue;
   }
@@ -116,14 +120,16 @@ void FrameLog::find_periods(std::span<Frame> frames, bool frameless) const {
   double latest_end_ns = 0;
   for (size_t i = 0; i < frames.size(); ++i) {
     Frame& frame = frames[i];
-    const Frame* before = i > 0 && frame.number - frames[i - 1].number == step_ ? &frames[i - 1] : nullptr;
+    const Frame* before =
+        i > 0 && frame.number - frames[i - 1].number == step_ ? &frames[i - 1] : nullptr;
     if (!before) {
       latest.clear();
       latest_end_ns = frame.start_ns();
     }
     const Frame* own_before = std::exchange(latest[frame.window], &frame);
     // A window that takes another's place goes on from it.
-    if (!own_before && before && last_numbers[before->window] == before->number) own_before = before;
+    if (!own_before && before && last_numbers[before->window] == before->number)
+      own_before = before;
     if (own_before) frame.period_ns = time_between(*own_before, frame, main_queue);
     if (!frameless && own_before && own_before == before) {
       frame.elapsed_ns = frame.period_ns;
@@ -144,7 +150,8 @@ FrameList FrameLog::finish() && {
   std::erase_if(frames, [&](const Frame& frame) { return !selected_.holds(frame.number); });
   for (const BusyTime& device : devices_) {
     // Less than a nanosecond is rounding.
-    std::ranges::copy_if(device.gaps(), std::back_inserter(list.gaps), [](const IdleGap& gap) { return gap.ns() >= 1; });
+    std::ranges::copy_if(device.gaps(), std::back_inserter(list.gaps),
+                         [](const IdleGap& gap) { return gap.ns() >= 1; });
   }
   std::ranges::stable_sort(list.gaps, std::greater(), &IdleGap::ns);
   return list;

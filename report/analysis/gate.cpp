@@ -34,13 +34,18 @@ std::string flaw_of(const Analysis& capture, const Comparison& comparison) {
 std::string flaw_of(const Side& side, const Comparison& comparison) {
   const Analysis& first = side.captures.front();
   for (const Analysis& capture : side.captures) {
-    if (const std::string flaw = flaw_of(capture, comparison); !flaw.empty()) return capture.file + " " + flaw;
+    if (const std::string flaw = flaw_of(capture, comparison); !flaw.empty())
+      return capture.file + " " + flaw;
     const double work = (capture.total.events + 1.0) / capture.frames.size() / capture.frame_step /
                         ((first.total.events + 1.0) / first.frames.size() / first.frame_step);
     const double length = static_cast<double>(capture.frames.size()) / first.frames.size();
-    const bool same_name = !capture.sidecar || !first.sidecar || capture.sidecar->program == first.sidecar->program;
+    const bool same_name =
+        !capture.sidecar || !first.sidecar || capture.sidecar->program == first.sidecar->program;
     if (!same_name || std::max({work, 1 / work, length / 2, 1 / length / 2}) > 3) {
-      return fmt::format("{} and {} are not runs of the same work; if one is a launcher's, remove it, or measure with `process=NAME`", first.file, capture.file);
+      return fmt::format(
+          "{} and {} are not runs of the same work; if one is a launcher's, remove it, or measure "
+          "with `process=NAME`",
+          first.file, capture.file);
     }
   }
   return {};
@@ -61,15 +66,21 @@ std::string obstacle_to(const Comparison& comparison, double limit) {
   }
   const Change& gpu = comparison.gpu();
   if (gpu.base_ns == 0 || gpu.new_ns == 0) {
-    return fmt::format("the {} of the {} side is 0; {}", name_of(comparison.judge), gpu.base_ns == 0 ? "base" : "new",
-                       comparison.match.empty() ? "try --judge mean" : "check --match against `drawmeter report --by label`");
+    return fmt::format("the {} of the {} side is 0; {}", name_of(comparison.judge),
+                       gpu.base_ns == 0 ? "base" : "new",
+                       comparison.match.empty()
+                           ? "try --judge mean"
+                           : "check --match against `drawmeter report --by label`");
   }
   if (std::isinf(gpu.margin_ns)) return "one frame cannot show what is noise; capture more";
   // Work that is cut into more submits looks cheaper by the submit.
   const Change& total = comparison.by(Judge::total);
-  if (comparison.frameless && !comparison.judge_was_given && total.exceeds(limit) && !gpu.exceeds(limit) &&
-      total.percent() > gpu.percent() + 1) {
-    return fmt::format("the total rose by {:.1f}%, but the time per submit did not rise with it; add `--judge total` if both sides did the same job, or else `--judge mean`", total.percent());
+  if (comparison.frameless && !comparison.judge_was_given && total.exceeds(limit) &&
+      !gpu.exceeds(limit) && total.percent() > gpu.percent() + 1) {
+    return fmt::format(
+        "the total rose by {:.1f}%, but the time per submit did not rise with it; add `--judge "
+        "total` if both sides did the same job, or else `--judge mean`",
+        total.percent());
   }
   return {};
 }
@@ -79,11 +90,14 @@ std::string runs_to_settle(const Comparison& comparison, double limit) {
   constexpr unsigned most = 100;
   const Change& gpu = comparison.gpu();
   const double wanted = gpu.percent() > limit ? gpu.percent() : limit - gpu.percent();
-  const unsigned runs = std::min(comparison.base.captures.size(), comparison.changed.captures.size());
-  const double deviation = gpu.percent_of_base(gpu.margin_ns) / student_95(gpu.freedom) * std::sqrt(runs);
+  const unsigned runs =
+      std::min(comparison.base.captures.size(), comparison.changed.captures.size());
+  const double deviation =
+      gpu.percent_of_base(gpu.margin_ns) / student_95(gpu.freedom) * std::sqrt(runs);
   for (unsigned more = std::max(runs + 1, 3U); more <= most; ++more) {
     const unsigned freedom = (comparison.is_paired ? 1 : 2) * (more - 1);
-    if (student_95(freedom) * deviation / std::sqrt(more) < wanted) return fmt::format("about {} runs a side", more);
+    if (student_95(freedom) * deviation / std::sqrt(more) < wanted)
+      return fmt::format("about {} runs a side", more);
   }
   return fmt::format("more than {} runs a side, or a steadier machine,", most);
 }
@@ -95,22 +109,29 @@ Verdict verdict_on(const Comparison& comparison, std::optional<double> limit) {
     return {Outcome::cannot_judge, fmt::format("Cannot judge: {}.", why)};
   }
   const Change& gpu = comparison.gpu();
-  const std::string what = fmt::format("the {} GPU time{}{}", name_of(comparison.judge), comparison.match.empty() ? "" : fmt::format(" of '{}'", comparison.match),
-      comparison.judge == Judge::total ? "" : comparison.frameless ? " per submit" : " per frame");
+  const std::string what =
+      fmt::format("the {} GPU time{}{}", name_of(comparison.judge),
+                  comparison.match.empty() ? "" : fmt::format(" of '{}'", comparison.match),
+                  comparison.judge == Judge::total ? ""
+                  : comparison.frameless           ? " per submit"
+                                                   : " per frame");
   if (gpu.base_ns == 0) return {Outcome::passed, fmt::format("In the base, {} is 0.", what)};
   std::string text = fmt::format("{} changed by {:+.1f}%, ", what, gpu.percent());
-  text += std::isinf(gpu.margin_ns) ? "but one frame cannot show whether that is noise: capture more"
-          : gpu.is_beyond_noise()   ? "which is beyond noise"
-                                    : "which is within noise";
+  text += std::isinf(gpu.margin_ns)
+              ? "but one frame cannot show whether that is noise: capture more"
+          : gpu.is_beyond_noise() ? "which is beyond noise"
+                                  : "which is within noise";
   if (!limit) return {Outcome::passed, "T" + text.substr(1) + '.'};
   if (gpu.exceeds(*limit)) {
-    return {Outcome::regression, fmt::format("Regression: {} and above the limit of {}%.", text, *limit)};
+    return {Outcome::regression,
+            fmt::format("Regression: {} and above the limit of {}%.", text, *limit)};
   }
   if (gpu.high_percent() <= *limit + Change::rounding) {
     return {Outcome::passed, fmt::format("Passed: {}; the limit is {}%.", text, *limit)};
   }
   return {Outcome::cannot_tell,
-          fmt::format("Passed, but cannot tell: {}. The noise could hide a rise of {:.1f}%, and the limit is {}%; {} would settle it.",
+          fmt::format("Passed, but cannot tell: {}. The noise could hide a rise of {:.1f}%, and "
+                      "the limit is {}%; {} would settle it.",
                       text, gpu.high_percent(), *limit, runs_to_settle(comparison, *limit))};
 }
 

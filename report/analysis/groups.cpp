@@ -85,7 +85,9 @@ void GroupTable::sum_typical_frames(const TypicalFrame& typical) {
   std::ranges::stable_sort(frames, {}, &decltype(frames)::value_type::first);
   const size_t count = frames.size();
   double chosen = 0, all_ns = 0, rare_ns = 0;
-  const auto is_rare = [&](GroupId id) { return count >= 4 && appearances[id] <= std::max<size_t>(1, count / 20); };
+  const auto is_rare = [&](GroupId id) {
+    return count >= 4 && appearances[id] <= std::max<size_t>(1, count / 20);
+  };
   for (size_t i = count / 4; i < count - count / 4; ++i) {
     const bool is_middle = i == count / 2 || i == (count - 1) / 2;
     if (!is_middle && std::abs(frames[i].first - typical.gpu_ns) > 0.1 * typical.gpu_ns) continue;
@@ -107,8 +109,10 @@ void GroupTable::sum_typical_frames(const TypicalFrame& typical) {
     if (drops_rare && is_rare(id)) group.is_typical = false;
     group.frame_ns = group.is_typical ? group.frame_ns : 0;
     group.frame_events = group.is_typical ? group.frame_events / chosen : 0;
-    const bool is_only_here = progress_[id].first_frame >= typical.frames.front().number && progress_[id].frame <= typical.frames.back().number;
-    group.one_off = !group.is_typical && (group.frames < 5 || appearances[id] > 0 || is_only_here || progress_[id].frame < typical.first_after_warm_up);
+    const bool is_only_here = progress_[id].first_frame >= typical.frames.front().number &&
+                              progress_[id].frame <= typical.frames.back().number;
+    group.one_off = !group.is_typical && (group.frames < 5 || appearances[id] > 0 || is_only_here ||
+                                          progress_[id].frame < typical.first_after_warm_up);
   }
 }
 
@@ -120,7 +124,8 @@ void GroupTable::find_usual_times(uint64_t first_frame) {
   std::vector<std::vector<std::pair<size_t, double>>> appearances(groups_.size());
   size_t index = 0;
   for (const auto& [number, frame] : steady) {
-    for (const Entry& entry : frame->entries) appearances[entry.group].emplace_back(index, entry.ns);
+    for (const Entry& entry : frame->entries)
+      appearances[entry.group].emplace_back(index, entry.ns);
     ++index;
   }
   for (GroupId id = 0; id < groups_.size(); ++id) {
@@ -150,7 +155,8 @@ std::vector<Group> GroupTable::finish(const TypicalFrame& typical) && {
     group.frame_ns = group.share * typical.gpu_ns;
   }
   for (auto& [id, calls] : calls_) {
-    if (calls.count == groups_[id].total.events) groups_[id].call_p95_ns = percentiles_of(std::move(calls.sample)).p95;
+    if (calls.count == groups_[id].total.events)
+      groups_[id].call_p95_ns = percentiles_of(std::move(calls.sample)).p95;
   }
   std::erase_if(groups_, [](const Group& group) { return group.total.rows == 0; });
   std::sort(groups_.begin(), groups_.end(), [](const Group& a, const Group& b) {

@@ -7,9 +7,9 @@
 #include <unordered_map>
 #include <vector>
 
+#include "report/analysis/frames.h"
 #include "report/analysis/site.h"
 #include "report/analysis/statistics.h"
-#include "report/analysis/frames.h"
 
 namespace drawmeter::report {
 
@@ -68,7 +68,9 @@ using GroupId = uint32_t;
 // not grow with frames times groups; a capture of up to 2,000 frames of 250 groups is kept whole.
 class GroupTable {
  public:
-  static bool keeps_all(size_t frames, size_t rows) { return frames <= max_frames && rows <= max_entries; }
+  static bool keeps_all(size_t frames, size_t rows) {
+    return frames <= max_frames && rows <= max_entries;
+  }
   void sample_only(FrameRange frames) { sampled_range_ = frames; }
 
   // The group with `group`'s key; `group` itself if there is none yet.

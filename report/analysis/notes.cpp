@@ -65,8 +65,11 @@ class NoteCollector {
                        analysis_.frame_step));
     }
     const auto is_gl = [](const auto& queue) { return queue.second.api == "gl"; };
-    if (analysis_.sidecar && !analysis_.sidecar->says_frame_kind && std::ranges::any_of(analysis_.sidecar->queues, is_gl)) {
-      warn("An older drawmeter wrote this capture, and its GL rows may hold time in which the GPU waited for the CPU, as while a shader compiled. Measure again to be sure.");
+    if (analysis_.sidecar && !analysis_.sidecar->says_frame_kind &&
+        std::ranges::any_of(analysis_.sidecar->queues, is_gl)) {
+      warn(
+          "An older drawmeter wrote this capture, and its GL rows may hold time in which the GPU "
+          "waited for the CPU, as while a shader compiled. Measure again to be sure.");
     }
     if (has_option(analysis_, "isolate")) {
       advise(
@@ -82,9 +85,13 @@ class NoteCollector {
       gpu_ns += frame.gpu_ns;
     }
     if (rows_ns <= 1.005 * gpu_ns) return;
-    advise(fmt::format("The queues overlap: {} of rows ran in {} of GPU time. Figures per frame are scaled down to add up to that; totals are the rows' own.", format_ns(rows_ns), format_ns(gpu_ns)));
+    advise(
+        fmt::format("The queues overlap: {} of rows ran in {} of GPU time. Figures per frame are "
+                    "scaled down to add up to that; totals are the rows' own.",
+                    format_ns(rows_ns), format_ns(gpu_ns)));
     if (analysis_.sidecar && analysis_.sidecar->mode == "frame") {
-      warn("In `frame` mode the overlap between queues is only an estimate; `rt` gives it exactly.");
+      warn(
+          "In `frame` mode the overlap between queues is only an estimate; `rt` gives it exactly.");
     }
   }
 
@@ -93,10 +100,14 @@ class NoteCollector {
     if (count == 0) return;
     double ns = 0;
     for (size_t i = 0; i < count; ++i) ns += analysis_.frames[i].gpu_ns;
-    const std::string span = frame_span(analysis_.frames[0].number, analysis_.frames[count - 1].number);
+    const std::string span =
+        frame_span(analysis_.frames[0].number, analysis_.frames[count - 1].number);
     if (analysis_.frameless) {
-      return advise(fmt::format("Some work was far slower the first time that it ran, in the first {} ({} of GPU time). To leave that out: `--frames {}-`",
-                                format_count(count, frame_noun(analysis_)), format_ns(ns), analysis_.frames[count].number));
+      return advise(
+          fmt::format("Some work was far slower the first time that it ran, in the first {} ({} of "
+                      "GPU time). To leave that out: `--frames {}-`",
+                      format_count(count, frame_noun(analysis_)), format_ns(ns),
+                      analysis_.frames[count].number));
     }
     advise(fmt::format("{} {} {} warm-up ({} of GPU time), counted only in totals: `--frames {}`",
                        count == 1 ? "Frame" : "Frames", span, count == 1 ? "is" : "are",
@@ -113,10 +124,15 @@ class NoteCollector {
     };
     const FrameStats& stats = analysis_.stats;
     if (has_outlier(stats.gpu)) {
-      const bool is_doubtful = frame(stats.gpu.worst_frame).stalled_ns > (stats.gpu.worst - stats.gpu.median) / 2;
-      advise(fmt::format(fmt::runtime(is_doubtful ? "The rows of frame {0} add up to {1:.1f} times the median, but that may be the CPU's time. See them: `--frames {0}`"
-                                     : "Frame {0} took {1:.1f} times the median GPU time. See why: `--frames {0}`"),
-                      stats.gpu.worst_frame, stats.gpu.worst / stats.gpu.median));
+      const bool is_doubtful =
+          frame(stats.gpu.worst_frame).stalled_ns > (stats.gpu.worst - stats.gpu.median) / 2;
+      advise(fmt::format(
+          fmt::runtime(
+              is_doubtful
+                  ? "The rows of frame {0} add up to {1:.1f} times the median, but that may be the "
+                    "CPU's time. See them: `--frames {0}`"
+                  : "Frame {0} took {1:.1f} times the median GPU time. See why: `--frames {0}`"),
+          stats.gpu.worst_frame, stats.gpu.worst / stats.gpu.median));
     }
     if (!stats.period || !has_outlier(*stats.period)) return;
     const FramePercentiles& period = *stats.period;
@@ -127,9 +143,12 @@ class NoteCollector {
       const double before_ns = worst.end_ns() - other.end_ns();
       if (before_ns >= 0 && before_ns < period.worst - 1) gpu_ns += other.gpu_ns;
     }
-    if (gpu_ns < period.worst / 2 && gpu_ns - stats.gpu.median < (period.worst - period.median) / 2) {
-      advise(fmt::format("Frame {} lasted {:.1f} times the median, with the GPU mostly idle: look "
-                      "at the CPU.", worst.number, period.worst / period.median));
+    if (gpu_ns < period.worst / 2 &&
+        gpu_ns - stats.gpu.median < (period.worst - period.median) / 2) {
+      advise(
+          fmt::format("Frame {} lasted {:.1f} times the median, with the GPU mostly idle: look "
+                      "at the CPU.",
+                      worst.number, period.worst / period.median));
     }
   }
 

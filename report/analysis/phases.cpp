@@ -14,13 +14,18 @@ constexpr size_t first_of_content = 3;
 using Point = std::array<double, first_of_content + 3>;
 
 std::vector<Point> points_of(std::span<const Frame> frames) {
-  const auto scaled = [](double value, double ratio) { return std::log(value + 1) / std::log(ratio); };
-  const auto timed = std::ranges::find_if(frames, [](const Frame& f) { return f.period_ns.has_value(); });
+  const auto scaled = [](double value, double ratio) {
+    return std::log(value + 1) / std::log(ratio);
+  };
+  const auto timed =
+      std::ranges::find_if(frames, [](const Frame& f) { return f.period_ns.has_value(); });
   double period_ns = timed == frames.end() ? 0 : timed->period_ns.value_or(0);
   std::vector<Point> points;
   for (const Frame& frame : frames) {
     period_ns = frame.period_ns.value_or(period_ns);
-    Point& point = points.emplace_back(Point{scaled(frame.gpu_ns / 1000, 1.3), scaled(period_ns / 1000, 1.3), scaled(frame.total.events, 2)});
+    Point& point =
+        points.emplace_back(Point{scaled(frame.gpu_ns / 1000, 1.3), scaled(period_ns / 1000, 1.3),
+                                  scaled(frame.total.events, 2)});
     for (size_t i = 0; i < frame.content.size(); ++i) {
       point[first_of_content + i] = frame.content[i] / static_cast<double>(frame.total.rows) / 0.4;
     }
@@ -119,15 +124,18 @@ double difference(const Moments& a, const Moments& b) {
 // Joins alike neighbours, and then gives each stretch that is too short to matter to a neighbour.
 void join_stretches(std::vector<Stretch>& stretches, std::span<const Frame> frames) {
   std::vector<double> ns_before = {0};
-  for (const Frame& frame : frames) ns_before.push_back(ns_before.back() + frame.elapsed_ns.value_or(frame.gpu_ns));
+  for (const Frame& frame : frames)
+    ns_before.push_back(ns_before.back() + frame.elapsed_ns.value_or(frame.gpu_ns));
   const auto size = [&](const Stretch& stretch) {
     const double count = stretch.end - stretch.begin;
-    const double time = (ns_before[stretch.end] - ns_before[stretch.begin]) / std::max(ns_before.back(), 1.0);
+    const double time =
+        (ns_before[stretch.end] - ns_before[stretch.begin]) / std::max(ns_before.back(), 1.0);
     return std::max(count / std::max(2.0 * min_frames, 0.03 * frames.size()), time / 0.1);
   };
   while (stretches.size() > 1) {
     std::vector<double> steps;
-    for (size_t i = 1; i < stretches.size(); ++i) steps.push_back(difference(stretches[i - 1].moments, stretches[i].moments));
+    for (size_t i = 1; i < stretches.size(); ++i)
+      steps.push_back(difference(stretches[i - 1].moments, stretches[i].moments));
     size_t gone = std::ranges::min_element(steps) - steps.begin(), kept = gone + 1;
     if (steps[gone] < 1) {
       stretches[kept].moments.add(stretches[gone].moments);
@@ -148,14 +156,19 @@ void cut_by_content(Stretch& left, Stretch& right, const std::vector<Point>& poi
   const auto nearer_to_right = [&](size_t i) {
     double by = 0;
     for (size_t d = first_of_content; d < Point().size(); ++d) {
-      by += std::pow(points[i][d] - left.moments.mean(d), 2) - std::pow(points[i][d] - right.moments.mean(d), 2);
+      by += std::pow(points[i][d] - left.moments.mean(d), 2) -
+            std::pow(points[i][d] - right.moments.mean(d), 2);
     }
     return by;
   };
   constexpr double clearly = 0.25;
   size_t cut = left.end;
-  while (cut + min_frames > left.end && cut > left.begin + min_frames && nearer_to_right(cut - 1) > clearly) --cut;
-  while (cut < left.end + min_frames && cut + min_frames < right.end && nearer_to_right(cut) < -clearly) ++cut;
+  while (cut + min_frames > left.end && cut > left.begin + min_frames &&
+         nearer_to_right(cut - 1) > clearly)
+    --cut;
+  while (cut < left.end + min_frames && cut + min_frames < right.end &&
+         nearer_to_right(cut) < -clearly)
+    ++cut;
   left.end = right.begin = cut;
 }
 
@@ -182,15 +195,20 @@ auto unusual_beside(std::span<const Frame> later, std::optional<double> (*measur
   const size_t tail = values.size() / 10;
   const double low = values.empty() ? 0 : values[tail] / 1.5;
   const double high = values.empty() ? INFINITY : values[values.size() - 1 - tail] * 1.5;
-  return [=](const Frame& frame) { return measure(frame).value_or(low) < low || measure(frame) > high; };
+  return [=](const Frame& frame) {
+    return measure(frame).value_or(low) < low || measure(frame) > high;
+  };
 }
 
 // The run of unusual frames at the program's start. One ordinary frame does not end it.
 size_t count_warm_up(std::span<const Frame> frames) {
   if (frames.size() < 4) return 0;
-  const size_t most = std::min(frames.size() / 3, std::max(2 * min_frames, frames.size() * 3 / 100));
-  const auto odd_gpu = unusual_beside(frames.subspan(most), [](const Frame& f) { return std::optional(f.gpu_ns); });
-  const auto odd_period = unusual_beside(frames.subspan(most), [](const Frame& f) { return f.period_ns; });
+  const size_t most =
+      std::min(frames.size() / 3, std::max(2 * min_frames, frames.size() * 3 / 100));
+  const auto odd_gpu =
+      unusual_beside(frames.subspan(most), [](const Frame& f) { return std::optional(f.gpu_ns); });
+  const auto odd_period =
+      unusual_beside(frames.subspan(most), [](const Frame& f) { return f.period_ns; });
   size_t count = 0;
   uint64_t last_candidate = 1;
   for (size_t i = 0; i < most && frames[i].number <= last_candidate; ++i) {
@@ -232,7 +250,9 @@ Outline outline_of(std::span<const Frame> frames, bool frameless) {
   Outline outline{.warm_up_frames = frameless ? count_first_uses(frames) : count_warm_up(parts[0])};
   for (const std::span<const Frame> part : parts) {
     const size_t skipped = outline.phases.empty() && !frameless ? outline.warm_up_frames : 0;
-    outline.phases.push_back({{part.front().number, part.back().number}, part.size(), frame_stats_of(part.subspan(skipped), frameless)});
+    outline.phases.push_back({{part.front().number, part.back().number},
+                              part.size(),
+                              frame_stats_of(part.subspan(skipped), frameless)});
   }
   return outline;
 }

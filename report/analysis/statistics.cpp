@@ -17,7 +17,8 @@ Percentiles percentiles_of(std::vector<double> values) {
   if (values.empty()) return {};
   std::sort(values.begin(), values.end());
   const auto percentile = [&](size_t p) { return values[(values.size() * p + 99) / 100 - 1]; };
-  return {median(values), percentile(95), percentile(99), values.back(), std::accumulate(values.begin(), values.end(), 0.0) / values.size()};
+  return {median(values), percentile(95), percentile(99), values.back(),
+          std::accumulate(values.begin(), values.end(), 0.0) / values.size()};
 }
 
 double typical(std::span<const double> per_frame) {

@@ -3,10 +3,8 @@
 #include <fmt/core.h>
 
 #include "base/json_writer.h"
-#include "report/common/text.h"
-
 #include "report/analysis/findings.h"
-
+#include "report/common/text.h"
 
 namespace drawmeter::report {
 namespace {
@@ -77,7 +75,8 @@ std::string describe_side(std::string_view role, const Side& side) {
   size_t frames = 0;
   for (const Analysis& capture : side.captures) frames += capture.frames.size();
   return fmt::format("{} {} ({}, {})\n", role, side.name,
-                     format_count(side.captures.size(), "capture"), format_count(frames, frame_noun(side.captures[0])));
+                     format_count(side.captures.size(), "capture"),
+                     format_count(frames, frame_noun(side.captures[0])));
 }
 
 void write_change(JsonWriter& json, const Change& change, std::string_view status) {
@@ -106,16 +105,24 @@ std::string diff_text(const Comparison& comparison, std::optional<double> limit,
                       const Screen& screen) {
   Table table;
   table.add({.figures = {"base", "new", "change", "", "95% interval", ""},
-             .name = comparison.match.empty() ? "" : fmt::format("Of what matches '{}'", comparison.match),
+             .name = comparison.match.empty()
+                         ? ""
+                         : fmt::format("Of what matches '{}'", comparison.match),
              .style = Style::bold});
   for (const Judge judge : {Judge::median, Judge::mean, Judge::p95, Judge::p99, Judge::total}) {
     const bool is_judged = judge == comparison.judge;
-    if (!is_judged && (judge == Judge::p99 || (judge == Judge::median && comparison.frameless))) continue;
-    const std::string name = judge == Judge::total ? "GPU time, total" : fmt::format("GPU time per {}, {}", comparison.frameless ? "submit" : "frame", name_of(judge));
+    if (!is_judged && (judge == Judge::p99 || (judge == Judge::median && comparison.frameless)))
+      continue;
+    const std::string name =
+        judge == Judge::total
+            ? "GPU time, total"
+            : fmt::format("GPU time per {}, {}", comparison.frameless ? "submit" : "frame",
+                          name_of(judge));
     table.add(change_line(comparison.by(judge), status_of(comparison.by(judge)), name));
   }
   if (comparison.period) {
-    table.add(change_line(*comparison.period, status_of(*comparison.period), "Frame period, median"));
+    table.add(
+        change_line(*comparison.period, status_of(*comparison.period), "Frame period, median"));
   }
   for (size_t i = 0; i < comparison.groups.size(); ++i) add_changes(table, comparison, i);
 
@@ -130,7 +137,9 @@ std::string diff_text(const Comparison& comparison, std::optional<double> limit,
   append_part(text, "\n", warnings);
   text += '\n';
   if (!comparison.judge_was_given) {
-    text += screen.paragraph(Style::plain, fmt::format("The {} is judged, since {}; `--judge` chooses another.", name_of(comparison.judge), comparison.why_that_judge));
+    text += screen.paragraph(Style::plain,
+                             fmt::format("The {} is judged, since {}; `--judge` chooses another.",
+                                         name_of(comparison.judge), comparison.why_that_judge));
   }
   return text + screen.paragraph(Style::bold, verdict_on(comparison, limit).sentence);
 }
@@ -145,7 +154,8 @@ std::string diff_json(const Comparison& comparison, std::optional<double> limit)
     json.set("verdict", verdict.sentence);
     json.set("judge", name_of(comparison.judge));
     json.set("paired", comparison.is_paired);
-    json.key("gpu").object([&] { write_change(json, comparison.gpu(), status_of(comparison.gpu())); });
+    json.key("gpu").object(
+        [&] { write_change(json, comparison.gpu(), status_of(comparison.gpu())); });
     for (size_t i = 0; i < judge_names.size(); ++i) {
       const Change& change = comparison.changes[i];
       json.key(judge_names[i]).object([&] { write_change(json, change, status_of(change)); });

@@ -207,7 +207,8 @@ std::string html_report(const Analysis& analysis, KeptFrames& kept) {
     json.set("frame_noun", frame_noun(analysis));
     json.set("scope", describe_scope(analysis));
     json.key("phase_lines").list([&] {
-      for (size_t i = 0; analysis.phases.size() > 1 && i < analysis.phases.size(); ++i) json.value(describe_phase(analysis, i));
+      for (size_t i = 0; analysis.phases.size() > 1 && i < analysis.phases.size(); ++i)
+        json.value(describe_phase(analysis, i));
     });
     json.key("verdicts").list([&] {
       if (analysis.frames.empty()) return;

@@ -3,11 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "report/analysis/findings.h"
 #include "report/analysis/notes.h"
 #include "report/common/text.h"
-
-#include "report/analysis/findings.h"
-
 
 namespace drawmeter::report {
 namespace {
@@ -60,7 +58,8 @@ void write_frame_stats(JsonWriter& json, const Analysis& analysis) {
     }
   });
   json.key("idle_gaps").list([&] {
-    for (const IdleGap& gap : std::span(analysis.gaps).first(std::min<size_t>(analysis.gaps.size(), 10))) {
+    for (const IdleGap& gap :
+         std::span(analysis.gaps).first(std::min<size_t>(analysis.gaps.size(), 10))) {
       json.object([&] {
         json.set("idle_us", to_us(gap.ns()));
         json.set("frame", gap.frame);

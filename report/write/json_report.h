@@ -8,7 +8,8 @@
 
 namespace drawmeter::report {
 
-std::string json_report(const Analysis& analysis, Dimension by, size_t top, Order order = Order::total);
+std::string json_report(const Analysis& analysis, Dimension by, size_t top,
+                        Order order = Order::total);
 
 // The parts that the HTML page shares: the members about the whole capture, and one group.
 void write_summary(JsonWriter& json, const Analysis& analysis);

@@ -6,10 +6,8 @@
 #include <cmath>
 
 #include "report/analysis/findings.h"
-#include "report/common/text.h"
-
 #include "report/analysis/notes.h"
-
+#include "report/common/text.h"
 
 namespace drawmeter::report {
 namespace {
@@ -56,13 +54,19 @@ class TextReport {
     const std::string text = screen_.paragraph(Style::plain, sentence);
     if (analysis_.frameless) return text;
     Table table;
-    table.add({.figures = {"phase", "frames", "GPU time", "period", "fps", "busy", "worst"}, .style = Style::bold});
+    table.add({.figures = {"phase", "frames", "GPU time", "period", "fps", "busy", "worst"},
+               .style = Style::bold});
     for (size_t i = 0; i < analysis_.phases.size(); ++i) {
       const auto& [range, frames, stats] = analysis_.phases[i];
       const FramePercentiles& longest = stats.period.value_or(stats.gpu);
-      table.add({.figures = {std::to_string(i + 1), frame_span(range.first, range.last), format_ns(stats.gpu.median),
-                             stats.period ? format_ns(stats.period->median) : "-", stats.period ? fps(*stats.period) : "-",
-                             stats.bottleneck != Bottleneck::unknown ? format_share(stats.busy_share.value_or(0), 0) : "-", format_ns(longest.worst)},
+      table.add({.figures = {std::to_string(i + 1), frame_span(range.first, range.last),
+                             format_ns(stats.gpu.median),
+                             stats.period ? format_ns(stats.period->median) : "-",
+                             stats.period ? fps(*stats.period) : "-",
+                             stats.bottleneck != Bottleneck::unknown
+                                 ? format_share(stats.busy_share.value_or(0), 0)
+                                 : "-",
+                             format_ns(longest.worst)},
                  .name = fmt::format("(frame {})", longest.worst_frame),
                  .style = i == analysis_.phase ? Style::plain : Style::dim});
     }
@@ -80,7 +84,8 @@ class TextReport {
         Style::bold,
         fmt::format("{:<14}{:>9}{:>10}{:>10}{:>10}", "Per frame", "median", "p95", "p99", "worst"));
     for (const auto& [window, period] : stats.window_periods) {
-      const std::string name = stats.window_periods.size() == 1 ? "Frame period" : fmt::format("Window {}", window);
+      const std::string name =
+          stats.window_periods.size() == 1 ? "Frame period" : fmt::format("Window {}", window);
       text += fmt::format("\n{}  {} fps", line(name, period), fps(period));
     }
     return text + fmt::format("\n{}\n", line("GPU time", stats.gpu));
@@ -91,14 +96,20 @@ class TextReport {
     for (const QueueLoad& load : analysis_.stats.queues) {
       text += fmt::format("{:<14}", fmt::format("Queue {}", load.queue));
       const std::optional<double> share = load.busy_share();
-      text += share ? fmt::format("{:>9} busy ({}), {} idle ({})\n", format_share(*share), format_ns(load.busy_ns), format_share(1 - *share), format_ns(load.idle_ns.value_or(0)))
+      text += share ? fmt::format("{:>9} busy ({}), {} idle ({})\n", format_share(*share),
+                                  format_ns(load.busy_ns), format_share(1 - *share),
+                                  format_ns(load.idle_ns.value_or(0)))
                     : fmt::format("{:>9} busy\n", format_ns(load.busy_ns));
     }
     Totals steady;
     for (const Frame& frame : analysis_.steady_frames()) steady.add(frame.total);
-    const std::string all = counter_list(steady, analysis_.frameless ? 1 : analysis_.steady_frames().size());
+    const std::string all =
+        counter_list(steady, analysis_.frameless ? 1 : analysis_.steady_frames().size());
     if (all.empty()) return text;
-    return text + screen_.paragraph(Style::plain, (analysis_.frameless ? "Counters in all: " : "Counters per frame: ") + all, "  ");
+    return text + screen_.paragraph(
+                      Style::plain,
+                      (analysis_.frameless ? "Counters in all: " : "Counters per frame: ") + all,
+                      "  ");
   }
 
   std::string verdicts() const {
@@ -117,11 +128,15 @@ class TextReport {
   std::string group_tables() const {
     Table table;
     std::optional<Dimension> finest;
-    const std::vector<Dimension> without_frames = {Dimension::shader, Dimension::pass, Dimension::label};
-    for (const Dimension dimension : request_.by ? std::vector{*request_.by} : analysis_.frameless ? without_frames : overview_dimensions) {
+    const std::vector<Dimension> without_frames = {Dimension::shader, Dimension::pass,
+                                                   Dimension::label};
+    for (const Dimension dimension : request_.by           ? std::vector{*request_.by}
+                                     : analysis_.frameless ? without_frames
+                                                           : overview_dimensions) {
       if (!request_.by && !belongs_in_overview(dimension)) continue;
       if (finest) table.add({});
-      if (!finest || (dimension == Dimension::draw && !(analysis_.total.flags & flag::tiled))) finest = dimension;
+      if (!finest || (dimension == Dimension::draw && !(analysis_.total.flags & flag::tiled)))
+        finest = dimension;
       add_groups(table, dimension);
     }
     std::string text = table.render(screen_);
@@ -130,21 +145,29 @@ class TextReport {
     return text;
   }
 
-  std::string with_rest(std::string_view title, size_t left_out, const std::string& detail, Dimension dimension) const {
+  std::string with_rest(std::string_view title, size_t left_out, const std::string& detail,
+                        Dimension dimension) const {
     if (left_out == 0) return std::string(title);
-    return fmt::format("{} ({} more{}: {})", title, with_commas(left_out), detail, request_.by ? "--top 0" : fmt::format("--by {}", name_of(dimension)));
+    return fmt::format("{} ({} more{}: {})", title, with_commas(left_out), detail,
+                       request_.by ? "--top 0" : fmt::format("--by {}", name_of(dimension)));
   }
 
   void add_groups(Table& table, Dimension dimension) const {
     std::vector<const Group*> ranked = analysis_.sorted(dimension, request_.order);
-    if (request_.order == Order::frame) std::erase_if(ranked, [](const Group* group) { return !group->is_typical; });
+    if (request_.order == Order::frame)
+      std::erase_if(ranked, [](const Group* group) { return !group->is_typical; });
     const size_t shown = std::min(request_.top, ranked.size());
     double rest_share = 0;
     for (size_t i = shown; i < ranked.size(); ++i) rest_share += ranked[i]->share;
     const bool kernels = dimension == Dimension::shader && runs_only_kernels(analysis_);
-    const std::string title = with_rest(kernels ? "Kernels" : title_of(dimension), ranked.size() - shown, ", with " + format_share(rest_share), dimension);
+    const std::string title =
+        with_rest(kernels ? "Kernels" : title_of(dimension), ranked.size() - shown,
+                  ", with " + format_share(rest_share), dimension);
     using Figures = std::vector<std::string>;
-    table.add(heading(analysis_.frameless ? Figures{"share", "calls", "mean", kernels ? "p95" : "", "total"} : Figures{"share", "per frame", "calls", "total"}, title));
+    table.add(heading(analysis_.frameless
+                          ? Figures{"share", "calls", "mean", kernels ? "p95" : "", "total"}
+                          : Figures{"share", "per frame", "calls", "total"},
+                      title));
     for (size_t i = 0; i < shown; ++i) table.add(group_line(*ranked[i]));
   }
 
@@ -156,29 +179,44 @@ class TextReport {
                      .style = flags & flag::tiled ? Style::dim : Style::plain};
     const uint64_t calls = group.total.events;
     if (analysis_.frameless) {
-      line.figures = {format_share(group.share), with_commas(calls), calls > 0 ? format_ns(group.total.ns / calls) : "-", group.call_p95_ns ? format_ns(*group.call_p95_ns) : ""};
+      line.figures = {format_share(group.share), with_commas(calls),
+                      calls > 0 ? format_ns(group.total.ns / calls) : "-",
+                      group.call_p95_ns ? format_ns(*group.call_p95_ns) : ""};
     } else if (group.is_typical) {
-      line.figures = {format_share(group.share), format_ns(group.frame_ns), format_calls(group.frame_events)};
+      line.figures = {format_share(group.share), format_ns(group.frame_ns),
+                      format_calls(group.frame_events)};
     }
     line.figures.push_back(format_ns(group.total.ns));
-    if (group.is_typical) add_counters(line, group.total, analysis_.frameless ? 1 : analysis_.typical_frames_in(group));
+    if (group.is_typical)
+      add_counters(line, group.total, analysis_.frameless ? 1 : analysis_.typical_frames_in(group));
     return line;
   }
 
   std::string one_off_table(Dimension dimension) const {
     const std::vector<const Group*> groups = one_offs(analysis_, dimension);
     // The overview has only those that would be felt.
-    const auto is_felt = [&](const Group* group) { return request_.by || group->worst_ns > 0.1 * analysis_.frame_ns(); };
-    const size_t shown = std::min<size_t>(request_.by ? request_.top : 3, std::ranges::count_if(groups, is_felt));
-    const size_t elsewhere = std::ranges::count_if(analysis_.by(dimension), [](const Group& group) { return !group.is_typical && !group.one_off; });
+    const auto is_felt = [&](const Group* group) {
+      return request_.by || group->worst_ns > 0.1 * analysis_.frame_ns();
+    };
+    const size_t shown =
+        std::min<size_t>(request_.by ? request_.top : 3, std::ranges::count_if(groups, is_felt));
+    const size_t elsewhere = std::ranges::count_if(analysis_.by(dimension), [](const Group& group) {
+      return !group.is_typical && !group.one_off;
+    });
     Table table;
-    if (shown > 0) table.add({.figures = {"at most", "in frame", "frames", "total"}, .name = with_rest("One-offs and rare work", groups.size() - shown, "", dimension), .style = Style::bold});
+    if (shown > 0)
+      table.add({.figures = {"at most", "in frame", "frames", "total"},
+                 .name = with_rest("One-offs and rare work", groups.size() - shown, "", dimension),
+                 .style = Style::bold});
     for (const Group* group : std::span(groups).first(shown)) {
-      table.add({.figures = {format_ns(group->worst_ns), std::to_string(group->worst_frame), with_commas(group->frames), format_ns(group->total.ns)},
-                 .name = group->title, .remark = flag_remark(group->total.flags)});
+      table.add({.figures = {format_ns(group->worst_ns), std::to_string(group->worst_frame),
+                             with_commas(group->frames), format_ns(group->total.ns)},
+                 .name = group->title,
+                 .remark = flag_remark(group->total.flags)});
     }
     if (request_.by && elsewhere > 0) {
-      table.add({.name = fmt::format("{} more in other phases: --phase N, or --sort total", with_commas(elsewhere))});
+      table.add({.name = fmt::format("{} more in other phases: --phase N, or --sort total",
+                                     with_commas(elsewhere))});
     }
     return table.render(screen_);
   }
@@ -186,9 +224,14 @@ class TextReport {
   std::string gap_table() const {
     if (analysis_.gaps.empty()) return {};
     Table table;
-    table.add({.figures = {"idle", fmt::format("at {}", frame_noun(analysis_))}, .name = "The longest gaps", .style = Style::bold});
-    for (const IdleGap& gap : std::span(analysis_.gaps).first(std::min({request_.top, analysis_.gaps.size(), size_t{10}}))) {
-      table.add({.figures = {format_ns(gap.ns()), std::to_string(gap.frame)}, .name = describe_gap(gap)});
+    table.add({.figures = {"idle", fmt::format("at {}", frame_noun(analysis_))},
+               .name = "The longest gaps",
+               .style = Style::bold});
+    for (const IdleGap& gap :
+         std::span(analysis_.gaps)
+             .first(std::min({request_.top, analysis_.gaps.size(), size_t{10}}))) {
+      table.add(
+          {.figures = {format_ns(gap.ns()), std::to_string(gap.frame)}, .name = describe_gap(gap)});
     }
     return table.render(screen_);
   }
@@ -205,8 +248,7 @@ class TextReport {
       const Frame& frame = analysis_.frames[groups[i]->first_seen];
       Table::Line line{
           .figures = {format_share(frame.gpu_ns / std::max(analysis_.gpu_ns, 1.0)),
-                      format_ns(frame.gpu_ns),
-                      frame.period_ns ? format_ns(*frame.period_ns) : "-",
+                      format_ns(frame.gpu_ns), frame.period_ns ? format_ns(*frame.period_ns) : "-",
                       with_commas(frame.total.events)},
           .name = fmt::format("{} {}", frame_noun(analysis_), frame.number),
           .remark = groups[i]->first_seen < analysis_.warm_up_frames ? "(warm-up)" : ""};

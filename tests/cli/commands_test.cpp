@@ -42,6 +42,12 @@ TEST_F(Commands, BadUsageGivesOneLineAndStatus2) {
   expect_user_error("drawmeter report none.csv", "cannot read none.csv");
   expect_user_error("drawmeter report .", "cannot read .");
   expect_user_error("drawmeter report c.csv --by colour", "choose frame, pass");
+  expect_user_error("drawmeter report c.csv --phase 2", "there is no phase 2");
+  expect_user_error("drawmeter report c.csv --phase 0", "bad --phase");
+  expect_user_error("drawmeter report c.csv --last soon", "bad --last");
+  expect_user_error("cat c.csv | drawmeter report - --last 1s", "save it to a file");
+  expect_user_error("drawmeter report c.csv --sort name", "choose total or frame");
+  expect_user_error("drawmeter diff c.csv c.csv --judge best", "choose median, mean");
   expect_user_error("drawmeter report c.csv --top many", "bad --top");
   expect_user_error("drawmeter report c.csv --frames 7-9", "its frames are 0-3");
   expect_user_error("drawmeter report c.csv > /dev/full", "cannot write to standard output");
@@ -85,11 +91,17 @@ TEST_F(Commands, DiffExitsWith1OnlyForARegression) {
   }
   const Outcome failed = shell("drawmeter diff base new --fail-above 10%");
   EXPECT_EQ(failed.status, 1);
-  EXPECT_THAT(failed.out, HasSubstr("Regression: GPU time per frame changed by +25.0%"));
+  EXPECT_THAT(failed.out, HasSubstr("Regression: the median GPU time per frame changed by +25.0%"));
   EXPECT_THAT(lines_with(failed.out, "w > s"), ElementsAre(HasSubstr("slower  w > sea")));
   EXPECT_EQ(shell("drawmeter diff base new --fail-above 30").status, 0);
   EXPECT_EQ(shell("drawmeter diff new base --fail-above 10").status, 0);
   EXPECT_EQ(json_of("drawmeter diff base new --json")["shader"][0]["new_us"], 40);
+
+  EXPECT_EQ(shell("drawmeter diff base new --fail-above 30 --match sea").status, 1);
+  EXPECT_EQ(shell("drawmeter diff base new --fail-above 1 --match sky").status, 0);
+  const Outcome unjudged = shell("drawmeter diff base new --fail-above 1 --match fog");
+  EXPECT_EQ(unjudged.status, 2);
+  EXPECT_THAT(unjudged.err, HasSubstr("check --match"));
 }
 
 TEST_F(Commands, AFailedOutputHarmsNoFile) {

@@ -45,8 +45,9 @@ TEST(Analysis, PercentilesAreOfWholeFrames) {
     const double us = 1001 + i * 37 % 100;  // Each of 1001 to 1100, once.
     capture.add(i, {.us = 1000, .idle_us = 500}).add(i, {.us = us - 1000});
   }
-  const FrameStats stats = analyse_text(capture.text()).stats;
-  EXPECT_EQ(stats.warm_up_frames, 0);
+  const Analysis analysis = analyse_text(capture.text());
+  const FrameStats& stats = analysis.stats;
+  EXPECT_EQ(analysis.warm_up_frames, 0);
   EXPECT_EQ(stats.gpu.median, 1'050'500);
   EXPECT_EQ(stats.gpu.p95, 1'095'000);
   EXPECT_EQ(stats.gpu.p99, 1'099'000);
@@ -62,12 +63,12 @@ TEST(Analysis, WarmUpIsInTheTotalsButNotInTheTypicalFigures) {
     capture.add(frame, {.us = frame < 3 ? 5000.0 : 100.0, .label = "scene"});
   }
   const Analysis analysis = analyse_text(capture.text());
-  EXPECT_EQ(analysis.stats.warm_up_frames, 3);
+  EXPECT_EQ(analysis.warm_up_frames, 3);
   EXPECT_EQ(analysis.stats.gpu.worst, 100'000);
   EXPECT_THAT(totals(analysis, Dimension::label),
               ElementsAre(Pair("upload", 90'000), Pair("scene", 16'700)));
   const Group& costliest = *analysis.sorted(Dimension::label, Order::frame).at(0);
-  EXPECT_EQ(std::tuple(costliest.key, costliest.frame_ns.value, costliest.share),
+  EXPECT_EQ(std::tuple(costliest.key, costliest.frame_ns, costliest.share),
             std::tuple("scene", 100'000, 1));
   EXPECT_THAT(overview_of(analysis), HasSubstr("Frames 0-2 are warm-up (105 ms of GPU time)"));
 }
@@ -80,17 +81,17 @@ TEST(Analysis, AStutterInALaterWindowIsNoWarmUp) {
               HasSubstr("Frame 500 took 10.0 times the median GPU time"));
 }
 
-TEST(Analysis, WorkInEveryFourthFrameIsSpreadOverAllEvenWhenFramesAreSampled) {
+TEST(Analysis, WorkInEveryOtherFrameCountsHalfEvenWhenFramesAreSampled) {
   MadeCapture capture;
   for (uint64_t frame = 10; frame < 6010; ++frame) {
     capture.add(frame, {.us = 100, .label = "scene"});
-    if (frame % 4 == 0) capture.add(frame, {.us = 40, .label = "probe"});
+    if (frame % 2 == 0) capture.add(frame, {.us = 10, .label = "probe"});
   }
   const Analysis analysis = analyse_text(capture.text(), "", {{Dimension::label}});
   const Group& probe = analysis.by(Dimension::label).at(1);
-  EXPECT_EQ(probe.total.ns, 1500 * 40'000);
-  EXPECT_NEAR(probe.frame_ns.value, 10'000, 1000);
-  EXPECT_NEAR(probe.frame_events, 0.25, 0.025);
+  EXPECT_EQ(probe.total.ns, 3000 * 10'000);
+  EXPECT_NEAR(probe.frame_ns, 5000, 500);
+  EXPECT_NEAR(probe.frame_events, 0.5, 0.05);
 }
 
 TEST(Analysis, SaysWhetherTheGpuIsTheLimit) {
@@ -105,10 +106,9 @@ TEST(Analysis, SaysWhetherTheGpuIsTheLimit) {
   EXPECT_THAT(describe_bottleneck(with_idle(100)), HasSubstr("The GPU is the limit"));
   EXPECT_THAT(describe_bottleneck(with_idle(11'667)), HasSubstr("60 fps suggests vsync"));
   const Analysis half = with_idle(5000);
-  EXPECT_THAT(describe_bottleneck(half),
-              HasSubstr("not the limit: its busiest queue is busy for 50%"));
-  EXPECT_DOUBLE_EQ(half.stats.queues.at(0).busy_share(), 0.5);
-  EXPECT_DOUBLE_EQ(half.stats.queues.at(1).busy_share(), 0.1);
+  EXPECT_THAT(describe_bottleneck(half), HasSubstr("not the limit: it is busy for 50%"));
+  EXPECT_DOUBLE_EQ(half.stats.queues.at(0).busy_share().value(), 0.5);
+  EXPECT_DOUBLE_EQ(half.stats.queues.at(1).busy_share().value(), 0.1);
 }
 
 TEST(Analysis, TheGapBetweenTwoWindowsIsNoFramePeriod) {
@@ -118,7 +118,7 @@ TEST(Analysis, TheGapBetweenTwoWindowsIsNoFramePeriod) {
   }
   const FrameStats stats = analyse_text(capture.text()).stats;
   EXPECT_EQ(stats.period.value().worst, 200'000);
-  EXPECT_DOUBLE_EQ(stats.queues.at(0).busy_share(), 0.5);
+  EXPECT_DOUBLE_EQ(stats.queues.at(0).busy_share().value(), 0.5);
 }
 
 TEST(Analysis, APassIsKnownByLabelTargetAndPlace) {

@@ -68,7 +68,7 @@ TEST(Comparison, NoiseBetweenRunsRaisesFewAlarmsAndHidesNoLargeRegression) {
     while (runs.size() < 3) {
       std::vector<double> frames(30, ns * noise(random));
       for (double& frame : frames) frame *= noise(random);
-      runs.push_back(estimate_typical(frames));
+      runs.push_back(estimate(frames, typical));
     }
     return runs;
   };
@@ -117,11 +117,11 @@ TEST(Comparison, RunsArePairedByWhenTheyRan) {
   // Each lasts at least 6 ms.
   const Side base = side_of_runs({{100, 1000}, {200, 2000}, {300, 1500}});
   const Side together = side_of_runs({{301, 1875}, {99, 1250}, {202, 2500}});
-  EXPECT_TRUE(compare(base, together).exceeds(24));
+  EXPECT_TRUE(compare(base, together).gpu().exceeds(24));
   EXPECT_THAT(diff_text(compare(base, together), 5, {}), HasSubstr("pair by pair"));
   const Side in_turns = side_of_runs({{150, 1250}, {250, 2500}, {350, 1875}});
   EXPECT_FALSE(compare(base, in_turns).is_paired);
-  EXPECT_FALSE(compare(base, in_turns).exceeds(5));
+  EXPECT_FALSE(compare(base, in_turns).gpu().exceeds(5));
 
   const Side five = side_of_runs({{10, 1}, {20, 1}, {30, 1}, {40, 1}, {50, 1}});
   const Side five_in_turns = side_of_runs({{15, 1}, {19, 1}, {35, 1}, {45, 1}, {55, 1}});
@@ -132,16 +132,16 @@ TEST(Comparison, RunsArePairedByWhenTheyRan) {
 
 TEST(Comparison, ARegressionMustBeAboveTheLimitAndBeyondNoise) {
   const Side base = side_of({{.us = 100}}), slower = side_of({{.us = 110}});
-  EXPECT_TRUE(compare(base, slower).exceeds(9.9));
-  EXPECT_FALSE(compare(base, slower).exceeds(10));
-  EXPECT_FALSE(compare(slower, base).exceeds(0));
-  EXPECT_FALSE(compare(base, base).exceeds(0));
+  EXPECT_TRUE(compare(base, slower).gpu().exceeds(9.9));
+  EXPECT_FALSE(compare(base, slower).gpu().exceeds(10));
+  EXPECT_FALSE(compare(slower, base).gpu().exceeds(0));
+  EXPECT_FALSE(compare(base, base).gpu().exceeds(0));
 
   Side noisy;
   for (const double us : {70, 115, 160})
     noisy.captures.push_back(side_of({{.us = us}}).captures[0]);
-  EXPECT_FALSE(compare(base, noisy).exceeds(5));
-  EXPECT_THAT(diff_text(compare(base, noisy), 5, {}), HasSubstr("within noise, though above"));
+  EXPECT_FALSE(compare(base, noisy).gpu().exceeds(5));
+  EXPECT_THAT(diff_text(compare(base, noisy), 5, {}), HasSubstr("cannot tell"));
   EXPECT_THAT(diff_text(compare(noisy, base), 5, {}), HasSubstr(" -100.0% to +"));
 }
 
@@ -152,14 +152,14 @@ TEST(Comparison, AnIntervalOfFramesIsComparedPerFrame) {
   const Side base = side_of({{.us = 10, .label = "all"}});
   const Side merged{"b", {analyse_text(capture.text(), json)}};
   const Comparison comparison = compare(base, merged);
-  EXPECT_EQ(comparison.gpu.new_ns, 10'000);
+  EXPECT_EQ(comparison.gpu().new_ns, 10'000);
   EXPECT_EQ(comparison.groups.at(1).at(0).change.new_ns, 10'000);
 }
 
 TEST(Comparison, OneFrameCannotShowNoise) {
   const Side base{"a", {analyse_text(MadeCapture().add(0, {.us = 10}).text())}};
   const Side slower{"b", {analyse_text(MadeCapture().add(0, {.us = 20}).text())}};
-  EXPECT_FALSE(compare(base, slower).exceeds(5));
+  EXPECT_FALSE(compare(base, slower).gpu().exceeds(5));
   EXPECT_THAT(diff_text(compare(base, slower), 5, {}), HasSubstr("capture more"));
 }
 

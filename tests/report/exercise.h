@@ -19,10 +19,14 @@ inline std::string exercise(const std::string& path) {
   using namespace report;
   try {
     KeptFrames kept;
-    Reader reader(path), again(path);
+    Reader again(path);
     const Request request{.dimensions = page_dimensions,
-                          .observer = [&](std::span<const Row> rows) { kept.add(rows); }};
-    const Side side{"", {analyse(reader, request)}};
+                          .observer =
+                              [&](const Row& row) {
+                                kept.add({&row, 1});
+                              },
+                          .for_comparison = true};
+    const Side side{"", {analyse(path, request)}};
     const Analysis& analysis = side.captures[0];
     for (const Dimension dimension : page_dimensions) {
       uint64_t rows = 0;
@@ -32,9 +36,9 @@ inline std::string exercise(const std::string& path) {
     if (!std::isfinite(analysis.total.ns)) throw std::logic_error("the total is not a number");
     text_report(analysis, {.screen = {.width = 40}});
     html_report(analysis, kept);
-    diff_text(compare(side, side), 5, {});
+    if (!analysis.frames.empty()) diff_text(compare(side, side), 5, {});
     export_trace(again, {}, [](std::string_view) {});
-    return json_report(analysis, Dimension::draw, 10);
+    return json_report(analysis, Dimension::draw, 10, Order::total);
   } catch (const UserError&) {
     return {};
   }

@@ -9,8 +9,9 @@ namespace {
 
 std::string page_of(const MadeCapture& capture) {
   KeptFrames kept;
-  const Request request{.dimensions = page_dimensions,
-                        .observer = [&](std::span<const Row> rows) { kept.add(rows); }};
+  const Request request{.dimensions = page_dimensions, .observer = [&](const Row& row) {
+                          kept.add({&row, 1});
+                        }};
   return html_report(analyse_text(capture.text(), "", request), kept);
 }
 

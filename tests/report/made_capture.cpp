@@ -26,8 +26,9 @@ MadeCapture& MadeCapture::add(uint64_t frame, const MadeRow& row) {
   uint64_t& end = ends_.try_emplace(row.queue, first_tick).first->second;
   const uint64_t start = end + std::llround(row.idle_us * ticks_per_us);
   end = start + std::llround(row.us * ticks_per_us);
-  text_ += fmt::format("{},{},{},{},0,{},0,{},{},{},0x0,0x0,0x0,0x0,{:#x},0x0,0x0,0x0,", start, end,
-                       frame, frame + 1, row.pass, row.events, row.type, row.count, row.fs);
+  text_ +=
+      fmt::format("{},{},{},{},0,{},0,{},{},{},0x0,0x0,0x0,0x0,{:#x},{:#x},0x0,0x0,", start, end,
+                  frame, frame + 1, row.pass, row.events, row.type, row.count, row.fs, row.cs);
   text_ +=
       fmt::format("{:.3f},{:.3f},{},{},{},{},{}{}\n", row.idle_us, row.us, row.queue, row.flags,
                   as_cell(row.label), as_cell(row.name), as_cell(row.target), row.counters);

@@ -13,6 +13,7 @@ struct MadeRow {
   std::string type = "draw";
   uint64_t count = 3;
   uint32_t fs = 0xf5;
+  uint32_t cs = 0;
   uint64_t pass = 0;
   std::string target;
   std::string name;
