@@ -10,6 +10,7 @@
 #include "cli/installation.h"
 #include "config/environment.h"
 #include "config/options.h"
+#include "report/common/text.h"
 #include "report/common/user_error.h"
 #include "report/write/text_report.h"
 
@@ -32,8 +33,8 @@ void summarise(const ListedCapture& capture, const Options& options) {
     const report::Analysis analysis = analyse_file(path, {report::overview_dimensions});
     const report::TextRequest request{.top = 3, .screen = screen_of(stderr)};
     print_to_stderr(fmt::format("\n{}\n", report::text_report(analysis, request)));
-    print_message(
-        fmt::format("for more: `drawmeter report {}`, also with `--html report.html`", path));
+    print_message(fmt::format("for more: `drawmeter report {}`, also with `--html report.html`",
+                              report::shell_quoted(path.starts_with('-') ? "./" + path : path)));
   } catch (const UserError& error) {
     print_message(error.what());
   }
@@ -46,7 +47,7 @@ std::string why_nothing_measured(const Options& options, const os::ExitStatus& s
   }
   if (!options.control.empty()) {
     return fmt::format("while the program runs, start a capture with `echo 5 > {}`",
-                       options.control);
+                       report::shell_quoted(options.control));
   }
   if (options.start) return fmt::format("check that the program reaches frame {}", *options.start);
   if (status.code != 0) return "the program failed before it drew; check that it runs by itself";

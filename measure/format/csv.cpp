@@ -19,6 +19,17 @@ bool needs_guard(std::string_view text) {
          std::string_view("=+-@").find(text[first]) != std::string_view::npos;
 }
 
+std::string valid_line(std::string_view text) {
+  std::string line;
+  while (!text.empty()) {
+    const size_t length = character_length(text);
+    const std::string_view character = length == 0 ? "?" : text.substr(0, length);
+    text.remove_prefix(character.size());
+    line += is_control(character) ? " " : character;
+  }
+  return line;
+}
+
 }  // namespace
 
 std::string format_text(std::string_view text) {
@@ -28,7 +39,7 @@ std::string format_text(std::string_view text) {
   if (std::all_of(text.begin(), text.end(), is_plain) && !needs_guard(text)) {
     return std::string(text);
   }
-  const std::string line = valid_line(text, "?");
+  const std::string line = valid_line(text);
   std::string cell;
   for (size_t i = 0; i < line.size(); ++i) {
     if (may_start_cell(line, i) && needs_guard(std::string_view(line).substr(i))) cell += '\'';
@@ -44,17 +55,6 @@ std::string without_formula_guards(std::string_view cell) {
     if (!is_guard) text += cell[i];
   }
   return text;
-}
-
-std::string valid_line(std::string_view text, std::string_view for_bad_byte) {
-  std::string line;
-  while (!text.empty()) {
-    const size_t length = character_length(text);
-    const std::string_view character = text.substr(0, length);
-    line += length == 0 ? for_bad_byte : is_control(character) ? " " : character;
-    text.remove_prefix(std::max<size_t>(length, 1));
-  }
-  return line;
 }
 
 std::string format_hash(uint32_t hash) {

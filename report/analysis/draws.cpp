@@ -14,12 +14,16 @@ namespace {
 constexpr size_t max_draws = 50'000;
 constexpr size_t max_waiting_rows = 100'000;
 
+std::string target_in_brackets(const Site& site) {
+  return site.target.empty() ? "" : fmt::format("[{}]", site.target);
+}
+
 std::string site_key(const Site& site) {
   std::string key = site.label;
   append_part(key, ": ", site.type);
   append_part(key, " ", site.name);
   append_part(key, " ", site.shaders);
-  if (!site.target.empty()) append_part(key, " ", fmt::format("[{}]", site.target));
+  append_part(key, " ", target_in_brackets(site));
   return key;
 }
 
@@ -27,13 +31,28 @@ std::string draw_title(const Site& site, uint64_t count) {
   std::string title = site.label;
   append_part(title, ": ", site.type);
   if (count > 0) append_part(title, " ", fmt::format("({})", with_commas(count)));
-  if (!site.name.empty()) {
-    append_part(title, " ", site.name);
-  } else if (site.label.empty()) {
+  append_part(title, " ", site.is_fixed_function ? fixed_function_title : site.name);
+  if (site.name.empty() && site.label.empty()) {
     append_part(title, " ", site.shaders.empty() ? site.target : site.shaders);
+  } else if (site.name.empty() && site.is_kernel()) {
+    append_part(title, " ", site.shaders);
   }
   return title;
 }
+
+// Adds `text` of its site to each title that draws with different such texts share.
+void tell_apart(std::span<Group* const> draws, std::string (*text)(const Site&)) {
+  std::unordered_map<std::string, std::vector<Group*>> by_title;
+  for (Group* draw : draws) by_title[draw->title].push_back(draw);
+  for (const auto& [title, alike] : by_title) {
+    const std::string first = text(*alike.front()->site);
+    const auto is_as_first = [&](const Group* draw) { return text(*draw->site) == first; };
+    if (std::ranges::all_of(alike, is_as_first)) continue;
+    for (Group* draw : alike) append_part(draw->title, " ", text(*draw->site));
+  }
+}
+
+std::string ordinal_suffix(uint32_t ordinal) { return fmt::format(" #{}", ordinal + 1); }
 
 size_t take_nearest(std::multimap<uint64_t, size_t>& by_count, uint64_t count) {
   auto nearest = by_count.lower_bound(count);
@@ -72,6 +91,18 @@ void DrawGrouper::end_frame() {
   families_waiting_.clear();
   waiting_.clear();
   waiting_counters_.clear();
+}
+
+void DrawGrouper::finish_titles() {
+  std::vector<Group*> draws;
+  for (GroupId id = 0; id < table_.size(); ++id) draws.push_back(&table_[id]);
+  tell_apart(draws, [](const Site& site) { return site.shaders; });
+  tell_apart(draws, target_in_brackets);
+  for (const auto& [key, family] : families_) {
+    for (uint32_t i = 0; family.draws_.size() > 1 && i < family.draws_.size(); ++i) {
+      table_[family.draws_[i].group].title += ordinal_suffix(i);
+    }
+  }
 }
 
 void DrawGrouper::place_by_count(Family& family) {
@@ -152,10 +183,9 @@ void DrawGrouper::place(uint32_t index, Family::Draw& draw) {
 
 GroupId DrawGrouper::add_group(Family& family, const WaitingRow& row) {
   const uint32_t ordinal = family.draws_.size();
-  const std::string suffix = ordinal == 0 ? "" : fmt::format(" #{}", ordinal + 1);
-  if (ordinal == 1) table_[family.draws_[0].group].title += " #1";
+  const std::string suffix = ordinal == 0 ? "" : ordinal_suffix(ordinal);
   return table_.find_or_add({.key = site_key(*family.site_) + suffix,
-                             .title = draw_title(*family.site_, row.count) + suffix,
+                             .title = draw_title(*family.site_, row.count),
                              .site = family.site_,
                              .count = row.count,
                              .ordinal = ordinal,

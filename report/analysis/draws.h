@@ -37,6 +37,9 @@ class DrawGrouper {
 
   void end_frame();
 
+  // After the last frame: adds to the titles what it takes to tell them apart.
+  void finish_titles();
+
  private:
   struct WaitingRow {
     uint64_t count;

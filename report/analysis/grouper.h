@@ -35,11 +35,19 @@ class Grouper {
     std::optional<GroupId> outside_pass;
     DrawGrouper::Family* family = nullptr;
   };
+  // One shader may serve many pipelines and passes.
+  struct ShaderUses {
+    std::string name;  // The first.
+    bool has_other_names = false;
+    bool has_other_targets = false;
+  };
 
   bool wants(Dimension dimension) const { return wanted_[static_cast<size_t>(dimension)]; }
   GroupTable& table(Dimension dimension) { return tables_[static_cast<size_t>(dimension)]; }
   void add_by(Dimension dimension, uint64_t identity, const Row& row, uint64_t position);
-  Group new_group(Dimension dimension, const Row& row, uint64_t position) const;
+  Group new_group(Dimension dimension, const Site& site, const Row& row, uint64_t position) const;
+  void note_use(GroupId shader, const Site& site);
+  void finish_shader_titles();
   KnownSite& known_site(const Row& row);
   void end_frame();
 
@@ -48,6 +56,7 @@ class Grouper {
   std::array<GroupTable, dimension_names.size()> tables_;
   std::array<std::unordered_map<uint64_t, GroupId>, dimension_names.size()> known_groups_;
   std::unordered_map<uint64_t, KnownSite> known_sites_;
+  std::unordered_map<GroupId, ShaderUses> shader_uses_;
   PassGrouper passes_{table(Dimension::pass)};
   DrawGrouper draws_{table(Dimension::draw)};
   uint64_t frame_ = 0;

@@ -12,6 +12,8 @@ namespace {
 std::string row_slice_name(const KeptRow& row) {
   std::string name = row.site->type.empty() ? "work" : row.site->type;
   append_part(name, " ", row.site->name);
+  // Perfetto sums slices by name, and kernels may share theirs or have none.
+  if (row.site->is_kernel()) append_part(name, " ", row.site->shaders);
   return row.events > 1 ? fmt::format("{} ({} events)", name, row.events) : name;
 }
 

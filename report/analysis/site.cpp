@@ -7,6 +7,14 @@
 #include "report/common/text.h"
 
 namespace drawmeter::report {
+namespace {
+
+// Only GL can draw with no shader.
+bool is_gl_draw(std::string_view type) {
+  return type.starts_with("Draw") || type == "BeginEnd" || type == "CallList";
+}
+
+}  // namespace
 
 Site site_of(const Row& row) {
   Site site{.type = printable(row.type),
@@ -17,6 +25,7 @@ Site site_of(const Row& row) {
     if (row.shaders[i] == 0) continue;
     append_part(site.shaders, " ", fmt::format("{}={:#x}", stage_names[i], row.shaders[i]));
   }
+  site.is_fixed_function = site.shaders.empty() && row.has_shader_columns && is_gl_draw(row.type);
   return site;
 }
 

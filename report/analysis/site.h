@@ -17,7 +17,12 @@ struct Site {
   std::string label;
   std::string name;
   std::string target;
+  bool is_fixed_function = false;
+
+  bool is_kernel() const { return shaders.starts_with("cs="); }
 };
+
+inline constexpr std::string_view fixed_function_title = "fixed function";
 
 Site site_of(const Row& row);
 

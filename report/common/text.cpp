@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "base/text.h"
-#include "measure/format/csv.h"
 
 namespace drawmeter::report {
 namespace {
@@ -16,6 +15,8 @@ namespace {
 bool is_plain_ascii(std::string_view text) {
   return std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~'; });
 }
+
+constexpr utf8proc_int32_t replacement = 0xfffd;  // Stands for a byte that is not UTF-8.
 
 struct Character {
   std::string_view bytes;
@@ -27,7 +28,7 @@ Character take_character(std::string_view& text) {
   const utf8proc_ssize_t size = utf8proc_iterate(
       reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
   const Character character =
-      size > 0 ? Character{text.substr(0, size), code} : Character{text.substr(0, 1), 0xfffd};
+      size > 0 ? Character{text.substr(0, size), code} : Character{text.substr(0, 1), replacement};
   text.remove_prefix(character.bytes.size());
   return character;
 }
@@ -60,11 +61,7 @@ std::string three_digits(double value) {
 
 }  // namespace
 
-std::string one_line(std::string_view text) {
-  return is_plain_ascii(text) ? std::string(text) : valid_line(text, "\ufffd");
-}
-
-std::string with_controls_shown(std::string_view text) {
+std::string printable(std::string_view text) {
   if (is_plain_ascii(text)) return std::string(text);
   std::string result;
   bool may_join = false;
@@ -73,13 +70,15 @@ std::string with_controls_shown(std::string_view text) {
     const bool is_format = utf8proc_category(code) == UTF8PROC_CATEGORY_CF;
     // The two joiners are part of the spelling of emoji, Persian and the scripts of India.
     const bool joins = may_join && (code == 0x200c || code == 0x200d);
-    result += is_format && !joins ? fmt::format("<U+{:04X}>", code) : std::string(bytes);
+    if (is_format && !joins) {
+      result += fmt::format("<U+{:04X}>", code);
+    } else {
+      result += code == replacement ? "\ufffd" : is_control(bytes) ? " " : bytes;
+    }
     may_join = bytes.size() > 1 && !is_format;
   }
   return result;
 }
-
-std::string printable(std::string_view text) { return with_controls_shown(one_line(text)); }
 
 size_t text_width(std::string_view text) {
   return is_plain_ascii(text) ? text.size() : possible_cuts(text).back().column;
@@ -121,7 +120,8 @@ std::string shell_quoted(std::string_view argument) {
            std::string_view("%+,-./:=@_").find(c) != std::string_view::npos;
   };
   // In zsh a leading = looks up a program.
-  if (!argument.empty() && argument[0] != '=' && std::all_of(argument.begin(), argument.end(), is_plain)) {
+  if (!argument.empty() && argument[0] != '=' &&
+      std::all_of(argument.begin(), argument.end(), is_plain)) {
     return std::string(argument);
   }
   // What cannot be shown is given by its bytes, in the one kind of quotes that has escapes.

@@ -7,13 +7,8 @@
 
 namespace drawmeter::report {
 
-// Valid UTF-8, with a space for each control character. Keys are made of such text.
-std::string one_line(std::string_view text);
-
-// With `<U+202E>` and the like for the invisible characters that reorder or hide text.
-std::string with_controls_shown(std::string_view text);
-
-// Both of those: a capture's text must not steer a terminal.
+// A capture's text must not steer a terminal. This is valid UTF-8, with a space for each control
+// character, and `<U+202E>` and the like for the invisible ones that reorder or hide text.
 std::string printable(std::string_view text);
 
 // In a terminal's columns: a wide character takes two, and a combining one none.

@@ -105,8 +105,8 @@ std::string LabelFolder::folded(std::string_view path) const {
 std::optional<std::string> LabelFolder::warning() const {
   if (unclosed_.empty()) return std::nullopt;
   return fmt::format(
-      "Labels nest ever deeper: '{}'{} is opened again and again and not closed, so its repeats "
-      "are folded into one. End each label that the program begins.",
+      "Labels nest ever deeper: '{}'{} is opened again and again inside itself, so its repeats "
+      "are folded into one. Check that the program ends each label that it begins.",
       shortened(printable(*unclosed_.begin()), 60),
       unclosed_.size() > 1 ? fmt::format(" (with {} more)", unclosed_.size() - 1) : "");
 }

@@ -15,16 +15,12 @@ namespace {
 
 // All that INTEL_MEASURE has written, the latest first.
 constexpr std::string_view mesa_headers[] = {
-    // Since August 2023.
     "draw_start,draw_end,frame,batch,batch_size,renderpass,event_index,event_count,type,count,"
     "vs,tcs,tes,gs,fs,cs,ms,ts,idle_us,time_us",
-    // Since April 2023.
     "draw_start,draw_end,frame,batch,renderpass,event_index,event_count,type,count,"
     "vs,tcs,tes,gs,fs,cs,ms,ts,idle_us,time_us",
-    // Since October 2022.
     "draw_start,draw_end,frame,batch,event_index,event_count,type,count,"
     "vs,tcs,tes,gs,fs,cs,ms,ts,framebuffer,idle_us,time_us",
-    // Since March 2022.
     "draw_start,draw_end,frame,batch,event_index,event_count,type,count,"
     "vs,tcs,tes,gs,fs,cs,framebuffer,idle_us,time_us",
     "draw_start,draw_end,frame,batch,event_index,event_count,type,count,"
@@ -110,7 +106,8 @@ bool has_shape(const Layout& layout, std::span<const std::string_view> cells) {
     if (cells[i].starts_with("0x") != (i >= first_hash && i < idle)) return false;
   }
   // Microseconds have decimals, which a decimal comma makes a cell of their own.
-  const bool has_decimals = cells.size() > layout.width || cells[idle + 1].find('.') != std::string_view::npos;
+  const bool has_decimals =
+      cells.size() > layout.width || cells[idle + 1].find('.') != std::string_view::npos;
   return layout.has(Column::ms) || has_decimals != layout.in_nanoseconds;
 }
 

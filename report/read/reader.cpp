@@ -53,7 +53,8 @@ std::optional<Layout> layout_of_row(std::string_view line, std::string_view late
   std::optional<Layout> layout = layout_of_shape(line);
   if (!layout) return std::nullopt;
   // A row that has lost its first cell has the shape of an older layout.
-  const std::optional<Layout> next = layout_of_shape(take_line(later_lines).substr(0, longest_line));
+  const std::optional<Layout> next =
+      layout_of_shape(take_line(later_lines).substr(0, longest_line));
   if (next && next->position(Column::vs) > layout->position(Column::vs)) return std::nullopt;
   const std::string ended = fmt::format("{}\n", line);
   if (RowParser(*layout, std::nullopt).parse(ended).rows.empty()) return std::nullopt;
@@ -61,7 +62,8 @@ std::optional<Layout> layout_of_row(std::string_view line, std::string_view late
 }
 
 constexpr std::string_view skip_reasons[] = {"of other text", "repeating the header",
-                                             "with a broken row", "with a torn last row", "with a run of NULs"};
+                                             "with a broken row", "with a torn last row",
+                                             "with a run of NULs"};
 
 }  // namespace
 
@@ -184,7 +186,8 @@ void Reader::check_for_rows() {
   }
 }
 
-void Reader::deliver(ParsedBlock& parsed, FrameRange frames, const Sink& sink, bool with_unselected) {
+void Reader::deliver(ParsedBlock& parsed, FrameRange frames, const Sink& sink,
+                     bool with_unselected) {
   for (size_t i = 0; i < skips_.size(); ++i) {
     if (skips_[i].count == 0) skips_[i].first_line = lines_ + parsed.skips[i].first_line;
     skips_[i].count += parsed.skips[i].count;

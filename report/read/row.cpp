@@ -8,9 +8,9 @@ Identity identity_of(const Row& row) {
   const auto hash = [](const auto& items) {
     return XXH3_64bits(std::data(items), std::size(items) * sizeof items[0]);
   };
-  const uint64_t parts[] = {hash(row.shaders), hash(row.type), hash(row.label), hash(row.name),
-                            hash(row.target)};
-  return {parts[0], parts[1], parts[2], hash(parts)};
+  const uint64_t parts[] = {hash(row.shaders), hash(row.type), hash(row.name), hash(row.target)};
+  const uint64_t label = hash(row.label), unlabelled = hash(parts);
+  return {parts[0], parts[1], label, unlabelled, unlabelled ^ label};
 }
 
 }  // namespace drawmeter::report

@@ -19,7 +19,8 @@ struct Identity {
   uint64_t shaders = 0;
   uint64_t type = 0;
   uint64_t label = 0;
-  uint64_t site = 0;  // Of all those, the name and the target.
+  uint64_t unlabelled = 0;  // Of the shaders, the type, the name and the target.
+  uint64_t site = 0;        // Of all that and the label.
 };
 
 // The views last only as long as the call that is given the row. Times are doubles, which hold

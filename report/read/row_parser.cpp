@@ -131,8 +131,8 @@ bool RowParser::fit_cells() {
 // Mesa prints its last two columns in the program's locale, so 0,417,50,000 may be two numbers.
 bool RowParser::rejoin_split_decimals() {
   const size_t idle = layout_.width - 2;
-  if (cells_.size() != layout_.width + 2 || layout_.in_nanoseconds || !layout_.is_last(Column::time_us) ||
-      layout_.position(Column::idle_us) != idle) {
+  if (cells_.size() != layout_.width + 2 || layout_.in_nanoseconds ||
+      !layout_.is_last(Column::time_us) || layout_.position(Column::idle_us) != idle) {
     return false;
   }
   rejoined_.assign(cells_.begin(), cells_.begin() + idle);
@@ -153,7 +153,7 @@ void RowParser::skip_line(std::string_view line) {
   }
   if (const std::optional<Layout> other = layout_of_header(line)) {
     if (other->positions != layout_.positions || other->counters != layout_.counters ||
- other->in_nanoseconds != layout_.in_nanoseconds) {
+        other->in_nanoseconds != layout_.in_nanoseconds) {
       throw UserError("a second header has other columns; keep each capture in a file of its own");
     }
     return skip(Skip::header);
@@ -266,7 +266,8 @@ inline uint64_t RowParser::hex(Column column) const {
 double RowParser::nanoseconds(Column column) const {
   const std::optional<double> time = read_microseconds(cell(column), layout_.decimal_mark);
   if (!time) {
-    fail_on_cell(column, layout_.in_nanoseconds ? "a number of nanoseconds" : "a number of microseconds");
+    fail_on_cell(column,
+                 layout_.in_nanoseconds ? "a number of nanoseconds" : "a number of microseconds");
   }
   return layout_.in_nanoseconds ? std::round(*time / 1000) : *time;
 }

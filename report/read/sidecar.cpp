@@ -85,7 +85,9 @@ uint32_t Sidecar::window_of(uint64_t frame) const {
   const auto after = frame_windows.upper_bound(frame);
   if (after == frame_windows.begin()) return 0;
   const auto& [first, windows] = *std::prev(after);
-  return frame - first < windows.size() ? std::min(digits.find(windows[frame - first]), digits.size()) : digits.size();
+  return frame - first < windows.size()
+             ? std::min(digits.find(windows[frame - first]), digits.size())
+             : digits.size();
 }
 
 std::optional<std::string> Sidecar::option(std::string_view name) const {

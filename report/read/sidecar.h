@@ -31,7 +31,8 @@ struct Counter {
 
 // What ended most frames.
 enum class FrameKind : uint8_t { unknown, present, marked, submit, time };
-inline constexpr std::string_view frame_kind_names[] = {"unknown", "present", "marked", "submit", "time"};
+inline constexpr std::string_view frame_kind_names[] = {"unknown", "present", "marked", "submit",
+                                                        "time"};
 
 struct Sidecar {
   bool complete = false;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "report/common/text.h"
 
@@ -29,6 +30,7 @@ std::string Table::render(const Screen& screen) const {
     }
   }
   std::string text;
+  std::map<std::string, std::string_view> shown;  // To the whole name.
   for (const Line& line : lines_) {
     std::string row;
     for (size_t i = 0; i < line.figures.size(); ++i) {
@@ -38,7 +40,9 @@ std::string Table::render(const Screen& screen) const {
     const std::string remark = line.remark.empty() ? "" : " " + line.remark;
     const size_t used = text_width(row) + text_width(remark);
     const size_t available = std::max(screen.width, used + min_name_width) - used;
-    row += screen.width == 0 ? line.name : shortened(line.name, available);
+    const std::string name = screen.width == 0 ? line.name : shortened(line.name, available);
+    // A long line is better than two that read the same.
+    row += shown.try_emplace(name, line.name).first->second == line.name ? name : line.name;
     row.erase(row.find_last_not_of(' ') + 1);
     text.append(screen.styled(line.style, row)).append(screen.styled(Style::yellow, remark)) +=
         '\n';
