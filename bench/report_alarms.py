@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Counts how often `drawmeter diff --fail-above` is wrong, on lavapipe, with three captures a side.
 
-Each trial compares a scene with itself, and with the same scene with 25% more draws. The
-recipes are those of docs/ci.md; `fifo` needs the right to use chrt.
+Each trial compares a scene with itself, and with the same scene with 25% more draws. A frameless
+load has two small submits before each large one. The recipes are those of docs/ci.md; `fifo`
+needs the right to use chrt.
 """
 
 import argparse
@@ -17,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 SIDES = {"equal": 1.0, "slower": 1.25}
+SCENES = {"frames": "many_marked", "frameless": "many_frameless"}
 RECIPES = ["fifo", "together", "turns"]
 
 
@@ -27,7 +29,7 @@ def start_capture(args: argparse.Namespace, path: Path, draws: int) -> subproces
     return subprocess.Popen(
         [*priority, "taskset", "-c", str(max(os.sched_getaffinity(0))),
          f"{args.build}/bin/drawmeter", "run", "-s", "rt,quiet", "-o", str(path), "--",
-         f"{args.build}/tests/apps/vulkan/vulkan_scene", "many", "--draws", str(draws),
+         f"{args.build}/tests/apps/vulkan/vulkan_scene", SCENES[args.load], "--draws", str(draws),
          "--frames", str(args.frames)],
         env={**os.environ, "VK_ICD_FILENAMES": lavapipe, "LP_NUM_THREADS": "0"},
         stdout=subprocess.DEVNULL)
@@ -46,7 +48,7 @@ def capture_sides(args: argparse.Namespace, base: Path, new: Path, factor: float
 def diff(build: Path, base: Path, new: Path, limit: str) -> Any:
     done = subprocess.run([str(build / "bin/drawmeter"), "diff", str(base), str(new), "--json",
                            "--fail-above", limit], stdout=subprocess.PIPE)
-    return {"failed": done.returncode == 1, **json.loads(done.stdout)["gpu"]}
+    return {"failed": done.returncode != 0, **json.loads(done.stdout)["gpu"]}
 
 
 def main() -> int:
@@ -54,6 +56,7 @@ def main() -> int:
     parser.add_argument("build", nargs="?", type=Path, default="build/release")
     parser.add_argument("--trials", type=int, default=20)
     parser.add_argument("--recipe", choices=RECIPES, default=RECIPES[0])
+    parser.add_argument("--load", choices=SCENES, default="frames")
     parser.add_argument("--draws", type=int, default=4000)
     parser.add_argument("--frames", type=int, default=30)
     parser.add_argument("--limit", default="5", help="for --fail-above")

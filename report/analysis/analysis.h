@@ -23,7 +23,7 @@ struct Request {
   // These narrow `frames` further, in this order.
   std::optional<double> last_ns;
   std::optional<size_t> phase;  // From 1.
-  bool for_comparison = false;  // The groups get their `usual_ns`.
+  bool for_comparison = false;  // The groups get `usual_ns` and `mean_ns`.
 };
 
 // In CLOCK_MONOTONIC.
@@ -55,6 +55,7 @@ struct Analysis : FrameList, Outline {
   std::array<std::vector<Group>, dimension_names.size()> groups;
 
   FrameKind frame_kind() const { return sidecar ? sidecar->frame_kind : FrameKind::unknown; }
+  bool queues_overlap() const { return total.ns > 1.005 * gpu_ns; }
   // The frames that `stats` are of.
   std::span<const Frame> steady_frames() const;
   // The frame that the groups' figures add up to: the median, or without frames the mean.

@@ -100,7 +100,7 @@ std::vector<double> levelled(std::span<const double> times, const Analysis& capt
     sums[kinds[i]].first += times[i];
     ++sums[kinds[i]].second;
   }
-  const double mean = estimate_mean(times).value;
+  const double mean = mean_of(times);
   std::vector<double> level(times.begin(), times.end());
   for (size_t i = 0; sums.size() > 1 && i < times.size(); ++i) {
     level[i] += mean - sums[kinds[i]].first / sums[kinds[i]].second;
@@ -114,10 +114,9 @@ double statistic_of(std::span<const double> values) {
 }
 
 // In the order of Judge.
-constexpr Statistic statistics[] = {
-    statistic_of<&Percentiles::median>, statistic_of<&Percentiles::mean>,
-    statistic_of<&Percentiles::mean>, statistic_of<&Percentiles::p95>,
-    statistic_of<&Percentiles::p99>};
+constexpr Statistic statistics[] = {statistic_of<&Percentiles::median>, mean_of, mean_of,
+                                    statistic_of<&Percentiles::p95>,
+                                    statistic_of<&Percentiles::p99>};
 
 std::vector<Estimate> gpu_estimates(const Side& side, const Captures& captures, Judge judge) {
   const Statistic statistic = statistics[static_cast<size_t>(judge)];
@@ -181,14 +180,15 @@ void choose_judge(Comparison& comparison) {
   }
 }
 
-GroupChange change_of(const Match& match, const Captures& captures, size_t base_runs,
-                      Method method) {
+GroupChange change_of(const Match& match, const Captures& captures, size_t base_runs, Method method,
+                      Judge judge) {
   GroupChange result{.matched_by = match.rule};
   std::vector<Estimate> runs;
   for (size_t i = 0; i < match.groups.size(); ++i) {
     const Group* group = match.groups[i];
-    runs.push_back(group ? per_frame(group->usual_ns, *captures[i])
-                         : Estimate{.freedom = UINT16_MAX});
+    runs.push_back(
+        group ? per_frame(judge == Judge::median ? group->usual_ns : group->mean_ns, *captures[i])
+              : Estimate{.freedom = UINT16_MAX});
     if (group) (i < base_runs ? result.base : result.changed) = group;
   }
   result.change = method(std::span(runs).first(base_runs), std::span(runs).subspan(base_runs));
@@ -197,14 +197,14 @@ GroupChange change_of(const Match& match, const Captures& captures, size_t base_
 }
 
 std::vector<GroupChange> group_changes(const Captures& captures, size_t base_runs,
-                                       Dimension dimension, Method method) {
+                                       Dimension dimension, Method method, Judge judge) {
   std::vector<GroupChange> changes;
   const auto has_detail = [&](const Analysis* capture) {
     return has_detail_for(*capture, dimension);
   };
   if (!std::all_of(captures.begin(), captures.end(), has_detail)) return changes;
   for (const Match& match : match_groups(captures, dimension)) {
-    const GroupChange group = change_of(match, captures, base_runs, method);
+    const GroupChange group = change_of(match, captures, base_runs, method, judge);
     if (group.change.base_ns > 0 || group.change.new_ns > 0) changes.push_back(group);
   }
   std::stable_sort(changes.begin(), changes.end(), [](const auto& a, const auto& b) {
@@ -240,6 +240,11 @@ std::vector<std::string> warnings_on(const Captures& captures) {
     if (flags & spec.bit & doubtful_flags) {
       warnings.push_back(fmt::format("Some rows are {}: {}.", spec.word, spec.meaning));
     }
+  }
+  if (std::ranges::any_of(captures, &Analysis::queues_overlap)) {
+    warnings.emplace_back(
+        "Some queues overlap. The GPU time counts that once, but each pass, label and shader has "
+        "its rows' whole time.");
   }
   if (captures.size() == 2) {
     warnings.emplace_back(
@@ -301,7 +306,8 @@ Comparison compare(const Side& base, const Side& changed, std::optional<Judge> j
   Captures captures = before;
   captures.insert(captures.end(), after.begin(), after.end());
   for (const Dimension dimension : compared_dimensions) {
-    comparison.groups.push_back(group_changes(captures, before.size(), dimension, method));
+    comparison.groups.push_back(
+        group_changes(captures, before.size(), dimension, method, comparison.judge));
   }
   comparison.warnings = warnings_on(captures);
   return comparison;

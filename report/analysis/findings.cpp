@@ -136,8 +136,9 @@ std::string describe_bottleneck(const Analysis& analysis) {
   std::string busy = fmt::format("it is busy for {}", format_share(*stats.busy_share, 0));
   if (stats.stalled_share >= 0.01)
     busy += " to " + format_share(*stats.busy_share + stats.stalled_share, 0);
-  busy += stats.share_is_typical ? " of a typical frame"
-                                 : fmt::format(" of {}", format_ns(stats.elapsed_ns));
+  busy += stats.share_is_typical && analysis.frames.size() > 1
+              ? " of a typical frame"
+              : fmt::format(" of {}", format_ns(stats.elapsed_ns));
   const std::string subject = analysis.phases.size() > 1
                                   ? fmt::format("In phase {} the GPU", analysis.phase + 1)
                                   : "The GPU";
@@ -168,8 +169,12 @@ std::string describe_costliest(const Analysis& analysis) {
     const Group& top = *ranked.front();
     if (top.share < min_share || !can_be_named(top, dimension)) continue;
     if (top.frames == 1 && analysis.frames.size() > 1) continue;
-    return fmt::format("The costliest {} is {}, at {} a frame: {} of GPU time.", name_of(dimension),
-                       shortened(top.title, 200), format_ns(top.frame_ns),
+    const bool is_scaled = analysis.queues_overlap() && top.unscaled_ns > 1.02 * top.frame_ns;
+    return fmt::format("The costliest {} is {}, at {} a frame{}: {} of GPU time.",
+                       name_of(dimension), shortened(top.title, 200), format_ns(top.frame_ns),
+                       is_scaled ? fmt::format(" ({} before the overlap is shared out)",
+                                               format_ns(top.unscaled_ns))
+                                 : "",
                        format_share(top.share, 0));
   }
   return {};

@@ -108,6 +108,7 @@ void GroupTable::sum_typical_frames(const TypicalFrame& typical) {
     Group& group = groups_[id];
     if (drops_rare && is_rare(id)) group.is_typical = false;
     group.frame_ns = group.is_typical ? group.frame_ns : 0;
+    group.unscaled_ns = group.frame_ns / std::max(chosen, 1.0);
     group.frame_events = group.is_typical ? group.frame_events / chosen : 0;
     const bool is_only_here = progress_[id].first_frame >= typical.frames.front().number &&
                               progress_[id].frame <= typical.frames.back().number;
@@ -131,7 +132,9 @@ void GroupTable::find_usual_times(uint64_t first_frame) {
   for (GroupId id = 0; id < groups_.size(); ++id) {
     std::vector<double> ns(appearances[id].empty() ? 0 : steady.size());
     for (const auto& [frame, part_ns] : appearances[id]) ns[frame] += part_ns;
-    if (!ns.empty()) groups_[id].usual_ns = estimate(ns, typical);
+    if (ns.empty()) continue;
+    groups_[id].usual_ns = estimate(ns, typical);
+    groups_[id].mean_ns = estimate(ns, mean_of);
   }
 }
 

@@ -39,6 +39,7 @@ struct Group {
 
   // In a typical frame of the phase; 0 for what is not in one.
   double frame_ns = 0;
+  double unscaled_ns = 0;  // With what it shares with other queues.
   double frame_events = 0;
   double share = 0;
   Flags frame_flags = 0;
@@ -50,7 +51,9 @@ struct Group {
   uint64_t worst_frame = 0;
   double worst_ns = 0;
   std::optional<double> call_p95_ns;  // Only of a kernel whose calls each have a row.
-  Estimate usual_ns;                  // Its own median past the warm-up, spread over all frames.
+  // Per frame past the warm-up, for a comparison:
+  Estimate usual_ns;  // Its own median, spread over all frames.
+  Estimate mean_ns;
 };
 
 // The frame that the figures of a table add up to.

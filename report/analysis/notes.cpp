@@ -79,16 +79,11 @@ class NoteCollector {
   }
 
   void note_overlap() {
-    double rows_ns = 0, gpu_ns = 0;
-    for (const Frame& frame : analysis_.steady_frames()) {
-      rows_ns += frame.total.ns;
-      gpu_ns += frame.gpu_ns;
-    }
-    if (rows_ns <= 1.005 * gpu_ns) return;
+    if (!analysis_.queues_overlap()) return;
     advise(
         fmt::format("The queues overlap: {} of rows ran in {} of GPU time. Figures per frame are "
                     "scaled down to add up to that; totals are the rows' own.",
-                    format_ns(rows_ns), format_ns(gpu_ns)));
+                    format_ns(analysis_.total.ns), format_ns(analysis_.gpu_ns)));
     if (analysis_.sidecar && analysis_.sidecar->mode == "frame") {
       warn(
           "In `frame` mode the overlap between queues is only an estimate; `rt` gives it exactly.");

@@ -13,12 +13,15 @@ double median(std::vector<double> values) {
   return (*std::max_element(values.begin(), middle) + *middle) / 2;
 }
 
+double mean_of(std::span<const double> values) {
+  return values.empty() ? 0 : std::accumulate(values.begin(), values.end(), 0.0) / values.size();
+}
+
 Percentiles percentiles_of(std::vector<double> values) {
   if (values.empty()) return {};
   std::sort(values.begin(), values.end());
   const auto percentile = [&](size_t p) { return values[(values.size() * p + 99) / 100 - 1]; };
-  return {median(values), percentile(95), percentile(99), values.back(),
-          std::accumulate(values.begin(), values.end(), 0.0) / values.size()};
+  return {median(values), percentile(95), percentile(99), values.back(), mean_of(values)};
 }
 
 double typical(std::span<const double> per_frame) {
@@ -48,7 +51,7 @@ Estimate estimate(std::span<const double> per_frame, Statistic statistic) {
 Estimate estimate_mean(std::span<const double> values) {
   if (values.size() < 2) return {.value = values.empty() ? 0 : values.front()};
   const double count = values.size();
-  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+  const double mean = mean_of(values);
   double squares = 0;
   for (const double value : values) squares += (value - mean) * (value - mean);
   return {mean, squares / (count - 1) / count, static_cast<unsigned>(values.size() - 1)};

@@ -9,6 +9,7 @@ namespace drawmeter::report {
 
 // 0 for no values.
 double median(std::vector<double> values);
+double mean_of(std::span<const double> values);
 
 struct Percentiles {
   double median = 0;

@@ -57,6 +57,8 @@ TEST(Gate, SeesAKernelThatIsInFewOfTheSubmits) {
     return run_of(rows, R"(, "frame_kind": "submit")");
   };
   EXPECT_EQ(judged({with_blur(1000)}, {with_blur(9000)}).outcome, report::Outcome::regression);
+  const Side base{"a", {with_blur(1000)}}, slower{"b", {with_blur(9000)}};
+  EXPECT_EQ(compare(base, slower).groups.at(0).at(0).change.difference_ns(), 8e6 / 5);
   EXPECT_EQ(judged({with_blur(1000)}, {with_blur(1000)}).outcome, report::Outcome::passed);
 }
 

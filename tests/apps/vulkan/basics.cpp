@@ -1,4 +1,5 @@
 // The plainest scenes, on which options and modes are tested.
+#include "tests/apps/vulkan/kit/frame_boundary.h"
 #include "tests/apps/vulkan/kit/frames.h"
 
 namespace scenes {
@@ -21,15 +22,36 @@ void compute_only() {
   state_results(gpu, {}, {&compute.values});
 }
 
+void draw_specks(const Canvas& canvas, Commands& commands) {
+  canvas.pass(commands, [&] {
+    commands.vary();
+    // From the second triangle on they are specks.
+    for (uint32_t i = 0; i < arguments().draws; ++i) vkCmdDraw(commands, 3, 1, 3 + i % 64 * 3, 0);
+    commands.did("draw", 3, arguments().draws);
+  });
+}
+
 void many() {
   Canvas canvas;
-  canvas.run([&](Commands& commands) {
-    canvas.pass(commands, [&] {
-      commands.vary();
-      // From the second triangle on they are specks.
-      for (uint32_t i = 0; i < arguments().draws; ++i) vkCmdDraw(commands, 3, 1, 3 + i % 64 * 3, 0);
-      commands.did("draw", 3, arguments().draws);
-    });
+  canvas.run([&](Commands& commands) { draw_specks(canvas, commands); });
+}
+
+// The loads of bench/report_alarms.py: `many` with marked frames, and between small submits.
+void many_marked() {
+  FrameBoundaryFeatures marks;
+  Canvas canvas(TargetSpec{}, frame_boundary_if_offered(marks));
+  run_frames(
+      canvas.gpu, [&](Commands& commands) { draw_specks(canvas, commands); }, marks.supported);
+}
+
+void many_frameless() {
+  Canvas canvas;
+  const Buffer buffer(canvas.gpu);
+  each_frame(canvas.gpu, [&](uint32_t) {
+    for (const uint32_t value : {1, 2}) {
+      run_once(canvas.gpu, [&](Commands& commands) { buffer.fill(commands, value); });
+    }
+    run_once(canvas.gpu, [&](Commands& commands) { draw_specks(canvas, commands); });
   });
 }
 
@@ -88,6 +110,8 @@ const Scene basic_scenes[] = {
     {"compute", "--draws dispatches a frame, and no graphics", compute_only},
     {"many", "one pass of --draws equal draws, with nothing between them", many},
     {"mixed", "two passes and two shaders, then a second submit: a dispatch, a fill", mixed},
+    {"many_marked", nullptr, many_marked},
+    {"many_frameless", nullptr, many_frameless},
     {"hazard", nullptr, hazard},
     {"khr_clock", nullptr, khr_clock},
 };
