@@ -10,6 +10,7 @@ target_link_libraries(drawmeter_gl_catalogues PUBLIC drawmeter_model)
 add_library(drawmeter_gl SHARED
   bindings.cpp
   bypass.cpp
+  clock_reader.cpp
   context.cpp
   contexts.cpp
   counters/counters.cpp
@@ -21,6 +22,7 @@ add_library(drawmeter_gl SHARED
   dlsym.cpp
   egl.cpp
   glx.cpp
+  issue_watch.cpp
   library.cpp
   lookup.cpp
   programs.cpp

@@ -11,6 +11,11 @@ using Place = Stamper::Place;
 // A program that never flushes must not make a recording, and its queries, grow without end.
 constexpr size_t longest_recording = 32768;
 
+// Whether so many events may have made the driver flush for lack of room, unseen on its own thread.
+bool may_fill_driver(uint64_t events, const DriverTraits& traits) {
+  return events >= 64 && !traits.tiler && !traits.gl_on_vulkan;
+}
+
 QueueInfo queue_info(const Capabilities& capabilities, const Counters& counters) {
   return {.api = "gl",
           .device = capabilities.renderer,
@@ -92,11 +97,28 @@ void Context::read_pixels() {
   if (is_batch_overdue()) [[unlikely]] {
     cut_batch();
   }
+  if (stamper.watch.is_alert()) [[unlikely]] {
+    watch_start_of_event();
+  }
+  const uint64_t last_pass = pass_serial_;
   follow_pass(framebuffer);
   if (!recorder_.has_work()) open_batch();
   recorder_.event<Stamper>(type, count, shaders);
+  if (stamper.watch.is_alert()) [[unlikely]] {
+    driver_made_passes_ = !in_pass_ || (!shaders && type != EventType::clear);
+    stamper.watch.before_event(/*new_pass=*/!in_pass_ || pass_serial_ != last_pass);
+  }
   stamper.note_work();
   open_events_.store(open_events_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+}
+
+void Context::watch_start_of_event() {
+  stamper.watch.end_pause();
+  if (stamper.watch.is_full()) cut_batch();
+}
+
+void Context::watch_end_of_event() {
+  if (lists.allows_stamp()) stamper.watch.after_event(std::exchange(driver_made_passes_, false));
 }
 
 bool Context::is_batch_overdue() const {
@@ -141,9 +163,11 @@ void Context::open_batch() {
   isolating_ = stamped && session.options().isolate;
   stamper.begin_batch(isolating_);
   if (stamped) {
+    stamper.watch.begin_batch();
     recorder_.start_stamping(stamper, /*in_pairs=*/isolating_, counters.begin_batch());
   } else if (session.frames().wants_stamps(/*reusable=*/true)) {
     // A window may open before the batch ends, and it is too late then to stamp its start.
+    stamper.watch.begin_batch();
     stamper.write_stamp();
   }
 }
@@ -151,10 +175,11 @@ void Context::open_batch() {
 void Context::end_batch(Place place) {
   if (recorder_.size() == 0 || !lists.allows_stamp()) return;
   stamper.set_place(place);
-  submit();
+  submit(/*may_flush=*/place != Place::before_unflushed_release);
 }
 
-void Context::submit() {
+void Context::submit(bool may_flush) {
+  stamper.watch.end_pause();
   const std::shared_ptr<const Recording> recording = recorder_.finish();
   recorder_.begin({.cpu_sink = session.cpu_sink()});
   isolating_ = false;
@@ -164,6 +189,13 @@ void Context::submit() {
   Execution* execution = submission.add({recording});
   if (execution && execution->stamp_after && stamper.stamps_in_batch() > 0) stamper.write_stamp();
   const size_t stamps = stamper.stamps_in_batch();
+  IssueLog& log = stamper.end_log();
+  const bool sees_off = may_flush && execution && stamps > 0 &&
+                        may_fill_driver(execution->events, capabilities.traits);
+  if (execution && stamper.has_timer()) {
+    execution->calibration = clock_.periodic(execution->submitted_ns);
+    if (sees_off || log.may_hold_waits()) log.clocks = clock_.recent(log.closed_ns);
+  }
   std::unique_ptr<StampSource> source = stamper.end_batch(counters.end_batch());
   if (execution && !stamper.has_timer()) {
     log_once(no_timer_message(capabilities));
@@ -172,19 +204,9 @@ void Context::submit() {
     submission.drop(Unmeasured::out_of_memory);
   } else if (execution) {
     execution->source = std::move(source);
-    execution->calibration = calibrate(execution->submitted_ns);
   }
   if (!abandoned_) submission.commit();
-}
-
-// Reading the clock makes a threaded driver catch up, so it is done seldom.
-std::optional<ClockPair> Context::calibrate(uint64_t now_ns) {
-  constexpr uint64_t period_ns = 250'000'000;
-  if (!capabilities.reads_clock || now_ns < calibration_due_ns_) return std::nullopt;
-  calibration_due_ns_ = now_ns + period_ns;
-  GLint64 ticks = 0;
-  gl.GetInteger64v(GL_TIMESTAMP, &ticks);
-  return ClockPair{static_cast<uint64_t>(ticks), os::now_ns()};
+  if (sees_off) stamper.see_batch_off();
 }
 
 // Asking for the size may be a round trip to the display server. It is done before the swap, which

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "layer/gl/bindings.h"
+#include "layer/gl/clock_reader.h"
 #include "layer/gl/counters/counters.h"
 #include "layer/gl/stamper.h"
 #include "layer/gl/targets.h"
@@ -46,6 +47,14 @@ class Context {
     if (isolating_) [[unlikely]] {
       recorder_.stamp_early();
     }
+    if (stamper.watch.is_alert()) [[unlikely]] {
+      watch_end_of_event();
+    }
+  }
+  // Around a call that is no event, but in which the driver may flush or wait by itself.
+  void before_call(bool weighty = true) { stamper.watch.before_call(weighty); }
+  void after_call() {
+    if (stamper.watch.is_alert()) stamper.watch.after_call();
   }
 
   void begin_primitive(GLenum mode);
@@ -106,22 +115,24 @@ class Context {
   bool is_recording() const { return lists.allows_stamp() && !session.frames().is_over(); }
   void record(EventType type, uint64_t count, const ShaderSet* shaders,
               std::optional<GLuint> framebuffer);
+  void watch_start_of_event();
+  void watch_end_of_event();
   bool is_batch_overdue() const;
   void cut_batch();
   void open_batch();
   void follow_pass(std::optional<GLuint> framebuffer);
-  void submit();
-  std::optional<ClockPair> calibrate(uint64_t now_ns);
+  void submit(bool may_flush);
 
   const std::shared_ptr<Queue> queue_;
   Recorder recorder_;
+  ClockReader clock_{gl, capabilities};
   Binding binding_;
   bool has_window_ = false;
   bool isolating_ = false;
-  bool in_pass_ = false;  // The last event was.
+  bool in_pass_ = false;             // The last event was.
+  bool driver_made_passes_ = false;  // For the last event, as it may for a blit or a copy.
   uint64_t pass_serial_ = 0;
   uint64_t batch_opened_ns_ = 0;
-  uint64_t calibration_due_ns_ = 0;
   uint64_t resize_due_ns_ = 0;
   std::atomic<uint64_t> open_events_{0};
   std::atomic<bool> abandoned_{false};

@@ -31,6 +31,7 @@ class WithoutQueryBuffer {
 struct Stamper::Results {
   std::vector<uint64_t> stamps;
   std::vector<Readings> readings;
+  std::vector<Wait> waits;
   std::atomic<StampSource::State> state{StampSource::State::pending};
 };
 
@@ -44,6 +45,7 @@ class Stamper::Source final : public StampSource {
   }
 
   std::vector<Readings> readings() override { return std::move(results->readings); }
+  std::vector<Wait> waits() override { return std::move(results->waits); }
 
   const std::shared_ptr<Results> results = std::make_shared<Results>();
 };
@@ -57,7 +59,9 @@ Stamp Stamper::write_stamp() {
   const bool ends_row = std::exchange(after_work_, false);
   if (isolate_) {
     // A tiler would take a row's first stamp in the last tile of the row's own work.
-    if (ends_row || traits.tiler) gl_.Finish();
+    if (!ends_row && !traits.tiler) return Stamp::exact;
+    watch.note_flush(query);
+    gl_.Finish();
     return Stamp::exact;
   }
   if (!traits.tiler) return Stamp::exact;
@@ -65,8 +69,23 @@ Stamp Stamper::write_stamp() {
   if (!traits.late_stamps) return place_ == Place::pass_start ? Stamp::tiled : Stamp::exact;
   // On llvmpipe a flush would change what the program's own timer reads.
   if (place_ == Place::before_unflushed_release || program_is_timing_) return Stamp::tiled;
+  watch.note_flush(query);
   gl_.Flush();
   return Stamp::exact;
+}
+
+GLuint Stamper::write_probe() {
+  const DriverTraits& traits = capabilities_.traits;
+  const bool is_exact = !traits.tiler || (traits.late_stamps && !program_is_timing_);
+  if (!is_exact || !capabilities_.reads_clock || !lists_.allows_stamp()) return 0;
+  const GLuint query = stamp_with(take_query());
+  if (traits.late_stamps) gl_.Flush();
+  return query;
+}
+
+IssueLog& Stamper::end_log() {
+  open_.issued = watch.end_batch(open_.queries.empty() ? 0 : open_.queries.back());
+  return open_.issued.log;
 }
 
 // Returns the query that will hold the stamp, or 0.
@@ -91,11 +110,26 @@ std::unique_ptr<StampSource> Stamper::end_batch(CounterBatch counters) {
   const size_t stamps = open_.queries.size();
   open_.counters = std::move(counters);
   open_.results = source->results;
-  if (stamps > 0) pending_.push_back(std::move(open_));
+  if (stamps > 0) {
+    pending_.push_back(std::move(open_));
+  } else {
+    free_.insert(free_.end(), open_.issued.probes.begin(), open_.issued.probes.end());
+  }
   open_ = {};
   open_.queries.reserve(stamps);
   after_work_ = false;
   return source;
+}
+
+// A GPU that is still at an earlier batch is not waiting for this one.
+void Stamper::see_batch_off() {
+  if (pending_.empty() || !pending_.back().issued.log.clocks) return;
+  const WithoutQueryBuffer unbound(gl_, capabilities_);
+  if (pending_.size() > 1 && !is_done(pending_[pending_.size() - 2])) return;
+  gl_.Flush();
+  // Mesa answers only once its thread has caught up.
+  is_done(pending_.back());
+  pending_.back().issued.log.sent_ns = os::now_ns();
 }
 
 void Stamper::poll() {
@@ -108,6 +142,7 @@ void Stamper::poll() {
     }
     Batch& batch = pending_.front();
     deliver(batch);
+    free_.insert(free_.end(), batch.issued.probes.rbegin(), batch.issued.probes.rend());
     // So that they are taken in the same order again, in which the driver has them in memory.
     free_.insert(free_.end(), batch.queries.rbegin(), batch.queries.rend());
     pending_.pop_front();
@@ -133,7 +168,19 @@ void Stamper::deliver(Batch& batch) {
     if (!stamp) state = State::lost;
   }
   results->readings = std::move(batch.counters.readings);
+  if (state == State::ready) results->waits = waits_in(batch.issued.log, results->stamps);
   results->state = state;
+}
+
+std::vector<Wait> Stamper::waits_in(IssueLog& log, std::span<const uint64_t> stamps) {
+  for (IssueLog::Entry& entry : log.entries) {
+    if (!log.clocks) break;
+    if (!entry.has_stamp()) continue;
+    const std::optional<uint64_t> stamp = read(static_cast<GLuint>(entry.value));
+    entry.value = stamp.value_or(0);
+    if (!stamp) log.clocks.reset();
+  }
+  return find_waits(log, stamps, capabilities_.stamp_bits, capabilities_.traits.gl_tick_ns);
 }
 
 // A lost context calls every result available, and writes none (KHR_robustness).

@@ -9,6 +9,7 @@
 #include "layer/gl/capabilities.h"
 #include "layer/gl/counters/counters.h"
 #include "layer/gl/display_lists.h"
+#include "layer/gl/issue_watch.h"
 #include "layer/gl/query_names.h"
 #include "layer/gl/stopwatch.h"
 #include "measure/model/execution.h"
@@ -17,7 +18,7 @@
 namespace drawmeter::gl {
 
 // Only the thread on which the context is current may call it. The collector gets plain values.
-class Stamper final : public StampWriter {
+class Stamper final : public StampWriter, private ProbeWriter {
  public:
   // Where the next stamp stands, which matters on a tiler.
   enum class Place : uint8_t {
@@ -29,7 +30,12 @@ class Stamper final : public StampWriter {
 
   Stamper(const Functions& gl, const Capabilities& capabilities, QueryNames& names,
           const DisplayLists& lists, Stopwatch& stopwatch)
-      : gl_(gl), capabilities_(capabilities), names_(names), lists_(lists), stopwatch_(stopwatch) {}
+      : watch(capabilities, *this),
+        gl_(gl),
+        capabilities_(capabilities),
+        names_(names),
+        lists_(lists),
+        stopwatch_(stopwatch) {}
 
   bool has_timer() const {
     return capabilities_.only_times_spans ? !stopwatch_.is_claimed() : capabilities_.stamp_bits > 0;
@@ -42,9 +48,15 @@ class Stamper final : public StampWriter {
   void distrust_batch() { open_.disjoint = true; }
   Stamp write_stamp() override;
   size_t stamps_in_batch() const { return open_.queries.size(); }
+  // After the batch's last stamp. Returns its log, which lacks the clocks.
+  IssueLog& end_log();
   // The source of the batch's stamps and counters. They are not read if it has been dropped by
   // then.
   std::unique_ptr<StampSource> end_batch(CounterBatch counters);
+
+  // Flushes the batch that has just ended, to learn when a driver with a thread of its own has sent
+  // the last of it. Only for where the program is about to flush.
+  void see_batch_off();
 
   // Fetches what is ready, without waiting.
   void poll();
@@ -56,6 +68,8 @@ class Stamper final : public StampWriter {
   // Returns what the program is to see.
   bool share_disjoint(bool seen_by_program);
 
+  IssueWatch watch;
+
  private:
   struct Results;
   class Source;
@@ -63,15 +77,18 @@ class Stamper final : public StampWriter {
   struct Batch {
     std::vector<GLuint> queries;
     CounterBatch counters;
+    PendingLog issued;
     std::weak_ptr<Results> results;
     bool disjoint = false;
   };
 
+  GLuint write_probe() override;
   GLuint take_query();
   GLuint stamp_with(GLuint query);
   std::optional<uint64_t> read(GLuint query);
   bool is_done(const Batch& batch) const;
   void deliver(Batch& batch);
+  std::vector<Wait> waits_in(IssueLog& log, std::span<const uint64_t> stamps);
   void note_disjoint();
 
   const Functions& gl_;

@@ -1,6 +1,7 @@
 // What drivers differ in, in one table.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string_view>
@@ -25,6 +26,8 @@ struct DriverTraits {
   double gl_tick_ns = 1;
   // In GL it sends dispatches to the GPU apart from the commands that hold the stamps.
   bool gl_compute_apart = false;
+  // Its GL runs on Vulkan. The return of a flush does not tell when the work was submitted.
+  bool gl_on_vulkan = false;
 };
 
 struct KnownDriver {
@@ -72,10 +75,12 @@ inline constexpr auto known_renderers = std::to_array<KnownRenderer>({
 });
 
 constexpr DriverTraits gl_driver_traits(std::string_view renderer) {
-  for (const KnownRenderer& known : known_renderers) {
-    if (renderer.find(known.name) != std::string_view::npos) return known.traits;
-  }
-  return {};
+  const auto* known = std::ranges::find_if(known_renderers, [&](const KnownRenderer& one) {
+    return renderer.find(one.name) != std::string_view::npos;
+  });
+  DriverTraits traits = known == known_renderers.end() ? DriverTraits{} : known->traits;
+  traits.gl_on_vulkan = renderer.starts_with("zink");
+  return traits;
 }
 
 constexpr DriverTraits vulkan_driver_traits(uint32_t vulkan_id, uint32_t vendor_id) {

@@ -11,6 +11,7 @@
 #include "measure/model/labels.h"
 #include "measure/model/queries.h"
 #include "measure/model/recording.h"
+#include "measure/model/waits.h"
 
 namespace drawmeter {
 
@@ -36,6 +37,8 @@ class StampSource {
   virtual State poll(std::span<uint64_t> stamps, Driver driver) = 0;
   // Called once, when poll() has said "ready". By the queue's source, for those that bracket work.
   virtual std::vector<Readings> readings() { return {}; }
+  // The same.
+  virtual std::vector<Wait> waits() { return {}; }
 };
 
 struct Execution {
@@ -59,6 +62,7 @@ struct Execution {
   std::shared_ptr<const Labels> labels;
   std::vector<uint64_t> stamps;
   std::vector<Readings> readings;
+  std::vector<Wait> waits;
   bool disjoint = false;
 };
 

@@ -15,7 +15,8 @@ namespace drawmeter {
 struct Row {
   uint64_t start = 0;  // Ticks.
   uint64_t end = 0;
-  uint64_t busy = 0;  // Less than end - start if the row spans several executions.
+  uint64_t busy = 0;   // Less than end - start if the row spans several executions.
+  uint64_t moved = 0;  // Its work may have begun this long before `start`, and then had to wait.
   double tick_ns = 1;
   uint64_t frame = 0;
   uint64_t last_frame = 0;

@@ -47,7 +47,10 @@ size_t Queue::harvest_locked(StampSource::Driver driver) {
     if (state == StampSource::State::pending) break;
     execution->disjoint = state == StampSource::State::disjoint;
     const bool lost = state == StampSource::State::lost;
-    if (!lost) execution->readings = execution->source->readings();
+    if (!lost) {
+      execution->readings = execution->source->readings();
+      execution->waits = execution->source->waits();
+    }
     retire(*execution, lost ? std::optional(Unmeasured::device_lost) : std::nullopt);
   }
   return count;

@@ -1,5 +1,7 @@
 #include "measure/rows/row_builder.h"
 
+#include <algorithm>
+
 namespace drawmeter {
 
 RowBuilder::RowBuilder(const Setup& setup, Sink& sink)
@@ -13,7 +15,8 @@ RowBuilder::RowBuilder(const Setup& setup, Sink& sink)
 
 void RowBuilder::add(const Execution& execution) {
   clock_.submitted_at(execution.submitted_ns);
-  next_stamp_ = execution.stamps.data();
+  next_stamp_ = first_stamp_ = execution.stamps.data();
+  waits_ = execution.waits;
   row_.frame = row_.last_frame = execution.frame;
   labels_ = execution.labels ? *execution.labels : Labels();
   labels_changed_ = true;
@@ -112,6 +115,7 @@ RowBuilder::Edge RowBuilder::read_stamp(Stamp stamp) {
 
 void RowBuilder::take_stamp(Stamp stamp) {
   const Edge edge = read_stamp(stamp);
+  if (next_stamp_ == first_stamp_ + 1) first_ticks_ = edge.ticks;
   if (!gap_start_) {
     gap_start_ = edge;
     gap_flags_ = 0;
@@ -175,9 +179,39 @@ void RowBuilder::begin_row(Edge start) {
 
 void RowBuilder::end_row(Edge end) {
   row_.end = end.ticks;
+  row_.moved = 0;
+  if (!waits_.empty()) [[unlikely]] {
+    leave_out_waits();
+  }
   row_.busy = row_.end - row_.start;
   row_.flags |= end.flags;
   sink_.add(row_);
+}
+
+// A row is one span. So a wait in its middle is put before it, where `idle_us` has it, and how many
+// rows there are does not depend on the CPU's timing.
+void RowBuilder::leave_out_waits() {
+  const auto start = static_cast<int64_t>(row_.start - first_ticks_);
+  const auto end = static_cast<int64_t>(row_.end - first_ticks_);
+  while (!waits_.empty() && waits_.front().end <= start) waits_ = waits_.subspan(1);
+  uint64_t possible = 0, slight = 0;
+  for (const Wait& wait : waits_) {
+    if (wait.start >= end) break;
+    const auto ticks = static_cast<uint64_t>(std::min(wait.end, end) - std::max(wait.start, start));
+    if (wait.odds != Wait::Odds::certain) {
+      (wait.odds == Wait::Odds::possible ? possible : slight) += ticks;
+    } else if (wait.start <= start) {
+      row_.start += ticks;
+    } else if (wait.end >= end) {
+      row_.end -= ticks;
+    } else {
+      row_.moved += ticks;
+    }
+  }
+  row_.start += row_.moved;
+  // The GPU often begins a little before we hear that a batch was sent.
+  if (slight * 4 >= row_.end - row_.start) possible += slight;
+  if (static_cast<double>(possible) * row_.tick_ns >= notable_wait_ns) row_.flags |= flag::stalled;
 }
 
 void RowBuilder::open_row() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -45,6 +46,7 @@ class RowBuilder {
   bool wants_row(const Item& item) const;
   void begin_row(Edge start);
   void end_row(Edge end);
+  void leave_out_waits();
   void open_row();
   void close_row();
   void describe_work(const Item& item);
@@ -57,6 +59,9 @@ class RowBuilder {
   QueryReader query_reader_;
 
   const uint64_t* next_stamp_ = nullptr;
+  const uint64_t* first_stamp_ = nullptr;
+  uint64_t first_ticks_ = 0;
+  std::span<const Wait> waits_;  // Those that may reach into a row to come.
   uint64_t batch_ = 0;
   uint64_t rows_in_batch_ = 0;
   bool new_batch_ = false;

@@ -94,7 +94,7 @@ void SampledRows::add(const Row& row) {
   Held& held = held_.emplace_back(coming_);
   budget_.hold(1);
   held.row = row;
-  held.stamp = clock_->raw_at(row.start);
+  held.stamp = clock_->raw_at(row.start - row.moved);
 }
 
 void SampledRows::claim(uint64_t samples_due_ns) {
@@ -107,7 +107,7 @@ void SampledRows::claim(uint64_t samples_due_ns) {
         held.span || !can_place ? std::nullopt : history.ticks_near(held.submitted_ns);
     if (near) {
       const uint64_t start = history.place(placer_, held.stamp, *near);
-      held.span = {start, start + placer_.length(held.row.end - held.row.start)};
+      held.span = {start, start + placer_.length(held.row.end - held.row.start + held.row.moved)};
     }
     const auto end = held.span ? history.end_of_samples(*held.span) : std::nullopt;
     if (!end && held.came_ns >= samples_due_ns) return;

@@ -7,5 +7,6 @@ drawmeter_test(measure
   hitch_test.cpp
   rows_test.cpp
   sampling_test.cpp
-  session_test.cpp)
+  session_test.cpp
+  waits_test.cpp)
 target_link_libraries(measure_test PRIVATE drawmeter_measure test_support rapidcheck)

@@ -51,12 +51,21 @@ def _store(image: str, samples: str = "0", condition: str = "true") -> Hook:
                       f"{{width, height, static_cast<GLenum>(internalformat), {samples}}})")
 
 
+def _may_flush(weighty: str = "true", also: Hook | None = None) -> Hook:
+    """For a call in which the driver may flush by itself."""
+    also = also or Hook()
+    return Hook(f"{also.before}; context.before_call({weighty})".lstrip("; "),
+                f"{also.after}; context.after_call()".lstrip("; "))
+
+
 def _wait(condition: str = "true") -> Hook:
     return Hook(f"if ({condition}) context.end_batch()", f"if ({condition}) context.poll()")
 
 
 _GROUPS = "uint64_t{num_groups_x} * num_groups_y * num_groups_z"
 _INSTANCED = "amount(count) * amount(instancecount)"
+_MAP_WAITS = ("!(access & (GL_MAP_UNSYNCHRONIZED_BIT | GL_MAP_INVALIDATE_BUFFER_BIT"
+              " | GL_MAP_INVALIDATE_RANGE_BIT))")
 _BOUND = "context.targets.bound_to(target)"
 _TEXTURE, _RENDERBUFFER = "{GL_TEXTURE, texture}", "{GL_RENDERBUFFER, renderbuffer}"
 _BOUND_IMAGE = "context.targets.bound_image(target)"
@@ -115,8 +124,10 @@ FLOW: dict[str, Hook] = {
     "Flush|Finish|FenceSync|SetFence":
         Hook("context.end_batch()", "context.flushed(FrameClock::Signal::submit)"),
     "ClientWaitSync|Get(Named)?BufferSubData": _wait(),
-    "Map(Named)?Buffer": _wait("access != GL_WRITE_ONLY"),
-    "Map(Named)?BufferRange": _wait("access & GL_MAP_READ_BIT"),
+    "Map(Named)?Buffer": _may_flush(also=_wait("access != GL_WRITE_ONLY")),
+    "Map(Named)?BufferRange": _may_flush(_MAP_WAITS, _wait("access & GL_MAP_READ_BIT")),
+    "(Named)?Buffer(Data|SubData|Storage)": _may_flush("size >= 256 * 1024"),
+    "(Compressed)?(Tex|Texture|MultiTex)SubImage[123]D|CompressedTexImage[123]D": _may_flush(),
     "MemoryBarrier(ByRegion)?|(Texture|Blend|FramebufferFetch)Barrier": Hook("context.barrier()"),
     "NewList": Hook("context.new_list(list, mode)"),
     "EndList": _after("end_list()"),
@@ -158,10 +169,10 @@ STATE: dict[str, Hook] = {
     "NamedFramebufferTexture([123]D|Layer|Face)?": _attach("framebuffer", _TEXTURE, ", {level}"),
     "FramebufferRenderbuffer": _attach(_BOUND, _RENDERBUFFER),
     "NamedFramebufferRenderbuffer": _attach("framebuffer", _RENDERBUFFER),
-    "TexImage[23]D": _store(_BOUND_IMAGE, condition="level == 0"),
+    "TexImage[23]D": _may_flush(also=_store(_BOUND_IMAGE, condition="level == 0")),
     "TexStorage[23]D|RenderbufferStorage": _store(_BOUND_IMAGE),
     "(Tex(Image|Storage)[23]D|RenderbufferStorage)Multisample": _store(_BOUND_IMAGE, "samples"),
-    "TextureImage[23]D": _store(_TEXTURE, condition="level == 0"),
+    "TextureImage[23]D": _may_flush(also=_store(_TEXTURE, condition="level == 0")),
     "TextureStorage[23]D": _store(_TEXTURE),
     "TextureStorage[23]DMultisample": _store(_TEXTURE, "samples"),
     "NamedRenderbufferStorage": _store(_RENDERBUFFER),
@@ -183,7 +194,8 @@ QUERIES: dict[str, Hook] = {
              "id = context.query_names.new_or_existing(id, context.lists.compiling())"),
     "EndQuery(Indexed)?": Hook("context.before_program_query(target, false)"),
     "CreatePerfQueryINTEL|GenPerfMonitors": Hook("context.counters.before_program_profiling()"),
-    "IsQuery|GetQuery(Buffer)?Objectu?i(64)?v|BeginConditionalRender":
+    "GetQueryObjectu?i(64)?v": _may_flush(also=Hook("id = context.query_names.existing(id)")),
+    "IsQuery|GetQueryBufferObjectu?i(64)?v|BeginConditionalRender":
         Hook("id = context.query_names.existing(id)"),
     "GetObjectLabel(?!EXT)":
         Hook("if (identifier == GL_QUERY) name = context.query_names.existing(name)"),

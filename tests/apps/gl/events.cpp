@@ -251,6 +251,20 @@ void heavy() {
 }
 const Scene heavy_scene("heavy", heavy);
 
+// The second window is swapped in every other turn.
+void two_windows() {
+  Context windows[2];
+  for (int turn = 0; turn < 4; ++turn) {
+    for (int i = 0; i <= turn % 2; ++i) {
+      windows[i].make_current();
+      glClear(GL_COLOR_BUFFER_BIT);
+      ledger::event("clear");
+      windows[i].swap();
+    }
+  }
+}
+const Scene two_windows_scene("two-windows", two_windows);
+
 // Runs a frame for each line of its input.
 void stepped() {
   Context context;

@@ -40,6 +40,20 @@ TEST(GlContexts, EachIsAQueue) {
   EXPECT_THAT(capture.metadata->queues[0].clock_pairs, Not(IsEmpty()));
 }
 
+TEST(GlContexts, TheSidecarSaysWhichWindowEndedEachFrame) {
+  const Capture capture = measure("draw", scene("two-windows glx")).capture;
+  EXPECT_THAT(column(capture.rows, &Row::queue), ElementsAre(0, 0, 1, 0, 0, 1));
+  EXPECT_EQ(capture.metadata->frame_kind, "present");
+  EXPECT_THAT(capture.metadata->frame_windows, ElementsAre(Pair(2, "1001")));
+  EXPECT_THAT(measure("draw", scene("basic glx")).capture.metadata->frame_windows, IsEmpty());
+}
+
+TEST(GlContexts, TheSidecarSaysWhatEndedTheFrames) {
+  const Words command = scene("windowless");
+  EXPECT_EQ(measure("draw", command).capture.metadata->frame_kind, "submit");
+  EXPECT_EQ(measure("boundary=1ms", command).capture.metadata->frame_kind, "time");
+}
+
 TEST(GlContexts, WorkStrandedOnAnotherThreadIsCounted) {
   EXPECT_THAT(measure("draw", scene("stranded")).capture.metadata->unmeasured,
               ElementsAre(Pair("unfinished", 2)));

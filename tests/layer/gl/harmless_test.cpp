@@ -25,7 +25,7 @@ TEST_P(GlScene, RunsAsWithoutUsAndHasARowPerEvent) {
 INSTANTIATE_TEST_SUITE_P(All, GlScene,
                          Values("basic", "basic core", "basic es", "basic glx", "basic damage",
                                 "events core", "lists", "windowless", "errors", "errors es",
-                                "queries", "shaders", "labels"));
+                                "queries", "shaders", "labels", "pause map upload pass"));
 
 TEST(GlHarmless, IsolateChangesNothingEither) {
   for (const char* words : {"events", "lists"}) {

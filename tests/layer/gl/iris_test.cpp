@@ -70,6 +70,52 @@ TEST(Iris, SoItDoesWhenTheStampsWrap) {
   EXPECT_GT(iris.run.capture.rows.back().draw_start, uint64_t{1} << 36);
 }
 
+const Environment wall_clock = {{"I915_SIM_WALL_CLOCK", "1"}};
+
+TEST(Iris, ASleepAfterTheDriverHasFlushedIsIdleTime) {
+  for (const char* options : every_mode) {
+    SCOPED_TRACE(options);
+    const IrisRun iris = on_iris(options, "pause large map", wall_clock);
+    const Capture& capture = iris.run.capture;
+    expect_rows_cover(capture, iris.run.statement.events);
+    ASSERT_THAT(iris.draw_us, SizeIs(6));
+    EXPECT_NEAR(sum_in_frame(capture, paused_frame, &Row::time_us),
+                iris.draw_us[4] + iris.draw_us[5], 0.01);
+    EXPECT_GT(sum_in_frame(capture, paused_frame, &Row::idle_us), pause_us / 2);
+    EXPECT_THAT(capture.rows.back().flags, IsEmpty());
+  }
+}
+
+TEST(Iris, ASleepWithNoFlushBeforeItFlagsNothing) {
+  expect_times_of_trace(on_iris("draw", "pause large", wall_clock));
+}
+
+// The driver flushes inside some of the draws, and on its own thread.
+TEST(Iris, AWaitThatCannotBeToldFromWorkIsFlagged) {
+  const IrisRun iris = on_iris("draw", "pause many", wall_clock);
+  const Rows& rows = iris.run.capture.rows;
+  ASSERT_EQ(rows.size(), iris.draw_us.size());
+  Rows stalled;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    // A submit takes the simulator 100 us, and a wait that is shorter than that goes unflagged.
+    if (!rows[i].has_flag("stalled")) {
+      EXPECT_NEAR(rows[i].time_us, iris.draw_us[i], 300) << rows[i];
+    } else {
+      stalled.push_back(rows[i]);
+    }
+  }
+  EXPECT_THAT(column(stalled, &Row::time_us), AllOf(SizeIs(Lt(30)), Contains(Gt(pause_us / 2))));
+  EXPECT_THAT(on_iris("frame", "pause many", wall_clock).run.capture.rows.back().flags,
+              ElementsAre("stalled"));
+}
+
+TEST(Iris, SoIsOneInAContextWithoutTimestamps) {
+  Environment knobs = without_timestamps;
+  knobs.insert(wall_clock.begin(), wall_clock.end());
+  EXPECT_THAT(on_iris("frame", "pause map", knobs).run.capture.rows.back().flags,
+              ElementsAre("stalled"));
+}
+
 TEST(Iris, ADispatchEscapesTheStampsAndIsFlagged) {
   const VulkanRun run = on_iris("draw", "events core").run;
   expect_a_row_per_event(run);

@@ -115,9 +115,32 @@ TEST(GlTimes, OnATilerPassesAreExactAndDrawsAreFlagged) {
   EXPECT_EQ(rows_flagged(measure("draw", scene("heavy")).capture, "tiled"), 48);
 }
 
+TEST(GlTimes, ASleepBetweenTwoDrawsIsIdleTime) {
+  for (const char* options : every_mode) {
+    SCOPED_TRACE(options);
+    const VulkanRun run = measure(options, scene("pause pass"));
+    expect_rows_cover(run.capture, run.statement.events);
+    EXPECT_LT(sum_in_frame(run.capture, paused_frame, &Row::time_us), pause_us / 2);
+    EXPECT_GT(sum_in_frame(run.capture, paused_frame, &Row::idle_us), pause_us / 2);
+    EXPECT_EQ(rows_flagged(run.capture, "stalled"), 0);
+  }
+}
+
+// The heavy draw is nearly all of a frame, and runs while the program sleeps or uploads.
+TEST(GlTimes, WorkThatRunsDuringAPauseIsKept) {
+  for (const char* words : {"pause heavy pass", "pause heavy upload"}) {
+    SCOPED_TRACE(words);
+    const double alone = sum_in_frame(measure("isolate", scene(words)).capture, 1, &Row::time_us);
+    const Capture capture = measure("frame", scene(words)).capture;
+    EXPECT_GT(sum_in_frame(capture, paused_frame, &Row::time_us), alone / 10);
+  }
+}
+
 TEST(GlTimes, OnATilingGpuOnlyABatchsFirstPassIsInDoubt) {
   const Conditions mali{.environment = {{"SPY_RENDERER", "Mali-G78"}}, .below = {GL_SPY}};
-  const Rows rows = measure("rt,start=1,count=1", scene("basic"), mali).capture.rows;
+  Rows rows = measure("rt,start=1,count=1", scene("basic"), mali).capture.rows;
+  // Behind that name is llvmpipe, which starts on a batch at once and may wait for the rest.
+  for (Row& row : rows) std::erase(row.flags, "stalled");
   EXPECT_THAT(column(rows, &Row::flags),
               ElementsAre(ElementsAre("tiled"), IsEmpty(), ElementsAre("tiled")));
 }

@@ -47,6 +47,12 @@ VulkanRun measure(const std::string& options, const Words& command, const Condit
   return result;
 }
 
+double sum_in_frame(const Capture& capture, uint64_t frame, double Row::*member) {
+  double sum = 0;
+  for (const Row& row : capture.rows) sum += row.frame == frame ? row.*member : 0;
+  return sum;
+}
+
 void expect_a_row_per_event(const VulkanRun& run) {
   EXPECT_FALSE(run.statement.events.empty());
   EXPECT_EQ(run.capture.rows.size(), run.statement.events.size()) << run.err;

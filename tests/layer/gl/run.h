@@ -32,6 +32,15 @@ VulkanRun run(const std::optional<std::string>& options, const Words& command,
 VulkanRun measure(const std::string& options, const Words& command,
                   const Conditions& conditions = {});
 
+// The scene "pause" sleeps for so long in this frame.
+inline constexpr double pause_us = 400'000;
+inline constexpr uint64_t paused_frame = 2;
+inline constexpr const char* every_mode[] = {"draw",  "shader",  "rt",        "batch",
+                                             "frame", "isolate", "rt,isolate"};
+
+// Of one column, over the rows of one frame.
+double sum_in_frame(const Capture& capture, uint64_t frame, double Row::*member);
+
 // Expects a row for each event that the scene says it ran, and nothing unmeasured.
 void expect_a_row_per_event(const VulkanRun& run);
 
