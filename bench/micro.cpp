@@ -1,10 +1,10 @@
 // The core's share of one draw, stage by stage, with no driver.
 #include <benchmark/benchmark.h>
 
-#include "measure/output/capture_writer.h"
 #include "base/handle_map.h"
-#include "measure/record/recorder.h"
 #include "base/ring.h"
+#include "measure/output/capture_writer.h"
+#include "measure/record/recorder.h"
 #include "measure/rows/row_builder.h"
 
 namespace drawmeter {
@@ -51,9 +51,10 @@ void row_writer(benchmark::State& state) {
   execution.stamps.resize(execution.recordings[0]->stamps);
 
   Tally tally;
-  OutputFile file("/dev/null");
-  CaptureWriter writer(file, tally);
-  writer.open(gpu_header);
+  Settings settings;
+  settings.options.file = "/dev/null";
+  CaptureWriter writer(settings, tally);
+  writer.note(RoundStart{.wants_file = true});
   RowBuilder builder({Mode::draw, 0, 36, 52.083}, writer);
   uint64_t ticks = 1'000'000'000;
   while (state.KeepRunningBatch(draws_a_frame)) {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "report/analysis/analysis.h"
+#include "report/analysis/analyse.h"
 #include "report/write/table.h"
 
 namespace drawmeter::cli {

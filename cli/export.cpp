@@ -25,11 +25,12 @@ class ExportCommand final : public Command {
     std::optional<ProgressBar> bar(std::in_place);
     report::Reader reader(file_, bar->callback());
     OutputFile trace(output_, file_);
-    const uint64_t rows =
+    const auto [rows, warnings] =
         report::export_trace(reader, frames, [&](std::string_view bytes) { trace.write(bytes); });
     trace.finish();
     bar.reset();
     for (const std::string& warning : reader.warnings()) print_message(warning);
+    for (const std::string& warning : warnings) print_message(warning);
     if (rows > 0 && !reader.timeline().has_cpu_clock()) {
       print_message("there is no .json with the CPU's clock, so the trace starts at 0");
     }

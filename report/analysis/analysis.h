@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "report/analysis/cpu_frames.h"
 #include "report/analysis/groups.h"
+#include "report/analysis/growth.h"
 #include "report/analysis/phases.h"
 
 namespace drawmeter::report {
@@ -14,26 +16,39 @@ namespace drawmeter::report {
 // Costliest first: in total, or in a typical frame.
 enum class Order : uint8_t { total, frame };
 
-struct Request {
-  std::vector<Dimension> dimensions;
-  FrameRange frames;
-  // Whether "Frame 1 > sky" and "Frame 2 > sky" are two label groups. They are always one pass.
-  bool exact_labels = false;
-  std::function<void(const Row&)> observer;  // Also gets the selected rows.
-  // These narrow `frames` further, in this order.
-  std::optional<double> last_ns;
-  std::optional<size_t> phase;  // From 1.
-  bool for_comparison = false;  // The groups get `usual_ns` and `mean_ns`.
+enum class LimitedBy : uint8_t { unknown, gpu, cpu, sync, vsync, sleep };
+inline constexpr std::string_view limited_by_names[] = {"unknown", "gpu",   "cpu",
+                                                        "sync",    "vsync", "sleep"};
+
+struct Limit {
+  LimitedBy by = LimitedBy::unknown;
+  std::string sentence;  // What the CPU's side shows; empty if it adds nothing.
 };
 
-// In CLOCK_MONOTONIC.
-struct TimeSpan {
-  double start_ns = 0;
-  double end_ns = 0;
+// clang-format off
+enum class Cause : uint8_t {
+  gpu, compile, first_use, allocate, upload, readback, wait, present, cpu, sleep, unknown
+};
+inline constexpr std::array<std::string_view, 11> cause_names = {
+  "gpu", "compile", "first use", "allocate", "upload", "readback", "wait", "present", "cpu",
+  "sleep", "unknown"
+};
+// clang-format on
+inline std::string_view name_of(Cause cause) { return cause_names[static_cast<size_t>(cause)]; }
+
+// A late frame.
+struct Hitch {
+  uint64_t frame = 0;
+  double period_ns = 0;
+  double usual_ns = 0;  // 0 if no frame was on time.
+  Cause cause = Cause::unknown;
+  std::string detail;
+  std::optional<double> since_start_ns;
 };
 
 struct Analysis : FrameList, Outline {
-  std::string file;
+  std::string path;
+  std::string file;  // For messages.
   std::optional<Sidecar> sidecar;
   std::vector<Counter> counters;
   bool from_mesa = false;
@@ -49,12 +64,22 @@ struct Analysis : FrameList, Outline {
   uint64_t frame_step = 1;       // The program's frames in each of `frames`.
   std::optional<TimeSpan> when;  // The frames ran, if the .json gives the CPU's clock.
 
+  Timeline timeline{{}, false};
+  Growth growth;
+  CpuSide cpu;
+  bool clocks_agree = false;  // The GPU's work lies where the CPU's calls say that it must.
+  std::vector<Hitch> hitches;
+
   // All figures per frame are of one of the `phases`, which are also those that were not selected.
   size_t phase = 0;
   FrameStats stats;
+  Limit limit;
+  std::optional<Percentiles> latency;
   std::array<std::vector<Group>, dimension_names.size()> groups;
 
   FrameKind frame_kind() const { return sidecar ? sidecar->frame_kind : FrameKind::unknown; }
+  bool has_option(std::string_view name) const { return sidecar && sidecar->option(name); }
+  TimeSpan when_ran(const Frame& frame) const;
   bool queues_overlap() const { return total.ns > 1.005 * gpu_ns; }
   // The frames that `stats` are of.
   std::span<const Frame> steady_frames() const;
@@ -73,8 +98,5 @@ struct Analysis : FrameList, Outline {
     return group.frame_events > 0 ? group.total.events / group.frame_events : frames.size();
   }
 };
-
-// `path` is "-" for standard input. A file may be read more than once.
-Analysis analyse(const std::string& path, const Request& request, const Progress& progress = {});
 
 }  // namespace drawmeter::report

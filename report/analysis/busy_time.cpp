@@ -36,10 +36,16 @@ double BusyTime::add_overlapping(const Row& row, Stretch work) {
     if (row.end_ns <= gap.start_ns || row.start_ns >= gap.end_ns) continue;
     // The longer of its two ends is still a gap.
     if (row.start_ns - gap.start_ns > gap.end_ns - row.end_ns) {
-      gap = {gap.start_ns, std::max(gap.start_ns, row.start_ns), row.frame, gap.before,
-             site_of(row)};
+      gap = {gap.start_ns, std::max(gap.start_ns, row.start_ns),
+             row.frame,    gap.before,
+             site_of(row), row.queue};
     } else {
-      gap = {std::min(gap.end_ns, row.end_ns), gap.end_ns, gap.frame, site_of(row), gap.after};
+      gap = {std::min(gap.end_ns, row.end_ns),
+             gap.end_ns,
+             gap.frame,
+             site_of(row),
+             gap.after,
+             row.queue};
     }
     shortest_gap_ns_ = 0;
   }
@@ -59,7 +65,7 @@ void BusyTime::note_gap(const Row& row) {
   // More than are shown, since a row of another queue may yet fill one.
   constexpr size_t max_gaps = 32;
   let_go_of_rows();
-  gaps_.push_back({last_end_ns_, row.start_ns, row.frame, last_site_, site_of(row)});
+  gaps_.push_back({last_end_ns_, row.start_ns, row.frame, last_site_, site_of(row), row.queue});
   if (gaps_.size() <= max_gaps) return;
   const auto shortest = std::ranges::min_element(gaps_, {}, &IdleGap::ns);
   shortest_gap_ns_ = shortest->ns();

@@ -16,6 +16,8 @@ struct IdleGap {
   uint64_t frame = 0;  // Of the row after it.
   Site before;
   Site after;
+  uint32_t queue = 0;
+  std::string cause;  // What the CPU did meanwhile, where that is known.
 
   double ns() const { return end_ns - start_ns; }
 };

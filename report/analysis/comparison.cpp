@@ -147,6 +147,45 @@ std::vector<Estimate> period_estimates(const Captures& captures) {
   return estimates;
 }
 
+// `kind` counts on past the kinds of call, to the threads' CPU time outside calls.
+std::vector<Estimate> cpu_estimates(const Captures& captures, size_t kind) {
+  std::vector<Estimate> estimates;
+  for (const Analysis* capture : captures) {
+    const uint64_t first = std::max<uint64_t>(capture->frames[capture->warm_up_frames].number, 1);
+    std::vector<double> times;
+    for (const CpuFrame& frame : capture->cpu.frames) {
+      if (frame.number < first) continue;
+      double& ns = times.emplace_back();
+      for (const ThreadTime& time : frame.threads) {
+        if (kind == static_cast<size_t>(CallKind::compile)) ns += time.first_use_ns;
+        if (kind < call_kind_names.size()) {
+          ns += time.by_kind[kind];
+        } else if (!std::isnan(time.cpu_ns)) {
+          ns += frame.working_ns(time);
+        }
+      }
+    }
+    if (!times.empty()) estimates.push_back(estimate(times, mean_of));
+  }
+  return estimates;
+}
+
+std::vector<std::pair<std::string_view, Change>> cpu_changes(const Captures& base,
+                                                             const Captures& changed,
+                                                             Method method) {
+  std::vector<std::pair<std::string_view, Change>> changes;
+  for (size_t kind = 0; kind <= call_kind_names.size(); ++kind) {
+    const std::vector<Estimate> before = cpu_estimates(base, kind),
+                                after = cpu_estimates(changed, kind);
+    if (before.size() != base.size() || after.size() != changed.size()) return {};
+    const Change change = method(before, after);
+    if (change.base_ns == 0 && change.new_ns == 0) continue;
+    changes.emplace_back(kind < call_kind_names.size() ? call_kind_names[kind] : "other work",
+                         change);
+  }
+  return changes;
+}
+
 // Why the median frame would not stand for the side's frames. Empty if it would.
 std::string_view why_unlike(const Side& side) {
   for (const Analysis& capture : side.captures) {
@@ -303,6 +342,7 @@ Comparison compare(const Side& base, const Side& changed, std::optional<Judge> j
   } else if (!base_periods.empty() && !new_periods.empty()) {
     comparison.period = change_between(base_periods, new_periods);
   }
+  comparison.cpu = cpu_changes(before, after, method);
   Captures captures = before;
   captures.insert(captures.end(), after.begin(), after.end());
   for (const Dimension dimension : compared_dimensions) {

@@ -77,6 +77,8 @@ struct Comparison {
   bool judge_was_given = false;
   std::string_view why_that_judge;  // If it was not given.
   std::optional<Change> period;
+  // The mean time per frame on all threads, by kind of call. Empty unless every capture has it.
+  std::vector<std::pair<std::string_view, Change>> cpu;
   // For each of `compared_dimensions`, the largest difference first.
   std::vector<std::vector<GroupChange>> groups;
   std::vector<std::string> warnings;

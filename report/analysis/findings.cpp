@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "report/analysis/limit.h"
 #include "report/common/text.h"
 
 namespace drawmeter::report {
@@ -13,21 +14,6 @@ namespace {
 
 // A group stands out from this share on.
 constexpr double min_share = 0.2;
-
-// The refresh rate that the frames keep to, if they do.
-std::optional<int> refresh_rate(const FramePercentiles& period) {
-  for (const int hertz : {30, 60, 72, 75, 90, 120, 144, 165, 240}) {
-    if (std::abs(period.median * hertz / 1e9 - 1) < 0.01) return hertz;
-  }
-  return std::nullopt;
-}
-
-std::string short_name(const Site& site) {
-  std::string name = site.label;
-  append_part(name, ": ", site.type);
-  append_part(name, " ", site.name.empty() ? site.shaders : site.name);
-  return name.empty() ? "work" : shortened(name, 60);
-}
 
 bool can_be_named(const Group& group, Dimension dimension) {
   if (group.frame_flags & doubtful_flags || group.is_remainder) return false;
@@ -124,7 +110,45 @@ std::string describe_phase(const Analysis& analysis, size_t phase) {
 }
 
 std::string describe_gap(const IdleGap& gap) {
-  return fmt::format("after {}, before {}", short_name(gap.before), short_name(gap.after));
+  return fmt::format("after {}, before {}", short_title(gap.before), short_title(gap.after));
+}
+
+std::string describe_hitches(const Analysis& analysis) {
+  std::array<size_t, cause_names.size()> counts{};
+  for (const Hitch& hitch : analysis.hitches) ++counts[static_cast<size_t>(hitch.cause)];
+  std::string list;
+  for (auto* most = std::ranges::max_element(counts); *most > 0;
+       most = std::ranges::max_element(counts)) {
+    append_part(list, ", ",
+                fmt::format("{} {}", with_commas(std::exchange(*most, 0)),
+                            cause_names[most - counts.begin()]));
+  }
+  return list.empty()
+             ? ""
+             : fmt::format("{}: {}", format_count(analysis.hitches.size(), "stutter"), list);
+}
+
+std::string describe_hitch(const Hitch& hitch) {
+  std::string text = fmt::format("Frame {}", hitch.frame);
+  if (hitch.since_start_ns) text += fmt::format(", at {:.1f} s,", *hitch.since_start_ns / 1e9);
+  text += " lasted " + format_ns(hitch.period_ns);
+  if (hitch.usual_ns > 0) text += ", against " + format_ns(hitch.usual_ns);
+  return fmt::format("{}: {}. {}", text, name_of(hitch.cause), hitch.detail);
+}
+
+std::string describe_pace(const Analysis& analysis) {
+  std::string text;
+  const std::optional<FramePercentiles>& period = analysis.stats.period;
+  if (period && !analysis.frameless && analysis.steady_frames().size() >= 100) {
+    text = fmt::format("The 1% low is {:.1f} fps.",
+                       1e9 * analysis.frame_step / period->worst_hundredth);
+  }
+  if (!analysis.latency) return text;
+  append_part(text, " ",
+              fmt::format("From {} to the end of its GPU work: {} (p95 {}).",
+                          analysis.frameless ? "a submit" : "a frame's first submit",
+                          format_ns(analysis.latency->median), format_ns(analysis.latency->p95)));
+  return text;
 }
 
 std::string describe_bottleneck(const Analysis& analysis) {
@@ -148,8 +172,11 @@ std::string describe_bottleneck(const Analysis& analysis) {
     case Bottleneck::partly_gpu:
       return fmt::format("{} is close to being the limit: {}.", subject, busy);
     case Bottleneck::not_gpu:
-      if (const auto hertz =
-              stats.period && !analysis.frameless ? refresh_rate(*stats.period) : std::nullopt) {
+      if (!analysis.limit.sentence.empty())
+        return fmt::format("{} is not the limit: {}.", subject, busy);
+      if (const auto hertz = stats.period && !analysis.frameless
+                                 ? refresh_rate(stats.period->median)
+                                 : std::nullopt) {
         return fmt::format("{} is not the limit: {}. {} fps suggests vsync or a cap.", subject,
                            busy, *hertz);
       }

@@ -23,6 +23,12 @@ std::string describe_scope(const Analysis& analysis);
 std::string describe_phase(const Analysis& analysis, size_t phase);
 std::string describe_gap(const IdleGap& gap);
 
+// As in "3 stutters: 2 compile, 1 unknown". Empty if there are none.
+std::string describe_hitches(const Analysis& analysis);
+std::string describe_hitch(const Hitch& hitch);
+// The 1% low and the latency, as far as they are known.
+std::string describe_pace(const Analysis& analysis);
+
 // Whether the GPU is what limits the program.
 std::string describe_bottleneck(const Analysis& analysis);
 

@@ -154,6 +154,7 @@ FrameList FrameLog::finish() && {
                          [](const IdleGap& gap) { return gap.ns() >= 1; });
   }
   std::ranges::stable_sort(list.gaps, std::greater(), &IdleGap::ns);
+  list.gaps.resize(std::min<size_t>(list.gaps.size(), 10));
   return list;
 }
 

@@ -48,7 +48,7 @@ struct FrameList {
   std::vector<Frame> frames;
   // Its frames are only submits or slices of time, and nothing that a user would see.
   bool frameless = false;
-  std::vector<IdleGap> gaps;  // The longest first.
+  std::vector<IdleGap> gaps;  // The ten longest, the longest first.
 };
 
 class FrameLog {

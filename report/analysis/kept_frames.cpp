@@ -48,7 +48,8 @@ std::vector<KeptFrame*> most_interesting_first(const std::vector<KeptFrame*>& fr
                      [&](const KeptFrame* a, const KeptFrame* b) { return key(*a) < key(*b); });
   };
   sort_by(orders[0], [](const KeptFrame& frame) { return -frame.gpu_ns; });
-  sort_by(orders[1], [](const KeptFrame& frame) { return -frame.period_ns; });
+  sort_by(orders[1],
+          [](const KeptFrame& frame) { return -std::max(frame.period_ns, frame.next_period_ns); });
   sort_by(orders[2], [](const KeptFrame& frame) { return sampling_rank(frame.number); });
   std::vector<KeptFrame*> result;
   std::set<KeptFrame*> taken;
@@ -77,6 +78,7 @@ void KeptFrames::add(std::span<const Row> rows) {
     if (!current_ || current_->number != row.frame) enter_frame(row.frame);
     latest_end_ns_ = std::max(latest_end_ns_, row.end_ns);
     if (row.frame == frames_.rbegin()->first) current_->period_ns = row.end_ns - previous_end_ns_;
+    if (previous_) previous_->next_period_ns = current_->period_ns;
     current_->gpu_ns += row.time_ns;
     current_->rows.push_back(keeper_.keep(row));
     if (++current_->rows_seen % max_rows_of_a_frame == 0) {
@@ -96,6 +98,8 @@ void KeptFrames::enter_frame(uint64_t number) {
     previous_end_ns_ = follows ? latest_end_ns_ : INFINITY;
   }
   current_ = &frames_.try_emplace(number, KeptFrame{number}).first->second;
+  const auto previous = frames_.find(number - 1);
+  previous_ = previous == frames_.end() ? nullptr : &previous->second;
 }
 
 void KeptFrames::drop_least_interesting() {
@@ -138,6 +142,12 @@ std::vector<KeptFrame*> KeptFrames::in_order_of_interest(const Analysis& analysi
   const auto few = warm_up.begin() + std::min<size_t>(warm_up.size(), 2);
   order.insert(order.begin() + std::min<size_t>(order.size(), 4), warm_up.begin(), few);
   order.insert(order.end(), few, warm_up.end());
+  const auto is_hitch = [&](const KeptFrame* frame) {
+    const auto worst =
+        std::span(analysis.hitches).first(std::min<size_t>(analysis.hitches.size(), 10));
+    return std::ranges::count(worst, frame->number, &Hitch::frame) > 0;
+  };
+  if (!order.empty()) std::stable_partition(order.begin() + 1, order.end(), is_hitch);
   return order;
 }
 

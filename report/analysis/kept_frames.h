@@ -15,6 +15,7 @@ struct KeptFrame {
   uint64_t rows_seen = 0;
   double gpu_ns = 0;
   double period_ns = 0;
+  double next_period_ns = 0;  // A delay after a frame's submit shows on the GPU only in the next.
   std::vector<KeptRow> rows;  // Fewer than were seen, if short ones have been joined.
 
   // Joins runs of the shortest rows until about `max_rows` are left. Long rows stay as they are.
@@ -36,6 +37,7 @@ class KeptFrames {
   RowKeeper keeper_;
   std::map<uint64_t, KeptFrame> frames_;
   KeptFrame* current_ = nullptr;
+  KeptFrame* previous_ = nullptr;
   double previous_end_ns_ = 0;  // Of the frames before the current one.
   double latest_end_ns_ = 0;
   size_t rows_since_drop_ = 0;

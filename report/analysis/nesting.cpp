@@ -24,8 +24,8 @@ KeptRow RowKeeper::keep(const Row& row) {
   if (sites_.size() > max_sites) sites_.clear();
   SharedSite& site = sites_[row.identity.site];
   if (!site) site = share(site_of(row));
-  return {row.frame, row.pass,     row.events, row.count,   row.queue,
-          row.flags, row.start_ns, row.end_ns, row.time_ns, site};
+  return {row.frame,    row.pass,   row.events,  row.count, row.queue, row.flags,
+          row.start_ns, row.end_ns, row.time_ns, site,      row.batch};
 }
 
 void SliceBuilder::add(KeptRow row) {

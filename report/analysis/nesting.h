@@ -23,6 +23,7 @@ struct KeptRow {
   double end_ns;
   double time_ns;
   SharedSite site;
+  uint64_t batch;
 };
 
 // Makes rows that are alike share their texts.

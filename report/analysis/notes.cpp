@@ -11,10 +11,6 @@
 namespace drawmeter::report {
 namespace {
 
-bool has_option(const Analysis& analysis, std::string_view name) {
-  return analysis.sidecar && analysis.sidecar->option(name);
-}
-
 class NoteCollector {
  public:
   explicit NoteCollector(const Analysis& analysis) : analysis_(analysis) {}
@@ -28,9 +24,10 @@ class NoteCollector {
           "The capture has no rows. If the program did draw, check that it reached the frames "
           "that `start`, `control` or `hitch` asked for.");
     } else {
+      note_cpu_side();
       note_overlap();
       note_warm_up();
-      if (!analysis_.frameless) note_worst_frames();
+      if (!analysis_.frameless) note_worst_frame();
       note_resolution();
     }
 
@@ -51,7 +48,7 @@ class NoteCollector {
                       format_count(analysis_.total.rows, "row"), rows == 1 ? "is" : "are",
                       spec.bit == flag::barrier ? "flagged " : "", spec.word, spec.meaning);
       if (spec.bit == flag::tiled) {
-        text += has_option(analysis_, "isolate")
+        text += analysis_.has_option("isolate")
                     ? " `isolate` was on, but these passes could not be split: go by the pass."
                     : fmt::format(" Next: `drawmeter run -s isolate -- {}`", program());
       }
@@ -71,7 +68,7 @@ class NoteCollector {
           "An older drawmeter wrote this capture, and its GL rows may hold time in which the GPU "
           "waited for the CPU, as while a shader compiled. Measure again to be sure.");
     }
-    if (has_option(analysis_, "isolate")) {
+    if (analysis_.has_option("isolate")) {
       advise(
           "`isolate` slows the program: go by the shares, and take frame times from a run "
           "without it.");
@@ -113,37 +110,22 @@ class NoteCollector {
     return *std::ranges::lower_bound(analysis_.frames, number, {}, &Frame::number);
   }
 
-  void note_worst_frames() {
-    const auto has_outlier = [](const FramePercentiles& s) {
-      return s.median > 0 && s.worst > 2 * s.median;
-    };
-    const FrameStats& stats = analysis_.stats;
-    if (has_outlier(stats.gpu)) {
-      const bool is_doubtful =
-          frame(stats.gpu.worst_frame).stalled_ns > (stats.gpu.worst - stats.gpu.median) / 2;
-      advise(fmt::format(
-          fmt::runtime(
-              is_doubtful
-                  ? "The rows of frame {0} add up to {1:.1f} times the median, but that may be the "
-                    "CPU's time. See them: `--frames {0}`"
-                  : "Frame {0} took {1:.1f} times the median GPU time. See why: `--frames {0}`"),
-          stats.gpu.worst_frame, stats.gpu.worst / stats.gpu.median));
-    }
-    if (!stats.period || !has_outlier(*stats.period)) return;
-    const FramePercentiles& period = *stats.period;
-    const Frame& worst = frame(period.worst_frame);
-    // With several windows, the others' work lies in this one's period too.
-    double gpu_ns = 0;
-    for (const Frame& other : analysis_.steady_frames()) {
-      const double before_ns = worst.end_ns() - other.end_ns();
-      if (before_ns >= 0 && before_ns < period.worst - 1) gpu_ns += other.gpu_ns;
-    }
-    if (gpu_ns < period.worst / 2 &&
-        gpu_ns - stats.gpu.median < (period.worst - period.median) / 2) {
-      advise(
-          fmt::format("Frame {} lasted {:.1f} times the median, with the GPU mostly idle: look "
-                      "at the CPU.",
-                      worst.number, period.worst / period.median));
+  // One that is no stutter, since the GPU has time to spare or the frame is short.
+  void note_worst_frame() {
+    const FramePercentiles& gpu = analysis_.stats.gpu;
+    const bool is_listed =
+        std::ranges::count(analysis_.hitches, gpu.worst_frame, &Hitch::frame) > 0;
+    const bool is_doubtful = frame(gpu.worst_frame).stalled_ns > (gpu.worst - gpu.median) / 2;
+    if (gpu.median == 0 || gpu.worst <= 2 * gpu.median || is_listed || is_doubtful) return;
+    advise(fmt::format("Frame {0} took {1:.1f} times the median GPU time. See why: `--frames {0}`",
+                       gpu.worst_frame, gpu.worst / gpu.median));
+  }
+
+  void note_cpu_side() {
+    for (const std::string& warning : analysis_.cpu.warnings) warn(warning);
+    if (analysis_.sidecar && analysis_.sidecar->calls_dropped > 0) {
+      warn(fmt::format("{} of the CPU's side were dropped, so some causes may be wrong.",
+                       format_count(analysis_.sidecar->calls_dropped, "call")));
     }
   }
 
@@ -184,7 +166,7 @@ std::vector<std::string> warnings_about_file(const Analysis& analysis) {
         "The capture is not complete: the program still runs, or it did not end "
         "cleanly. The last frame may be cut short.");
   }
-  if (has_option(analysis, "hitch")) {
+  if (analysis.has_option("hitch")) {
     warnings.emplace_back(
         "With `hitch` only the stutters and the frames before them were written, "
         "so the typical figures are not those of the whole run.");

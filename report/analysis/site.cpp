@@ -29,6 +29,13 @@ Site site_of(const Row& row) {
   return site;
 }
 
+std::string short_title(const Site& site) {
+  std::string name = site.label;
+  append_part(name, ": ", site.type);
+  append_part(name, " ", site.name.empty() ? site.shaders : site.name);
+  return name.empty() ? "work" : shortened(name, 60);
+}
+
 std::string without_frame_number(std::string_view label) {
   constexpr std::string_view word = "frame";
   const std::string lower = lower_case(label);

@@ -25,6 +25,8 @@ struct Site {
 inline constexpr std::string_view fixed_function_title = "fixed function";
 
 Site site_of(const Row& row);
+// Short enough for a sentence.
+std::string short_title(const Site& site);
 
 // Rows and groups are many, and most have the site of another, or none.
 using SharedSite = std::shared_ptr<const Site>;

@@ -21,7 +21,9 @@ Percentiles percentiles_of(std::vector<double> values) {
   if (values.empty()) return {};
   std::sort(values.begin(), values.end());
   const auto percentile = [&](size_t p) { return values[(values.size() * p + 99) / 100 - 1]; };
-  return {median(values), percentile(95), percentile(99), values.back(), mean_of(values)};
+  return {median(values),  percentile(95),
+          percentile(99),  values.back(),
+          mean_of(values), mean_of(std::span(values).last((values.size() + 99) / 100))};
 }
 
 double typical(std::span<const double> per_frame) {

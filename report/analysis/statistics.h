@@ -17,6 +17,7 @@ struct Percentiles {
   double p99 = 0;
   double worst = 0;
   double mean = 0;
+  double worst_hundredth = 0;  // Its mean.
 };
 Percentiles percentiles_of(std::vector<double> values);
 

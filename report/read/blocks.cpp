@@ -26,6 +26,9 @@ bool BlockReader::next(std::string& block) {
 bool BlockReader::read_more(std::string& block) {
   // A block and its rows fit in a core's own cache.
   constexpr size_t block_size = 1 << 18;
+  // A file ends, but a device such as /dev/zero need not.
+  constexpr uint64_t endless = uint64_t{1} << 30;
+  if (!ends_lines_with_cr_ && nul_bytes_ > endless && stream_->progress() == 0) return false;
   const size_t from = block.size();
   block.resize(from + block_size);
   const size_t count = stream_->read(block.data() + from, block_size);
@@ -36,9 +39,6 @@ bool BlockReader::read_more(std::string& block) {
     ends_lines_with_cr_ = std::ranges::count(block, '\r') > 2 * std::ranges::count(block, '\n') + 1;
   }
   if (ends_lines_with_cr_ == true) std::ranges::replace(block, '\r', '\n');
-  // A file ends, but a device such as /dev/zero need not.
-  constexpr uint64_t endless = uint64_t{1} << 32;
-  if (!ends_lines_with_cr_ && nul_bytes_ > endless && stream_->progress() == 0) return false;
   return count == block_size;
 }
 

@@ -13,13 +13,13 @@ namespace drawmeter::report {
 // The columns that are read. The stages are in the order of `stage_names`.
 // clang-format off
 enum class Column : uint8_t {
-  draw_start, draw_end, frame, renderpass, framebuffer, event_count, type, count,
+  draw_start, draw_end, frame, batch, renderpass, framebuffer, event_count, type, count,
   vs, tcs, tes, gs, fs, cs, ms, ts, idle_us, time_us, queue, flags, label, name, target
 };
-inline constexpr std::array<std::string_view, 23> column_names = {
-  "draw_start", "draw_end", "frame", "renderpass", "framebuffer", "event_count", "type", "count",
-  "vs", "tcs", "tes", "gs", "fs", "cs", "ms", "ts", "idle_us", "time_us", "queue", "flags", "label",
-  "name", "target"
+inline constexpr std::array<std::string_view, 24> column_names = {
+  "draw_start", "draw_end", "frame", "batch", "renderpass", "framebuffer", "event_count", "type",
+  "count", "vs", "tcs", "tes", "gs", "fs", "cs", "ms", "ts", "idle_us", "time_us", "queue", "flags",
+  "label", "name", "target"
 };
 // clang-format on
 

@@ -81,7 +81,8 @@ FrameRange parse_frame_range(std::string_view text) {
 }
 
 Reader::Reader(const std::string& path, Progress progress)
-    : name_(path == "-" ? "standard input" : printable(path)),
+    : path_(path),
+      name_(path == "-" ? "standard input" : printable(path)),
       progress_(std::move(progress)),
       blocks_(open_stream(path, name_)),
       found_(path == "-" ? FoundSidecar{} : read_sidecar(path)),

@@ -39,6 +39,7 @@ class Reader {
   // Throws if the range holds none of the capture's frames.
   void read(FrameRange frames, const Sink& sink, bool with_unselected = false);
 
+  const std::string& path() const { return path_; }
   const std::string& name() const { return name_; }
   const Layout& layout() const { return layout_; }
   const std::optional<Sidecar>& sidecar() const { return found_.sidecar; }
@@ -61,6 +62,7 @@ class Reader {
   void check_for_rows();
   [[noreturn]] void fail(std::string_view problem) const;
 
+  std::string path_;
   std::string name_;
   Progress progress_;
   BlockReader blocks_;

@@ -27,7 +27,8 @@ struct Identity {
 // whole nanoseconds exactly for 104 days and which no input can overflow.
 struct Row {
   uint64_t frame = 0;
-  uint64_t pass = 0;  // 0 outside passes.
+  uint64_t batch = 0;  // 0 if unknown.
+  uint64_t pass = 0;   // 0 outside passes.
   uint64_t events = 1;
   uint64_t count = 0;
   uint32_t queue = 0;

@@ -181,6 +181,7 @@ bool RowParser::read_row(Row& row) {
   if (!read_ticks(row)) return false;
   row.pass =
       layout_.has(Column::renderpass) ? integer(Column::renderpass, 0) : hex(Column::framebuffer);
+  if (!read_digits(cell(Column::batch), row.batch)) row.batch = 0;
   row.events = integer(Column::event_count, 1);
   row.count = integer(Column::count, 0);
   const uint64_t queue = integer(Column::queue, 0);

@@ -9,6 +9,7 @@
 #include "measure/format/columns.h"
 #include "report/common/text.h"
 #include "report/common/user_error.h"
+#include "report/read/numbers.h"
 
 namespace drawmeter::report {
 namespace {
@@ -48,7 +49,15 @@ Sidecar sidecar_of(const Json& json) {
                   .options = text_of(member(json, "options")),
                   .mode = text_of(member(json, "mode")),
                   .program = text_of(member(program, "name")),
-                  .pid = whole_of(member(program, "pid"))};
+                  .pid = whole_of(member(program, "pid")),
+                  .start_ns = whole_of(member(json, "start_ns")),
+                  .vsync = member(json, "vsync") == true,
+                  .calls_dropped = whole_of(member(json, "calls_dropped"))};
+  for (const auto& thread : member(json, "threads").items()) {
+    uint64_t id = 0;
+    const std::string name = text_of(thread.value());
+    if (read_digits(thread.key(), id) && !name.empty()) sidecar.threads[id] = name;
+  }
   std::string kind = text_of(member(json, "frame_kind"));
   sidecar.says_frame_kind = !kind.empty();
   if (const auto boundary = sidecar.option("boundary"); boundary && kind.empty()) {

@@ -45,6 +45,10 @@ struct Sidecar {
   std::map<uint64_t, std::string> frame_windows;  // By first frame, a character for each frame.
   std::string program;
   uint64_t pid = 0;
+  uint64_t start_ns = 0;  // When measuring began; 0 if unknown.
+  bool vsync = false;
+  uint64_t calls_dropped = 0;
+  std::map<uint64_t, std::string> threads;
   std::map<uint32_t, QueueInfo> queues;
   std::map<std::string, Counter> counters;
 

@@ -125,6 +125,14 @@ std::string diff_text(const Comparison& comparison, std::optional<double> limit,
         change_line(*comparison.period, status_of(*comparison.period), "Frame period, median"));
   }
   for (size_t i = 0; i < comparison.groups.size(); ++i) add_changes(table, comparison, i);
+  if (!comparison.cpu.empty()) {
+    table.add({});
+    table.add(
+        {.name = fmt::format("On the CPU, mean per {}", comparison.frameless ? "submit" : "frame"),
+         .style = Style::bold});
+  }
+  for (const auto& [kind, change] : comparison.cpu)
+    table.add(change_line(change, status_of(change), std::string(kind)));
 
   std::string text =
       describe_side("Base:", comparison.base) + describe_side("New: ", comparison.changed);
@@ -168,6 +176,14 @@ std::string diff_json(const Comparison& comparison, std::optional<double> limit)
         for (const GroupChange& group : comparison.groups[i]) write_group_change(json, group);
       });
     }
+    json.key("cpu").list([&] {
+      for (const auto& kind : comparison.cpu) {
+        json.object([&] {
+          json.set("key", kind.first);
+          write_change(json, kind.second, status_of(kind.second));
+        });
+      }
+    });
     json.key("warnings").list([&] {
       for (const std::string& warning : comparison.warnings) json.value(warning);
     });

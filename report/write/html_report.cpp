@@ -5,6 +5,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "report/analysis/call_lanes.h"
 #include "report/analysis/findings.h"
 #include "report/common/text.h"
 #include "report/write/json_report.h"
@@ -22,20 +23,69 @@ constexpr size_t bytes_of_timelines = 3'000'000;
 constexpr size_t numbers_in_charts = 60'000;
 constexpr size_t max_chart_points = 3000;
 
+// What a frame's timeline spans: its whole period, on the GPU and on the CPU.
+struct Extent {
+  TimeSpan span;  // On the capture's timeline.
+  double to_monotonic_ns = 0;
+
+  TimeSpan monotonic() const {
+    return {span.start_ns + to_monotonic_ns, span.end_ns + to_monotonic_ns};
+  }
+};
+
+Extent extent_of(const Analysis& analysis, uint64_t number) {
+  const Frame& frame = *std::ranges::lower_bound(analysis.frames, number, {}, &Frame::number);
+  Extent extent{
+      {std::min(frame.start_ns(), frame.end_ns() - frame.period_ns.value_or(0)), frame.end_ns()},
+      analysis.when_ran(frame).end_ns - frame.end_ns()};
+  if (const CpuFrame* cpu = analysis.clocks_agree ? analysis.cpu.find(number) : nullptr) {
+    extent.span = {std::min(extent.span.start_ns, cpu->start_ns - extent.to_monotonic_ns),
+                   std::max(extent.span.end_ns, cpu->end_ns - extent.to_monotonic_ns)};
+  }
+  return extent;
+}
+
+// The longest calls that touch each frame's timeline, in the order of the file.
+std::map<uint64_t, std::vector<Call>> calls_in(const Analysis& analysis,
+                                               const std::vector<KeptFrame*>& frames) {
+  constexpr size_t max_calls = 400;
+  // Frames are this far apart at most while both are on one timeline.
+  constexpr uint64_t reach = 16;
+  std::map<uint64_t, TimeSpan> spans;
+  std::map<uint64_t, std::vector<Call>> calls;
+  if (!analysis.clocks_agree) return calls;
+  for (const KeptFrame* frame : frames)
+    spans[frame->number] = extent_of(analysis, frame->number).monotonic();
+  read_calls(analysis.path, [&](const Call& call) {
+    const bool is_long = call.ns() > 1e7;
+    auto span =
+        is_long ? spans.begin() : spans.lower_bound(call.frame - std::min(call.frame, reach));
+    for (; span != spans.end() && (is_long || span->first <= call.frame + reach); ++span) {
+      if (call.overlap_ns(span->second) == 0) continue;
+      std::vector<Call>& kept = calls[span->first];
+      kept.push_back(call);
+      if (kept.size() > max_calls) kept.erase(std::ranges::min_element(kept, {}, &Call::ns));
+    }
+  });
+  return calls;
+}
+
 // Writes a frame's slices as lists of numbers, and each text once. Times are nanoseconds.
 class TimelineWriter final : public SliceSink {
  public:
-  explicit TimelineWriter(const KeptFrame& frame) : frame_(frame) {
-    for (const KeptRow& row : frame.rows) origin_ns_ = std::min(origin_ns_, row.start_ns);
+  TimelineWriter(const KeptFrame& frame, const Extent& extent) : frame_(frame), extent_(extent) {
     SliceBuilder builder(*this);
     for (const KeptRow& row : frame.rows) builder.add(row);
     builder.finish();
   }
 
-  void write(JsonWriter& json) const {
+  void write(JsonWriter& json, const Analysis& analysis, std::span<const Call> calls) {
     json.object([&] {
       json.set("frame", frame_.number);
       json.set("period_us", to_us(frame_.period_ns));
+      json.set("gpu_us", to_us(frame_.gpu_ns));
+      json.set("length_us", to_us(extent_.span.ns()));
+      write_calls(json, analysis, calls);
       json.set("joined", frame_.rows.size() < frame_.rows_seen);
       json.key("texts").list([&] {
         for (const std::string* text : texts_) json.value(*text);
@@ -59,7 +109,30 @@ class TimelineWriter final : public SliceSink {
     uint64_t count;
     size_t shaders;
     size_t flags;
+    uint64_t batch;
   };
+
+  // In the order that timeline.js unpacks.
+  void write_calls(JsonWriter& json, const Analysis& analysis, std::span<const Call> calls) {
+    CallLanes lanes;
+    json.key("calls").list([&] {
+      for (const Call& call : calls) {
+        std::string detail = call.bytes > 0 ? format_scaled(call.bytes, "B") : "";
+        if (call.kind != CallKind::frame && !call.is_summed()) append_part(detail, ", ", call.name);
+        if (call.cpu_ns) append_part(detail, ", ", format_ns(*call.cpu_ns) + " of CPU time");
+        json.list([&] {
+          json.value(text_id(thread_title(analysis.sidecar, call.thread)));
+          json.value(lanes.place(call));
+          json.value(text_id(slice_name(call)));
+          json.value(std::round(call.start_ns - extent_.monotonic().start_ns));
+          json.value(call.ns());
+          json.value(text_id(detail));
+          json.value(call.batches().first);
+          json.value(call.batches().second);
+        });
+      }
+    });
+  }
 
   void begin(SliceKind kind, std::string_view name, double ns, const KeptRow& row) override {
     std::vector<size_t>& open = open_[row.queue];
@@ -67,6 +140,7 @@ class TimelineWriter final : public SliceSink {
     if (kind == SliceKind::row) {
       slice.shaders = text_id(row.site->shaders);
       slice.flags = text_id(flag_words(row.flags));
+      slice.batch = row.batch;
     }
     open.push_back(slices_.size());
     slices_.push_back(slice);
@@ -90,18 +164,19 @@ class TimelineWriter final : public SliceSink {
       json.value(slice.depth);
       json.value(static_cast<int>(slice.kind));
       json.value(slice.name);
-      json.value(std::round(slice.start_ns - origin_ns_));
+      json.value(std::round(slice.start_ns - extent_.span.start_ns));
       json.value(std::round(slice.end_ns - slice.start_ns));
       if (slice.kind != SliceKind::row) return;
       json.value(slice.busy_ns);
       json.value(slice.count);
       json.value(slice.shaders);
       json.value(slice.flags);
+      json.value(slice.batch);
     });
   }
 
   const KeptFrame& frame_;
-  double origin_ns_ = INFINITY;
+  const Extent extent_;
   std::vector<Slice> slices_;
   std::map<uint32_t, std::vector<size_t>> open_;
   std::unordered_map<std::string, size_t> ids_;
@@ -109,21 +184,23 @@ class TimelineWriter final : public SliceSink {
 };
 
 // Thins the frame out until several such would fit the page. Empty if nothing helps.
-std::string timeline_of(KeptFrame& frame) {
+std::string timeline_of(KeptFrame& frame, const Analysis& analysis, std::span<const Call> calls) {
   for (size_t rows = frame.rows.size(); rows > 0; rows /= 2) {
     frame.downsample(rows);
     JsonWriter json(0);
-    TimelineWriter(frame).write(json);
+    TimelineWriter(frame, extent_of(analysis, frame.number)).write(json, analysis, calls);
     if (json.text().size() <= bytes_of_timelines / 5) return json.text();
   }
   return {};
 }
 
-void write_timelines(JsonWriter& json, const std::vector<KeptFrame*>& frames) {
+void write_timelines(JsonWriter& json, const Analysis& analysis,
+                     const std::vector<KeptFrame*>& frames) {
+  std::map<uint64_t, std::vector<Call>> calls = calls_in(analysis, frames);
   size_t bytes = 0;
   json.key("timelines").list([&] {
     for (KeptFrame* frame : frames) {
-      const std::string timeline = timeline_of(*frame);
+      const std::string timeline = timeline_of(*frame, analysis, calls[frame->number]);
       bytes += timeline.size();
       if (bytes > bytes_of_timelines) return;
       if (!timeline.empty()) json.embed(timeline);
@@ -213,11 +290,18 @@ std::string html_report(const Analysis& analysis, KeptFrames& kept) {
     json.key("verdicts").list([&] {
       if (analysis.frames.empty()) return;
       json.value(describe_bottleneck(analysis));
+      json.value(analysis.limit.sentence);
       json.value(describe_costliest(analysis));
+    });
+    json.set("pace", describe_pace(analysis));
+    json.set("hitch_summary", describe_hitches(analysis));
+    json.key("hitch_lines").list([&] {
+      for (size_t i = 0; i < std::min<size_t>(analysis.hitches.size(), 10); ++i)
+        json.value(describe_hitch(analysis.hitches[i]));
     });
     json.set("frame_step", analysis.frame_step);
 
-    write_timelines(json, kept.in_order_of_interest(analysis));
+    write_timelines(json, analysis, kept.in_order_of_interest(analysis));
     write_charts(json, analysis, frames_to_chart(analysis));
     json.key("tables").object([&] {
       for (const Dimension dimension : page_dimensions) {

@@ -58,12 +58,12 @@ void write_frame_stats(JsonWriter& json, const Analysis& analysis) {
     }
   });
   json.key("idle_gaps").list([&] {
-    for (const IdleGap& gap :
-         std::span(analysis.gaps).first(std::min<size_t>(analysis.gaps.size(), 10))) {
+    for (const IdleGap& gap : analysis.gaps) {
       json.object([&] {
         json.set("idle_us", to_us(gap.ns()));
         json.set("frame", gap.frame);
         json.set("between", describe_gap(gap));
+        if (!gap.cause.empty()) json.set("cause", gap.cause);
       });
     }
   });
@@ -74,6 +74,31 @@ void write_frame_stats(JsonWriter& json, const Analysis& analysis) {
         json.set("busy_us", to_us(load.busy_ns));
         json.set("idle_us", to_us(load.idle_ns.value_or(NAN)));
         json.set("busy_percent", to_percent(load.busy_share().value_or(NAN)));
+      });
+    }
+  });
+}
+
+void write_causes(JsonWriter& json, const Analysis& analysis) {
+  json.set("limited_by", limited_by_names[static_cast<size_t>(analysis.limit.by)]);
+  if (!analysis.limit.sentence.empty()) json.set("limit_detail", analysis.limit.sentence);
+  const bool has_rate = analysis.stats.period && !analysis.frameless;
+  json.set(
+      "low_fps",
+      has_rate
+          ? std::round(1e11 * analysis.frame_step / analysis.stats.period->worst_hundredth) / 100
+          : NAN);
+  json.set("latency_us", to_us(analysis.latency ? analysis.latency->median : NAN));
+  json.key("hitches").list([&] {
+    for (const Hitch& hitch :
+         std::span(analysis.hitches).first(std::min<size_t>(analysis.hitches.size(), 1000))) {
+      json.object([&] {
+        json.set("frame", hitch.frame);
+        json.set("period_us", to_us(hitch.period_ns));
+        json.set("typical_us", to_us(hitch.usual_ns > 0 ? hitch.usual_ns : NAN));
+        json.set("since_start_us", to_us(hitch.since_start_ns.value_or(NAN)));
+        json.set("cause", name_of(hitch.cause));
+        json.set("detail", hitch.detail);
       });
     }
   });
@@ -133,6 +158,7 @@ void write_summary(JsonWriter& json, const Analysis& analysis) {
   json.set("frames", analysis.frames.size());
   write_totals(json, analysis, analysis.total);
   write_frame_stats(json, analysis);
+  write_causes(json, analysis);
   write_caveats(json, analysis);
 }
 

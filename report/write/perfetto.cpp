@@ -15,9 +15,12 @@ namespace packet           { enum { clock_snapshot = 6, timestamp = 8, sequence_
                                     track_descriptor = 60 }; }
 namespace clock_snapshot   { enum { clocks = 1, primary_clock = 2 }; }
 namespace clock            { enum { id = 1, timestamp = 2 }; }
-namespace track_descriptor { enum { uuid = 1, name = 2, process = 3, parent_uuid = 5 }; }
+namespace track_descriptor { enum { uuid = 1, name = 2, process = 3, thread = 4,
+                                    parent_uuid = 5 }; }
+namespace thread           { enum { pid = 1, tid = 2, name = 5 }; }
 namespace process          { enum { pid = 1, name = 6 }; }
-namespace track_event      { enum { annotations = 4, type = 9, track_uuid = 11, name = 23 }; }
+namespace track_event      { enum { annotations = 4, type = 9, track_uuid = 11, name = 23,
+                                    flow_ids = 47 }; }
 namespace annotation       { enum { uint_value = 3, double_value = 5, string_value = 6,
                                     name = 10 }; }
 namespace counter_event    { enum { descriptor = 1, counters = 2 }; }
@@ -105,6 +108,17 @@ void PerfettoWriter::process_track(uint64_t track, uint64_t pid, std::string_vie
   });
 }
 
+void PerfettoWriter::thread_track(uint64_t track, uint64_t pid, uint64_t thread,
+                                  std::string_view name) {
+  packet(std::nullopt, proto::packet::track_descriptor, [&](Message& descriptor) {
+    descriptor.add_uint64(proto::track_descriptor::uuid, track);
+    Message message(descriptor, proto::track_descriptor::thread);
+    message.add_uint64(proto::thread::pid, pid);
+    message.add_uint64(proto::thread::tid, thread);
+    add_text(message, proto::thread::name, name);
+  });
+}
+
 void PerfettoWriter::track(uint64_t track, std::string_view name, uint64_t parent) {
   packet(std::nullopt, proto::packet::track_descriptor, [&](Message& descriptor) {
     descriptor.add_uint64(proto::track_descriptor::uuid, track);
@@ -114,12 +128,14 @@ void PerfettoWriter::track(uint64_t track, std::string_view name, uint64_t paren
 }
 
 void PerfettoWriter::begin_slice(uint64_t track, uint64_t ns, std::string_view name,
-                                 std::span<const Annotation> annotations) {
+                                 std::span<const Annotation> annotations,
+                                 std::span<const uint64_t> flows) {
   packet(ns, proto::packet::track_event, [&](Message& event) {
     for (const Annotation& annotation : annotations) add_annotation(event, annotation);
     event.add_uint32(proto::track_event::type, proto::slice_begin);
     event.add_uint64(proto::track_event::track_uuid, track);
     add_text(event, proto::track_event::name, name);
+    for (const uint64_t flow : flows) event.add_fixed64(proto::track_event::flow_ids, flow);
   });
 }
 

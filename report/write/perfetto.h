@@ -29,10 +29,13 @@ class PerfettoWriter {
 
   // A track's number is any but 0, which as a parent means none.
   void process_track(uint64_t track, uint64_t pid, std::string_view name);
+  void thread_track(uint64_t track, uint64_t pid, uint64_t thread, std::string_view name);
   void track(uint64_t track, std::string_view name, uint64_t parent = 0);
 
+  // Slices that share one of their `flows` are joined by an arrow, from the earlier to the later.
   void begin_slice(uint64_t track, uint64_t ns, std::string_view name,
-                   std::span<const Annotation> annotations = {});
+                   std::span<const Annotation> annotations = {},
+                   std::span<const uint64_t> flows = {});
   void end_slice(uint64_t track, uint64_t ns);
 
   // Adds a GPU counter track, with the counter's name and unit.

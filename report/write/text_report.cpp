@@ -30,9 +30,11 @@ class TextReport {
     std::string text = screen_.paragraph(Style::bold, heading[0]);
     text += screen_.paragraph(Style::plain, heading[1]);
     if (!analysis_.frames.empty()) {
+      if (analysis_.has_option("hitch")) append_part(text, "\n", hitches());
       append_part(text, "\n", scope());
       append_part(text, "\n", (analysis_.frameless ? "" : percentiles()) + loads());
       append_part(text, "\n", verdicts());
+      if (!analysis_.has_option("hitch")) append_part(text, "\n", hitches());
     }
     // Warnings come before the tables that they put in doubt.
     append_part(text, "\n", notes(true));
@@ -101,6 +103,8 @@ class TextReport {
                                   format_ns(load.idle_ns.value_or(0)))
                     : fmt::format("{:>9} busy\n", format_ns(load.busy_ns));
     }
+    if (const std::string pace = describe_pace(analysis_); !pace.empty())
+      text += screen_.paragraph(Style::plain, pace);
     Totals steady;
     for (const Frame& frame : analysis_.steady_frames()) steady.add(frame.total);
     const std::string all =
@@ -113,9 +117,31 @@ class TextReport {
   }
 
   std::string verdicts() const {
-    std::string text = screen_.paragraph(Style::bold, describe_bottleneck(analysis_));
-    const std::string costliest = describe_costliest(analysis_);
-    return costliest.empty() ? text : text + screen_.paragraph(Style::bold, costliest);
+    std::string text;
+    for (const std::string& sentence : {describe_bottleneck(analysis_), analysis_.limit.sentence,
+                                        describe_costliest(analysis_)}) {
+      if (!sentence.empty()) text += screen_.paragraph(Style::bold, sentence);
+    }
+    return text;
+  }
+
+  std::string hitches() const {
+    const std::vector<Hitch>& all = analysis_.hitches;
+    const bool lists_all =
+        request_.by == Dimension::frame || (!request_.by && analysis_.has_option("hitch"));
+    const size_t shown = std::min({all.size(), request_.top,
+                                   lists_all     ? SIZE_MAX
+                                   : request_.by ? 0
+                                                 : size_t{3}});
+    if (all.empty()) return {};
+    std::string text = screen_.paragraph(
+        Style::bold, describe_hitches(analysis_) +
+                         (shown == all.size() ? ""
+                                              : fmt::format(" ({} more: --by frame --top 0)",
+                                                            with_commas(all.size() - shown))));
+    for (const Hitch& hitch : std::span(all).first(shown))
+      text += screen_.paragraph(Style::plain, describe_hitch(hitch), "  ");
+    return text;
   }
 
   bool belongs_in_overview(Dimension dimension) const {
@@ -141,7 +167,9 @@ class TextReport {
     }
     std::string text = table.render(screen_);
     if (finest && request_.order == Order::frame) append_part(text, "\n", one_off_table(*finest));
-    if (analysis_.frameless && !request_.by) append_part(text, "\n", gap_table());
+    const bool gaps_matter =
+        analysis_.frameless || (analysis_.clocks_agree && analysis_.limit.by != LimitedBy::gpu);
+    if (gaps_matter && !request_.by) append_part(text, "\n", gap_table());
     return text;
   }
 
@@ -227,11 +255,12 @@ class TextReport {
     table.add({.figures = {"idle", fmt::format("at {}", frame_noun(analysis_))},
                .name = "The longest gaps",
                .style = Style::bold});
-    for (const IdleGap& gap :
-         std::span(analysis_.gaps)
-             .first(std::min({request_.top, analysis_.gaps.size(), size_t{10}}))) {
-      table.add(
-          {.figures = {format_ns(gap.ns()), std::to_string(gap.frame)}, .name = describe_gap(gap)});
+    for (const IdleGap& gap : std::span(analysis_.gaps)
+                                  .first(std::min({request_.top, analysis_.gaps.size(),
+                                                   analysis_.frameless ? SIZE_MAX : 3}))) {
+      table.add({.figures = {format_ns(gap.ns()), std::to_string(gap.frame)},
+                 .name = describe_gap(gap),
+                 .below = gap.cause});
     }
     return table.render(screen_);
   }

@@ -6,7 +6,11 @@
 
 namespace drawmeter::report {
 
-// Returns the number of rows written.
-uint64_t export_trace(Reader& reader, FrameRange frames, const ByteSink& out);
+struct Exported {
+  uint64_t rows;
+  std::vector<std::string> warnings;  // About the .calls file.
+};
+
+Exported export_trace(Reader& reader, FrameRange frames, const ByteSink& out);
 
 }  // namespace drawmeter::report

@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "report/analysis/analyse.h"
 #include "report/common/user_error.h"
 #include "report/write/diff_report.h"
 #include "report/write/html_report.h"

@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "report/analysis/analysis.h"
+#include "report/analysis/analyse.h"
 #include "report/common/user_error.h"
 #include "tests/report/made_capture.h"
 #include "tests/support/files.h"
@@ -38,7 +38,8 @@ class CaptureFile {
 };
 
 inline Analysis analyse_text(const std::string& text, const std::string& json = "",
-                             const Request& request = {.dimensions = all_dimensions, .for_comparison = true}) {
+                             const Request& request = {.dimensions = all_dimensions,
+                                                       .for_comparison = true}) {
   const CaptureFile file(text, json);
   return analyse(file.path(), request);
 }

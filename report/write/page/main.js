@@ -41,12 +41,23 @@ function makeFindings() {
   document.title = `${data.file} - drawmeter`;
   [byId("title").textContent, byId("size").textContent] = data.heading;
   const gaps = data.frameless ? data.idle_gaps.slice(0, 5) : [];
-  const gapLine = (gap) =>
-    `Idle for ${formatUs(gap.idle_us)} at ${data.frame_noun} ${gap.frame}: ${gap.between}.`;
-  byId("notes").append(...[data.scope, ...data.phase_lines].filter(Boolean).map(note("")),
+  const gapLine = ({idle_us: idle, frame, between, cause}) =>
+    `Idle for ${formatUs(idle)} at ${data.frame_noun} ${frame}, ${between}` +
+    (cause ? `: ${cause}.` : ".");
+  byId("notes").append(...[data.scope, ...data.phase_lines, data.pace].filter(Boolean).map(note("")),
                        ...gaps.map((gap) => element("li", "", gapLine(gap))));
-  byId("verdicts").append(...data.verdicts.map((text) => element("p", "", text)));
+  byId("verdicts").append(...data.verdicts.filter(Boolean).map((text) => element("p", "", text)));
   byId("notes").append(...data.warnings.map(note("warning")), ...data.advice.map(note("")));
+}
+
+function makeHitches() {
+  byId("hitches-section").hidden = data.hitches.length === 0;
+  byId("hitch-summary").textContent = data.hitch_summary;
+  byId("hitches").append(...data.hitch_lines.map((text, i) => {
+    const link = element("a", "", "See it");
+    Object.assign(link, {href: "#timeline-section", onclick: () => showFrame(data.hitches[i].frame)});
+    return element("li", "", `${text} `, link);
+  }));
 }
 
 function setTheme(dark) {
@@ -70,6 +81,7 @@ function start() {
     return;
   }
   makeCards();
+  makeHitches();
   makeTimeline();
   makeFrameChart();
   makeFlameGraph();

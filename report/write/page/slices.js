@@ -1,7 +1,8 @@
 // A zoomable canvas of nested slices, for both the timeline and the flame graph.
 //
 // A slice has a `line`, a `start` and a `length` in microseconds, a `name`, and perhaps `plain` (it
-// has no colour) and `tiled`. The slices of one line come in order.
+// has no colour), `bare` (it shows no time), `whole` (its length before it was cut off), `tiled`, and
+// `arrows` to other slices. The slices of one line come in order.
 
 const lineHeight = 21;
 
@@ -28,9 +29,9 @@ class SliceView {
     new ResizeObserver(() => this.draw()).observe(canvas);
   }
 
-  show(slices) {
+  show(slices, least = 0.001) {
     this.slices = slices;
-    this.total = slices.reduce((end, slice) => Math.max(end, slice.start + slice.length), 0.001);
+    this.total = slices.reduce((end, slice) => Math.max(end, slice.start + slice.length), least);
     const lines = slices.reduce((count, slice) => Math.max(count, slice.line + 1), 1);
     this.canvas.style.height = `${Math.min(this.top + lines * lineHeight, 8000)}px`;
     this.look(0, this.total);
@@ -105,6 +106,22 @@ class SliceView {
     context.textBaseline = "middle";
     if (this.top) this.drawRuler(context);
     this.drawSlices(context);
+    this.drawArrows(context);
+  }
+
+  drawArrows(context) {
+    const pointOf = (slice) => [(slice.start - this.start) * this.scale,
+                                this.top + (slice.line + 0.5) * lineHeight];
+    context.strokeStyle = context.fillStyle = colour("--text");
+    for (const slice of this.slices) {
+      for (const target of slice.arrows ?? []) {
+        const [[x, y], [toX, toY]] = [pointOf(slice), pointOf(target)];
+        const angle = Math.atan2(y - toY, x - toX);
+        const barb = (turn) => `${toX + 8 * Math.cos(angle + turn)} ${toY + 8 * Math.sin(angle + turn)}`;
+        context.stroke(new Path2D(`M${x} ${y}L${toX} ${toY}`));
+        context.fill(new Path2D(`M${toX} ${toY}L${barb(0.4)}L${barb(-0.4)}`));
+      }
+    }
   }
 
   drawRuler(context) {
@@ -147,8 +164,8 @@ class SliceView {
 
   drawName(context, slice, x, y, room) {
     const fits = (text) => context.measureText(text).width <= room;
-    let text = `${slice.name}  ${formatUs(slice.length)}`;
-    if (!fits(text)) text = slice.name;
+    let text = `${slice.name}  ${formatUs(slice.whole ?? slice.length)}`;
+    if (slice.bare || !fits(text)) text = slice.name;
     for (let length = Math.floor(room / 5); !fits(text) && length > 0; --length) {
       text = `${slice.name.slice(0, length)}…`;
     }

@@ -1,4 +1,4 @@
-// One frame's slices on each queue.
+// One frame's slices on each queue, and its calls on each thread.
 
 const sliceKinds = ["frame", "label", "pass", "row"];
 const timelines = [...data.timelines].sort((a, b) => a.frame - b.frame);
@@ -8,13 +8,14 @@ let shownFrame = null;
 function unpackSlices({texts, slices: packed}) {
   const slices = [];
   const open = new Map();  // Queue -> its latest slice at each depth.
-  for (const [queue, depth, kind, name, start, length, busy, count, shaders, flags] of packed) {
+  for (const [queue, depth, kind, name, start, length, busy, count, shaders, flags, batch]
+       of packed) {
     if (!open.has(queue)) open.set(queue, []);
     const path = open.get(queue);
     const slice = path[depth] = {
       queue, depth, kind: sliceKinds[kind], name: texts[name], start: start / 1000,
       length: length / 1000, busy: 0, count, shaders: texts[shaders], flags: texts[flags],
-      tiled: texts[flags]?.includes("tiled"), parent: path[depth - 1],
+      tiled: texts[flags]?.includes("tiled"), parent: path[depth - 1], batch,
     };
     if (slice.kind === "frame") Object.assign(slice, {plain: true, name: `Queue ${queue}`});
     if (slice.kind === "row") {
@@ -33,7 +34,35 @@ function unpackSlices({texts, slices: packed}) {
   return slices;
 }
 
+// Threads stand below the queues. A submit has an arrow to the first row of each of its batches.
+function unpackCalls({texts, calls, length_us: total}, rows) {
+  const firstRows = new Map();
+  for (const row of rows) {
+    if (row.batch && !firstRows.has(row.batch)) firstRows.set(row.batch, row);
+  }
+  const slices = [];
+  let line = rows.reduce((last, row) => Math.max(last, row.line), 0) + 2;
+  for (const thread of new Set(calls.map((call) => call[0]))) {
+    const own = calls.filter((call) => call[0] === thread).sort((a, b) => a[3] - b[3]);
+    const lanes = [...new Set(own.map((call) => call[1]))].sort((a, b) => a - b);
+    slices.push({line: line++, start: 0, length: total, name: texts[thread], plain: true,
+                 bare: true, lines: [texts[thread]]});
+    for (const [, lane, name, from, length, detail, firstBatch, lastBatch] of own) {
+      const start = Math.max(0, from / 1000);
+      slices.push({
+        line: line + lanes.indexOf(lane), start, name: texts[name], plain: lane === 0,
+        length: Math.min(total, (from + length) / 1000) - start, whole: length / 1000,
+        lines: [texts[name], formatUs(length / 1000), texts[detail], texts[thread]],
+        arrows: [...firstRows.values()].filter(({batch}) => batch >= firstBatch && batch <= lastBatch),
+      });
+    }
+    line += lanes.length + 1;
+  }
+  return slices;
+}
+
 function describeSlice(slice) {
+  if (slice.lines) return slice.lines;
   const path = [];
   let root = slice;
   for (; root.parent; root = root.parent) path.unshift(root.parent.name);
@@ -57,13 +86,12 @@ function showFrame(wanted) {
   const timeline = timelines.reduce((best, each) => distance(each) < distance(best) ? each : best);
   shownFrame = timeline.frame;
   const slices = unpackSlices(timeline);
-  timelineView.show(slices);
+  timelineView.show([...slices, ...unpackCalls(timeline, slices)], timeline.length_us);
 
-  const busy = slices.reduce((sum, slice) => sum + (slice.parent ? 0 : slice.busy), 0);
   const period = timeline.period_us;
   byId("timeline-title").textContent = `Frame ${shownFrame}`;
   byId("timeline-hint").textContent = [
-    `GPU time ${formatUs(busy)}${period ? `, period ${formatUs(period)}` : ""}.`,
+    `GPU time ${formatUs(timeline.gpu_us)}${period ? `, period ${formatUs(period)}` : ""}.`,
     wanted === shownFrame ? "" : `The nearest with detail; \`--frames ${wanted}\` gives that one.`,
     timeline.joined ? "It has too many rows, so the shortest are joined." : "",
   ].join(" ");

@@ -1,0 +1,200 @@
+#include "report/analysis/analyse.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/os/file.h"
+#include "report/analysis/gap_causes.h"
+#include "report/analysis/grouper.h"
+#include "report/analysis/hitches.h"
+#include "report/analysis/limit.h"
+#include "report/common/text.h"
+#include "report/common/user_error.h"
+#include "report/read/numbers.h"
+
+namespace drawmeter::report {
+namespace {
+
+void count_row(Analysis& analysis, const Row& row) {
+  analysis.rows_in_passes += row.pass != 0;
+  analysis.rows_of_many_events += row.events > 1 && !(row.flags & flag::merged);
+  for (size_t i = 0; row.flags != 0 && i < flag_specs.size(); ++i) {
+    analysis.flagged_rows[i] += (row.flags & flag_specs[i].bit) != 0;
+  }
+}
+
+uint64_t frame_step_of(const std::optional<Sidecar>& sidecar) {
+  uint64_t step = 0;
+  const bool merges_frames = sidecar && sidecar->mode == "frame" &&
+                             read_digits(sidecar->option("interval").value_or(""), step);
+  return merges_frames ? std::max<uint64_t>(step, 1) : 1;
+}
+
+// A simulated or stopped GPU clock puts the work before it was issued, or long after.
+bool clocks_agree(const Analysis& analysis) {
+  size_t frames = 0, agreeing = 0;
+  for (const Frame& frame : analysis.frames) {
+    const CpuFrame* cpu = analysis.cpu.find(frame.number);
+    if (!cpu) continue;
+    const double end_ns = analysis.when_ran(frame).end_ns;
+    ++frames;
+    agreeing += end_ns > cpu->start_ns - 1e6 && end_ns < cpu->end_ns + 1e9;
+  }
+  return analysis.when && agreeing > 0.9 * frames;
+}
+
+void explain(Analysis& analysis, FrameRange frames) {
+  std::vector<TimeSpan> gaps;
+  for (const IdleGap& gap : analysis.gaps) {
+    gaps.push_back({analysis.timeline.monotonic_ns(gap.queue, gap.start_ns),
+                    analysis.timeline.monotonic_ns(gap.queue, gap.end_ns)});
+  }
+  analysis.cpu = read_cpu_side(analysis.path, frames, gaps);
+  analysis.clocks_agree = clocks_agree(analysis);
+  for (size_t i = 0; i < gaps.size(); ++i) {
+    analysis.gaps[i].cause = cause_of_gap(analysis, gaps[i], analysis.gaps[i].frame);
+  }
+  analysis.limit = limit_of(analysis);
+  analysis.latency = latency_of(analysis);
+  analysis.hitches = hitches_of(analysis);
+}
+
+std::vector<Group> frame_groups(const Analysis& analysis) {
+  std::vector<Group> groups;
+  groups.reserve(analysis.frames.size());
+  for (const Frame& frame : analysis.frames) {
+    groups.push_back({.key = std::to_string(frame.number),
+                      .first_seen = static_cast<uint32_t>(groups.size()),
+                      .total = frame.total,
+                      .frame_ns = frame.gpu_ns});
+  }
+  std::stable_sort(groups.begin(), groups.end(),
+                   [](const Group& a, const Group& b) { return a.total.ns > b.total.ns; });
+  return groups;
+}
+
+// What an earlier reading of the same file has settled.
+struct Known {
+  Outline outline;
+  std::optional<size_t> phase;
+  FrameRange sampled;
+};
+
+void read_rows(Reader& reader, const Request& request, Grouper& grouper, Analysis& analysis) {
+  FrameLog log(analysis.sidecar, request.frames, analysis.frame_step);
+  const auto take = [&](std::span<const Row> rows) {
+    for (const Row& row : rows) {
+      const uint64_t position = log.add(row);
+      analysis.growth.add(row);
+      if (!request.frames.holds(row.frame)) continue;
+      count_row(analysis, row);
+      grouper.add(row, position);
+      if (request.observer) request.observer(row);
+    }
+    log.let_go_of_rows();
+  };
+  reader.read(request.frames, take, /*with_unselected=*/true);
+  static_cast<FrameList&>(analysis) = std::move(log).finish();
+  analysis.growth.finish();
+  analysis.timeline = reader.timeline();
+}
+
+Analysis read_once(const std::string& path, const Request& request, const Progress& progress,
+                   const Known& known = {}) {
+  Reader reader(path, progress);
+  Analysis analysis{.path = path,
+                    .file = reader.name(),
+                    .sidecar = reader.sidecar(),
+                    .counters = reader.counters(),
+                    .from_mesa = !reader.layout().has(Column::queue),
+                    .frame_step = frame_step_of(reader.sidecar())};
+  Grouper grouper(request.dimensions, request.exact_labels);
+  grouper.sample_only(known.sampled);
+  read_rows(reader, request, grouper, analysis);
+  analysis.skipped_lines = reader.skipped_lines();
+  analysis.warnings = reader.warnings();
+  if (analysis.frames.empty()) return analysis;
+  for (const Frame& frame : analysis.frames) {
+    analysis.total.add(frame.total);
+    analysis.gpu_ns += frame.gpu_ns;
+  }
+  if (analysis.timeline.has_cpu_clock()) {
+    analysis.when = {analysis.when_ran(analysis.frames.front()).start_ns,
+                     analysis.when_ran(analysis.frames.back()).end_ns};
+  }
+  static_cast<Outline&>(analysis) =
+      known.phase ? known.outline : outline_of(analysis.frames, analysis.frameless);
+  const std::vector<Phase>& phases = analysis.phases;
+  analysis.phase = known.phase.value_or(
+      std::ranges::max_element(phases, {}, &Phase::usual_length_ns) - phases.begin());
+  if (known.phase > 0) analysis.warm_up_frames = 0;
+  analysis.warm_up_frames = std::min(analysis.warm_up_frames, analysis.frames.size() - 1);
+  analysis.stats = phases[analysis.phase].stats;
+
+  analysis.groups = std::move(grouper).finish(
+      {.frames = analysis.steady_frames(),
+       .gpu_ns = analysis.frame_ns(),
+       .is_mean = analysis.frameless,
+       .first_after_warm_up = analysis.frames[analysis.warm_up_frames].number,
+       .for_comparison = request.for_comparison});
+  if (std::ranges::count(request.dimensions, Dimension::frame) > 0) {
+    analysis.groups[static_cast<size_t>(Dimension::frame)] = frame_groups(analysis);
+  }
+  return analysis;
+}
+
+// Turns `last_ns` and `phase` into frames.
+Known narrow(const std::string& path, Request& request, const Progress& progress) {
+  const Analysis all = read_once(path, {.frames = request.frames}, progress);
+  if (all.frames.empty()) return {};
+  std::span<const Frame> frames = all.frames;
+  if (request.last_ns) {
+    const double start_ns = frames.back().end_ns() - *request.last_ns;
+    const auto is_earlier = [&](const Frame& frame) { return frame.end_ns() <= start_ns; };
+    frames = frames.last(std::max<size_t>(
+        1, std::find_if(frames.rbegin(), frames.rend(), is_earlier) - frames.rbegin()));
+    request.frames = {frames.front().number, frames.back().number};
+  }
+  if (!request.phase) return {};
+  Known known{outline_of(frames, all.frameless), *request.phase - 1};
+  const size_t count = known.outline.phases.size();
+  if (*known.phase >= count) {
+    throw UserError(
+        fmt::format("there is no phase {}: {} has {}; {}", *request.phase, all.file,
+                    format_count(count, "phase"),
+                    count == 1 ? "leave --phase out" : fmt::format("choose 1 to {}", count)));
+  }
+  request.frames = known.outline.phases[*known.phase].range;
+  return known;
+}
+
+}  // namespace
+
+Analysis analyse(const std::string& path, const Request& request, const Progress& progress) {
+  const Result<os::FileInfo> info = os::file_info(path);
+  const bool is_stream = path == "-" || (info && info->kind == os::FileInfo::Kind::pipe);
+  Request narrowed = request;
+  Known known;
+  if (request.last_ns || request.phase) {
+    if (is_stream) {
+      throw UserError(
+          "--phase and --last read the capture twice, which a pipe does not allow; save it to a "
+          "file, or use --frames");
+    }
+    known = narrow(path, narrowed, progress);
+  }
+  Analysis analysis = read_once(path, narrowed, progress, known);
+  // A sample of all the frames may hold too few of a short phase.
+  const bool is_sampled = !GroupTable::keeps_all(analysis.frames.size(), analysis.total.rows);
+  if (!is_stream && is_sampled && 4 * analysis.steady_frames().size() < analysis.frames.size() &&
+      !request.for_comparison) {
+    narrowed.observer = {};
+    analysis =
+        read_once(path, narrowed, progress, {.sampled = analysis.phases[analysis.phase].range});
+  }
+  if (!analysis.frames.empty()) explain(analysis, narrowed.frames);
+  return analysis;
+}
+
+}  // namespace drawmeter::report

@@ -1,0 +1,23 @@
+// Reads a capture, and learns all that it can from it.
+#pragma once
+
+#include "report/analysis/analysis.h"
+
+namespace drawmeter::report {
+
+struct Request {
+  std::vector<Dimension> dimensions;
+  FrameRange frames;
+  // Whether "Frame 1 > sky" and "Frame 2 > sky" are two label groups. They are always one pass.
+  bool exact_labels = false;
+  std::function<void(const Row&)> observer;  // Also gets the selected rows.
+  // These narrow `frames` further, in this order.
+  std::optional<double> last_ns;
+  std::optional<size_t> phase;  // From 1.
+  bool for_comparison = false;  // The groups get `usual_ns` and `mean_ns`.
+};
+
+// `path` is "-" for standard input. A file may be read more than once.
+Analysis analyse(const std::string& path, const Request& request, const Progress& progress = {});
+
+}  // namespace drawmeter::report

@@ -1,0 +1,121 @@
+#include "report/analysis/cpu_frames.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "report/read/numbers.h"
+
+namespace drawmeter::report {
+namespace {
+
+ThreadTime& time_of(CpuFrame& frame, uint64_t thread) {
+  const auto found = std::ranges::find(frame.threads, thread, &ThreadTime::thread);
+  return found != frame.threads.end() ? *found : frame.threads.emplace_back(ThreadTime{thread});
+}
+
+// The line's name lists the other threads' CPU time, as "TID:NS TID:NS".
+void add_frame_line(CpuFrame& frame, const Call& line) {
+  static_cast<TimeSpan&>(frame) = line;
+  for (std::string_view rest = line.name; !rest.empty();) {
+    const std::string_view item = rest.substr(0, rest.find(' '));
+    rest.remove_prefix(std::min(rest.size(), item.size() + 1));
+    const size_t colon = item.find(':');
+    uint64_t thread = 0, ns = 0;
+    if (colon != item.npos && read_digits(item.substr(0, colon), thread) &&
+        read_digits(item.substr(colon + 1), ns)) {
+      time_of(frame, thread).cpu_ns = ns;
+    }
+  }
+  ThreadTime& own = time_of(frame, line.thread);
+  own.cpu_ns = line.cpu_ns.value_or(NAN);
+  std::swap(own, frame.threads.front());
+}
+
+void add_call(CpuFrame& frame, const Call& call, std::set<std::string>& functions) {
+  ThreadTime& time = time_of(frame, call.thread);
+  if (call.is_first_use() && frame.first_uses++ == 0) frame.first_used = call.name;
+  (call.is_first_use() ? time.first_use_ns : time.by_kind[static_cast<size_t>(call.kind)]) +=
+      call.ns();
+  if (call.kind == CallKind::record) return;
+  if (call.kind == CallKind::submit || call.kind == CallKind::present) {
+    frame.first_submit_ns = std::min(frame.first_submit_ns, call.start_ns);
+  }
+  const bool only_waits = call.kind == CallKind::wait || call.kind == CallKind::acquire;
+  const double off_cpu_ns =
+      std::max(0.0, call.ns() - call.cpu_ns.value_or(only_waits ? 0 : call.ns()));
+  const double waiting_ns = only_waits ? call.ns() : off_cpu_ns;
+  time.off_cpu_ns += off_cpu_ns;
+  time.waiting_ns += waiting_ns;
+  if (waiting_ns <= time.blocker_ns) return;
+  time.blocker_ns = waiting_ns;
+  time.blocker_kind = call.kind;
+  time.blocker = &*functions.insert(call.function).first;
+}
+
+}  // namespace
+
+double ThreadTime::in_calls_ns() const {
+  return std::accumulate(by_kind.begin(), by_kind.end(), double{first_use_ns}) -
+         in(CallKind::record);
+}
+
+const ThreadTime* CpuFrame::find(uint64_t thread) const {
+  const auto found = std::ranges::find(threads, thread, &ThreadTime::thread);
+  return found == threads.end() ? nullptr : &*found;
+}
+
+double CpuFrame::working_ns(const ThreadTime& time) const {
+  const double outside_ns = std::max(0.0, ns() - time.in_calls_ns());
+  return std::clamp(time.cpu_ns - (time.in_calls_ns() - time.off_cpu_ns), 0.0, outside_ns);
+}
+
+double CpuFrame::asleep_ns(const ThreadTime& time) const {
+  return std::max(0.0, ns() - time.in_calls_ns()) - working_ns(time);
+}
+
+const CpuFrame* CpuSide::find(uint64_t number) const {
+  const auto found = std::ranges::lower_bound(frames, number, {}, &CpuFrame::number);
+  return found != frames.end() && found->number == number ? &*found : nullptr;
+}
+
+CpuSide read_cpu_side(const std::string& capture_path, FrameRange selected,
+                      std::span<const TimeSpan> spans) {
+  constexpr double long_ns = 1e6;
+  CpuSide side{.functions = std::make_shared<std::set<std::string>>()};
+  std::map<uint64_t, CpuFrame> frames;
+  side.warnings = read_calls(capture_path, [&](const Call& call) {
+    const auto touches = [&](const TimeSpan& span) {
+      return call.start_ns <= span.end_ns && call.end_ns >= span.start_ns;
+    };
+    const bool is_frame = call.kind == CallKind::frame;
+    if (!is_frame && !call.is_summed() && std::ranges::any_of(spans, touches)) {
+      side.calls_asked.push_back(call);
+    }
+    if (!selected.holds(call.frame)) return;
+    CpuFrame& frame = frames[call.frame];
+    frame.number = call.frame;
+    if (is_frame) return add_frame_line(frame, call);
+    add_call(frame, call, *side.functions);
+    if (call.ns() >= long_ns && call.kind != CallKind::record) side.long_calls.push_back(call);
+  });
+  // The last frame may never have ended.
+  for (auto& [number, frame] : frames) {
+    if (frame.ns() > 0) side.frames.push_back(std::move(frame));
+  }
+  std::ranges::stable_sort(side.long_calls, {}, &Call::end_ns);
+  return side;
+}
+
+std::string thread_title(const std::optional<Sidecar>& sidecar, uint64_t thread) {
+  if (!sidecar || !sidecar->threads.contains(thread)) return fmt::format("thread {}", thread);
+  const std::string& name = sidecar->threads.at(thread);
+  const bool is_shared = std::ranges::count(sidecar->threads, name, [](const auto& one) {
+                           return std::string_view(one.second);
+                         }) > 1;
+  return is_shared ? fmt::format("thread '{}' ({})", name, thread)
+                   : fmt::format("thread '{}'", name);
+}
+
+}  // namespace drawmeter::report

@@ -1,0 +1,51 @@
+// For each frame, which shaders' time grew most since the frames before, and which are new.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <unordered_map>
+
+#include "report/analysis/site.h"
+
+namespace drawmeter::report {
+
+struct Spike {
+  uint64_t key = 0;
+  SharedSite site;  // Of one of the longest rows.
+  double row_ns = 0;
+  double ns = 0;
+  double usual_ns = 0;
+};
+
+struct NewShaders {
+  uint32_t count = 0;  // Of combinations.
+  double ns = 0;
+  std::optional<double> next_ns;  // Theirs in the next frame that has each; nothing if none has.
+};
+
+class Growth {
+ public:
+  void add(const Row& row);
+  void finish();
+
+  uint64_t first_frame = UINT64_MAX;
+  std::map<uint64_t, Spike> spikes;
+  std::map<uint64_t, NewShaders> new_shaders;
+
+ private:
+  struct Use {
+    uint64_t first_frame = 0;
+    uint64_t frame = 0;
+    uint64_t frames = 0;
+    double ns = 0;
+    double last_ns = 0;
+    double usual_ns = 0;
+    bool has_shaders = false;
+  };
+
+  void close_frame(const Use& use);
+
+  std::unordered_map<uint64_t, Use> uses_;
+};
+
+}  // namespace drawmeter::report

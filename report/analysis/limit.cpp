@@ -1,0 +1,146 @@
+#include "report/analysis/limit.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "report/common/text.h"
+
+namespace drawmeter::report {
+namespace {
+
+// Of the thread that ends the frames, unless it says otherwise.
+struct Budget {
+  double ns = 0;
+  double gpu_ns = 0;
+  double asleep_ns = 0;
+  double waiting_ns = 0;
+  std::map<uint64_t, double> ended_ns;  // By thread, like the next two.
+  std::map<uint64_t, double> working_ns;
+  std::map<uint64_t, std::array<double, call_kind_names.size()>> by_kind;
+  std::map<std::pair<CallKind, std::string>, double> blockers;
+
+  void add(const CpuFrame& frame, double frame_gpu_ns, double weight) {
+    const ThreadTime& main = frame.main();
+    ns += weight * frame.ns();
+    gpu_ns += weight * frame_gpu_ns;
+    asleep_ns += weight * frame.asleep_ns(main);
+    waiting_ns += weight * main.waiting_ns;
+    ended_ns[main.thread] += frame.ns();
+    if (main.blocker) blockers[{main.blocker_kind, *main.blocker}] += main.blocker_ns;
+    for (const ThreadTime& time : frame.threads) {
+      if (std::isnan(time.cpu_ns)) continue;
+      const double spinning_ns = time.waiting_ns - time.off_cpu_ns;
+      working_ns[time.thread] += weight * std::clamp(time.cpu_ns - spinning_ns, 0.0, frame.ns());
+      for (size_t i = 0; i < time.by_kind.size(); ++i)
+        by_kind[time.thread][i] += weight * time.by_kind[i];
+    }
+  }
+};
+
+template <class Map>
+const typename Map::value_type& largest_in(const Map& map) {
+  return *std::ranges::max_element(map, {}, &Map::value_type::second);
+}
+
+// The mean of the middle half of the frames; where no frame is typical, the sum of all.
+Budget budget_of(const Analysis& analysis) {
+  std::vector<std::pair<const CpuFrame*, double>> frames;
+  for (const Frame& frame : analysis.steady_frames()) {
+    const CpuFrame* cpu = analysis.cpu.find(frame.number);
+    // Frame 0 holds the program's loading.
+    if (cpu && frame.number > 0 && !std::isnan(cpu->main().cpu_ns)) {
+      frames.emplace_back(cpu, frame.gpu_ns / analysis.frame_step);
+    }
+  }
+  std::ranges::stable_sort(frames, {}, [](const auto& one) { return one.first->ns(); });
+  const bool is_typical = analysis.stats.share_is_typical;
+  const size_t tail = is_typical ? frames.size() / 4 : 0, count = frames.size() - 2 * tail;
+  Budget budget;
+  for (const auto& [frame, gpu_ns] : std::span(frames).subspan(tail, count)) {
+    budget.add(*frame, gpu_ns, is_typical ? 1.0 / count : 1);
+  }
+  return budget;
+}
+
+Limit cpu_limit(const Analysis& analysis, const Budget& budget) {
+  const auto& [thread, ns] = largest_in(budget.working_ns);
+  std::string text =
+      fmt::format("The CPU is the limit: {} works for {} of {}",
+                  thread_title(analysis.sidecar, thread), format_ns(ns), format_ns(budget.ns));
+  constexpr std::pair<CallKind, std::string_view> doings[] = {
+      {CallKind::record, "recording"},  {CallKind::submit, "submitting"},
+      {CallKind::compile, "compiling"}, {CallKind::allocate, "allocating"},
+      {CallKind::upload, "uploading"},  {CallKind::readback, "reading back"},
+      {CallKind::present, "presenting"}};
+  for (const auto& [kind, doing] : doings) {
+    const double part_ns = budget.by_kind.at(thread)[static_cast<size_t>(kind)];
+    if (part_ns >= 0.15 * ns) text += fmt::format(", and spends {} {}", format_ns(part_ns), doing);
+  }
+  return {LimitedBy::cpu, text + '.'};
+}
+
+Limit waiting_limit(const Analysis& analysis, const Budget& budget) {
+  const auto& [kind, function] = largest_in(budget.blockers).first;
+  const uint64_t thread = largest_in(budget.ended_ns).first;
+  const std::string waits = fmt::format(
+      "{} waits for {} of {}, most of all in {}", thread_title(analysis.sidecar, thread),
+      format_ns(budget.waiting_ns), format_ns(budget.ns), function);
+  const bool has_vsync = analysis.sidecar && analysis.sidecar->vsync;
+  const bool in_window_system = kind == CallKind::present || kind == CallKind::acquire;
+  // Some window systems wait for the GPU's work before they show it.
+  const bool waits_beyond_gpu = budget.waiting_ns - budget.gpu_ns >= 0.25 * budget.ns;
+  if (has_vsync && (refresh_rate(budget.ns) || (in_window_system && waits_beyond_gpu))) {
+    return {LimitedBy::vsync, fmt::format("Vsync is the limit: it is switched on, and {}.", waits)};
+  }
+  if (in_window_system && waits_beyond_gpu) {
+    return {LimitedBy::unknown,
+            fmt::format(
+                "The window system may be the limit, though the program did not ask for vsync: {}.",
+                waits)};
+  }
+  return {LimitedBy::sync,
+          fmt::format("The CPU and the GPU wait for each other in turn: {}, and works for {}.",
+                      waits, format_ns(budget.working_ns.at(thread)))};
+}
+
+}  // namespace
+
+Limit limit_of(const Analysis& analysis) {
+  if (analysis.stats.bottleneck == Bottleneck::gpu) return {LimitedBy::gpu};
+  const Budget budget = budget_of(analysis);
+  if (budget.ns == 0) return {};
+  if (largest_in(budget.working_ns).second >= 0.75 * budget.ns) return cpu_limit(analysis, budget);
+  // A wait for the GPU cannot last longer than its work, and with a cap it need not matter.
+  const double beyond_gpu_ns = std::max(0.0, budget.waiting_ns - budget.gpu_ns);
+  if (budget.asleep_ns >= std::max({0.25 * budget.ns, beyond_gpu_ns, budget.waiting_ns / 2})) {
+    return {LimitedBy::sleep,
+            fmt::format("A frame cap, a disk or another thread is the limit: {} is off the CPU and "
+                        "outside the API for {} of {}.",
+                        thread_title(analysis.sidecar, largest_in(budget.ended_ns).first),
+                        format_ns(budget.asleep_ns), format_ns(budget.ns))};
+  }
+  return budget.waiting_ns >= 0.2 * budget.ns ? waiting_limit(analysis, budget) : Limit{};
+}
+
+std::optional<Percentiles> latency_of(const Analysis& analysis) {
+  if (!analysis.clocks_agree || analysis.frame_step > 1) return std::nullopt;
+  std::vector<double> latencies;
+  for (const Frame& frame : analysis.steady_frames()) {
+    const CpuFrame* cpu = analysis.cpu.find(frame.number);
+    const double ns = cpu ? analysis.when_ran(frame).end_ns - cpu->first_submit_ns : 0;
+    if (ns > 0) latencies.push_back(ns);
+  }
+  // A GL driver may run the work before any call that we see submits it.
+  if (2 * latencies.size() <= analysis.steady_frames().size()) return std::nullopt;
+  return percentiles_of(std::move(latencies));
+}
+
+std::optional<int> refresh_rate(double period_ns) {
+  for (const int hertz : {30, 50, 60, 72, 75, 90, 100, 120, 144, 165, 240}) {
+    if (std::abs(period_ns * hertz / 1e9 - 1) < 0.01) return hertz;
+  }
+  return std::nullopt;
+}
+
+}  // namespace drawmeter::report
