@@ -50,9 +50,9 @@ void BlockReader::squeeze_nuls(std::string& block, size_t from) {
   const bool only_nuls = rest.starts_with(rest.substr(1));
   nul_bytes_ += only_nuls ? rest.size() : std::ranges::count(rest, '\0');
   if (only_nuls) block.resize(first + 1);
-  const auto repeats = std::ranges::unique(block.begin() + (first > 0 ? first - 1 : 0), block.end(),
-                                           [](char a, char b) { return a == '\0' && b == '\0'; });
-  block.erase(repeats.begin(), repeats.end());
+  const auto are_nuls = [](char a, char b) { return a == '\0' && b == '\0'; };
+  block.erase(std::unique(block.begin() + (first > 0 ? first - 1 : 0), block.end(), are_nuls),
+              block.end());
 }
 
 std::string_view take_line(std::string_view& text) {

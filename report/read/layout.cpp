@@ -15,16 +15,16 @@ namespace {
 
 // All that INTEL_MEASURE has written, the latest first.
 constexpr std::string_view mesa_headers[] = {
-    "draw_start,draw_end,frame,batch,batch_size,renderpass,event_index,event_count,type,count,"
-    "vs,tcs,tes,gs,fs,cs,ms,ts,idle_us,time_us",
-    "draw_start,draw_end,frame,batch,renderpass,event_index,event_count,type,count,"
-    "vs,tcs,tes,gs,fs,cs,ms,ts,idle_us,time_us",
-    "draw_start,draw_end,frame,batch,event_index,event_count,type,count,"
-    "vs,tcs,tes,gs,fs,cs,ms,ts,framebuffer,idle_us,time_us",
-    "draw_start,draw_end,frame,batch,event_index,event_count,type,count,"
-    "vs,tcs,tes,gs,fs,cs,framebuffer,idle_us,time_us",
-    "draw_start,draw_end,frame,batch,event_index,event_count,type,count,"
-    "vs,tcs,tes,gs,fs,cs,framebuffer,idle_ns,time_ns",
+    ("draw_start,draw_end,frame,batch,batch_size,renderpass,event_index,event_count,type,count,"
+     "vs,tcs,tes,gs,fs,cs,ms,ts,idle_us,time_us"),
+    ("draw_start,draw_end,frame,batch,renderpass,event_index,event_count,type,count,"
+     "vs,tcs,tes,gs,fs,cs,ms,ts,idle_us,time_us"),
+    ("draw_start,draw_end,frame,batch,event_index,event_count,type,count,"
+     "vs,tcs,tes,gs,fs,cs,ms,ts,framebuffer,idle_us,time_us"),
+    ("draw_start,draw_end,frame,batch,event_index,event_count,type,count,"
+     "vs,tcs,tes,gs,fs,cs,framebuffer,idle_us,time_us"),
+    ("draw_start,draw_end,frame,batch,event_index,event_count,type,count,"
+     "vs,tcs,tes,gs,fs,cs,framebuffer,idle_ns,time_ns"),
 };
 
 std::optional<Column> column_named(std::string_view cell, bool in_nanoseconds) {

@@ -150,6 +150,13 @@ TEST_F(RunCommand, ReportsOnEachCaptureOfTheRunUnlessQuiet) {
   EXPECT_EQ(lines_with(run.err, "for more").size(), 2);
 }
 
+TEST_F(RunCommand, SuggestsACommandThatCanBePasted) {
+  const VulkanRun run =
+      with_lavapipe("drawmeter run -o \"./-Bob's game.csv\" -- $scene basic --frames 2");
+  const std::string command = split(lines_with(run.err, "for more").at(0), '`').at(1);
+  EXPECT_THAT(shell(command).out, HasSubstr("-Bob's game.csv: vulkan_scene"));
+}
+
 TEST_F(RunCommand, ReportsAfterCtrlC) {
   Launch launch{.prefix = {DRAWMETER, "run", "-o", "a.csv", "--"},
                 .named = false,

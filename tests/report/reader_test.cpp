@@ -154,10 +154,10 @@ TEST(Reader, SkippedLinesAreCountedAloud) {
       std::string(50, '\0') + mesa_row("300,500", 2, "10.000,20.000") + "500,600,2");
   EXPECT_EQ(analysis.total.ns, 30'000);
   EXPECT_THAT(analysis.warnings,
-              ElementsAre("Skipped 5 lines: 2 of other text (first at line 1), 1 repeating the "
+              ElementsAre("Skipped 6 lines: 2 of other text (first at line 1), 1 repeating the "
                           "header (line 5), 1 with a broken row (line 6), 1 with a torn last row "
-                          "(line 8).",
-                          HasSubstr("dropped rows")));
+                          "(line 8), 1 with a run of NULs (line 7).",
+                          HasSubstr("50 NUL bytes"), HasSubstr("dropped rows")));
 }
 
 TEST(Reader, ARowTornAnywhereIsLeftOut) {
@@ -210,7 +210,7 @@ TEST(Reader, AnythingElseIsRejectedWithFileAndLine) {
       {"\x28\xb5\x2f\xfd" + std::string(99, '\xff'), "damaged zstd"},
       {"\xfe\xff\xdc\x01", "damaged UTF-16"},
       {"\xfe\xff\xd8\x01\x01\x01", "damaged UTF-16"},
-      {std::string(3'000'000, '\0'), "c.csv:1: the line is longer than 1 MB"},
+      {std::string(3'000'000, '\0'), "c.csv:1: not a capture"},
       {plain + std::string(1'000'001, 'x') + '\n', "c.csv:8: the line is longer than 1 MB"},
       {mesa_header + "hello\n", "c.csv:2: this line is not a row"},
       {"draw_start,frame,batch,batch_size,event_index,event_count,type,count\n", "`cpu` log"},
@@ -231,9 +231,7 @@ TEST(Reader, RowsAndLineNumbersKeepTheirOrderAcrossThreads) {
   MadeCapture capture;
   for (uint64_t i = 0; i < 20'000; ++i) capture.add(i / 100, {.count = i});
   uint64_t in_order = 0;
-  const auto check = [&](std::span<const Row> rows) {
-    for (const Row& row : rows) in_order += row.count == in_order;
-  };
+  const auto check = [&](const Row& row) { in_order += row.count == in_order; };
   analyse_text(compressed(capture.text()), "", {.observer = check});
   EXPECT_EQ(in_order, 20'000);
   const std::string twice_bad =
@@ -258,8 +256,7 @@ TEST(Reader, TheJsonIsCheckedButNotNeeded) {
 
 // The layer wrote this capture. Later releases must go on reading it, so it is never made again.
 TEST(Reader, OpensAFormat1CaptureWhole) {
-  Reader reader(SOURCE_DIR "/tests/report/format1/demo.csv");
-  const Analysis analysis = analyse(reader, {all_dimensions});
+  const Analysis analysis = analyse(SOURCE_DIR "/tests/report/format1/demo.csv", {all_dimensions});
   EXPECT_THAT(analysis.warnings, IsEmpty());
   EXPECT_EQ(analysis.total.rows, 60);
   EXPECT_EQ(analysis.total.events, 36);
@@ -269,7 +266,7 @@ TEST(Reader, OpensAFormat1CaptureWhole) {
   EXPECT_EQ(analysis.by(Dimension::draw).at(0).title, "world > water: draw (6) lit");
   EXPECT_EQ(analysis.sidecar.value().program, "vulkan_scene");
   EXPECT_EQ(analysis.sidecar.value().queues.at(0).api, "vulkan");
-  EXPECT_TRUE(reader.timeline().has_cpu_clock());
+  EXPECT_TRUE(analysis.when.has_value());
 }
 
 TEST(Reader, ReadsWhatMesaWrote) {
