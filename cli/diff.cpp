@@ -27,9 +27,9 @@ std::vector<std::string> captures_at(const std::string& path) {
       files.push_back(std::filesystem::path(path) / name);
   }
   if (files.empty()) {
-    throw UserError(fmt::format(
-        "{} has no .csv or .zst file; add some with `drawmeter run -o {} -- PROGRAM`", path,
-        report::shell_quoted(path + "/%p.csv")));
+    throw UserError(
+        fmt::format("{} has no .csv or .zst file; add some with `drawmeter run -o {} -- PROGRAM`",
+                    path, report::shell_quoted(path + "/%p.csv")));
   }
   return files;
 }
