@@ -139,9 +139,9 @@ class HitchFinder {
     if (limit_ns_) {
       usual.late_from_ns = *limit_ns_;
     } else if (periods.size() >= 4) {
-      // A missed refresh doubles a frame. Less than 8 ms is hardly seen, and is often the
+      // A missed refresh doubles a frame. Less than 15 ms is hardly seen, and is often the
       // scheduler.
-      usual.late_from_ns = std::max({1.8 * usual.period_ns, usual.period_ns + 8e6,
+      usual.late_from_ns = std::max({1.8 * usual.period_ns, usual.period_ns + 15e6,
                                      1.5 * periods[(periods.size() - 1) * 3 / 4]});
     }
     return usual;
@@ -301,7 +301,7 @@ class HitchFinder {
     }
     return {cause, fmt::format("Calls to {} took {}{}.",
                                kind == CallKind::readback ? "read back" : name_of(kind), times,
-                               call ? fmt::format("; the longest was {}, at {}",
+                               call ? fmt::format("; the largest part was {}, at {}",
                                                   describe_call(*call), format_ns(call->ns()))
                                     : "")};
   }

@@ -99,6 +99,10 @@ Limit waiting_limit(const Analysis& analysis, const Budget& budget) {
                 "The window system may be the limit, though the program did not ask for vsync: {}.",
                 waits)};
   }
+  // With nothing else to do, the CPU takes no turn.
+  if (analysis.stats.bottleneck == Bottleneck::partly_gpu && budget.waiting_ns >= 0.9 * budget.ns) {
+    return {LimitedBy::gpu, fmt::format("Only the GPU holds the program up: {}.", waits)};
+  }
   return {LimitedBy::sync,
           fmt::format("The CPU and the GPU wait for each other in turn: {}, and works for {}.",
                       waits, format_ns(budget.working_ns.at(thread)))};

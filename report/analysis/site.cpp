@@ -32,8 +32,11 @@ Site site_of(const Row& row) {
 std::string short_title(const Site& site) {
   std::string name = site.label;
   append_part(name, ": ", site.type);
-  append_part(name, " ", site.name.empty() ? site.shaders : site.name);
-  return name.empty() ? "work" : shortened(name, 60);
+  append_part(name, " ", site.name);
+  name = name.empty() ? "work" : shortened(name, 50);
+  // Kernels may share a name.
+  if (site.name.empty() || site.is_kernel()) append_part(name, " ", site.shaders);
+  return name;
 }
 
 std::string without_frame_number(std::string_view label) {
