@@ -13,7 +13,7 @@ constexpr size_t longest_recording = 32768;
 
 // Whether so many events may have made the driver flush for lack of room, unseen on its own thread.
 bool may_fill_driver(uint64_t events, const DriverTraits& traits) {
-  return events >= 64 && !traits.tiler && !traits.gl_on_vulkan;
+  return events >= 64 && !traits.tiler && !traits.gl_on_cpu && !traits.gl_on_vulkan;
 }
 
 QueueInfo queue_info(const Capabilities& capabilities, const Counters& counters) {

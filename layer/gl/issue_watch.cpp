@@ -12,9 +12,9 @@ constexpr uint64_t shortest_pause_ns = 10'000;
 }  // namespace
 
 void IssueWatch::begin_batch() {
-  pending_ = {.log = {.opened_ns = os::now_ns(), .holds_work_back = holds_work_back_}};
+  pending_ = {.log = {.opened_ns = os::now_ns(), .on_cpu = on_cpu_}};
   open_ = true;
-  alert_ = holds_work_back_;
+  alert_ = on_cpu_;
   after_probe_ = false;
   calls_probed_ = 0;
   paused_ns_ = 0;
@@ -24,8 +24,7 @@ PendingLog IssueWatch::end_batch(GLuint last_stamp) {
   if (!std::exchange(open_, false)) return {};
   IssueLog& log = pending_.log;
   log.closed_ns = os::now_ns();
-  if (alert_ && !holds_work_back_)
-    log.entries.push_back({Kind::after_call, log.closed_ns, last_stamp});
+  if (alert_ && !on_cpu_) log.entries.push_back({Kind::after_call, log.closed_ns, last_stamp});
   alert_ = false;
   return std::move(pending_);
 }
@@ -38,7 +37,7 @@ void IssueWatch::end_pause() {
 }
 
 void IssueWatch::before_event(bool new_pass) {
-  if (!holds_work_back_) {
+  if (!on_cpu_) {
     probe(Kind::after_call);
     alert_ = false;
   } else if (new_pass && !after_probe_ && !probe(Kind::caught_up)) {
@@ -49,7 +48,7 @@ void IssueWatch::before_event(bool new_pass) {
 }
 
 void IssueWatch::after_event(bool may_have_flushed) {
-  if (!holds_work_back_ || paused_ns_ != 0) return;
+  if (!on_cpu_ || paused_ns_ != 0) return;
   if (may_have_flushed && !after_probe_ && !probe(Kind::caught_up))
     pending_.log.entries.push_back({Kind::unseen_flush});
   paused_ns_ = os::now_ns();
@@ -57,7 +56,7 @@ void IssueWatch::after_event(bool may_have_flushed) {
 
 void IssueWatch::before_call(bool weighty) {
   if (!open_ || after_probe_) return;
-  if (holds_work_back_) {
+  if (on_cpu_) {
     // The renderer may work, and be waited for, inside the call. A probe tells until when.
     end_pause();
     if (weighty && probe_call(Kind::caught_up)) paused_ns_ = os::now_ns();
@@ -67,14 +66,13 @@ void IssueWatch::before_call(bool weighty) {
 }
 
 void IssueWatch::after_call() {
-  if (holds_work_back_ && paused_ns_ == 0) paused_ns_ = os::now_ns();
+  if (on_cpu_ && paused_ns_ == 0) paused_ns_ = os::now_ns();
 }
 
 void IssueWatch::note_flush(GLuint stamp) {
   if (!open_) return;
-  pending_.log.entries.push_back(
-      {holds_work_back_ ? Kind::caught_up : Kind::sent, os::now_ns(), stamp});
-  after_probe_ = holds_work_back_;
+  pending_.log.entries.push_back({on_cpu_ ? Kind::caught_up : Kind::sent, os::now_ns(), stamp});
+  after_probe_ = on_cpu_;
 }
 
 bool IssueWatch::probe(Kind kind) {

@@ -26,12 +26,12 @@ class ProbeWriter {
 };
 
 // On a GPU it costs an event nothing: a call that may flush gets a probe on each side, and the rest
-// shows in the stamps. On llvmpipe, where each flushed stamp starts a row on the CPU's time, it
+// shows in the stamps. On a software renderer, whose stamps follow the CPU's clock, it
 // reads the clock around every event.
 class IssueWatch {
  public:
   IssueWatch(const Capabilities& capabilities, ProbeWriter& writer)
-      : holds_work_back_(capabilities.traits.late_stamps), writer_(writer) {}
+      : on_cpu_(capabilities.traits.gl_on_cpu), writer_(writer) {}
 
   void begin_batch();
   // `last_stamp` is the batch's.
@@ -61,7 +61,7 @@ class IssueWatch {
   bool probe(Kind kind);
   bool probe_call(Kind kind);
 
-  const bool holds_work_back_;
+  const bool on_cpu_;
   ProbeWriter& writer_;
   PendingLog pending_;
   bool open_ = false;

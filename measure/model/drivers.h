@@ -26,6 +26,8 @@ struct DriverTraits {
   double gl_tick_ns = 1;
   // In GL it sends dispatches to the GPU apart from the commands that hold the stamps.
   bool gl_compute_apart = false;
+  // Its GL draws on the CPU, inside an event's call or at a flush, and never in between.
+  bool gl_on_cpu = false;
   // Its GL runs on Vulkan. The return of a flush does not tell when the work was submitted.
   bool gl_on_vulkan = false;
 };
@@ -63,7 +65,8 @@ struct KnownRenderer {
 
 inline constexpr auto known_renderers = std::to_array<KnownRenderer>({
     {"Mesa Intel", {.obeys_intel_measure = true, .gl_stamp_bits = 36, .gl_compute_apart = true}},
-    {"llvmpipe", {.tiler = true, .late_stamps = true}},
+    {"llvmpipe", {.tiler = true, .late_stamps = true, .gl_on_cpu = true}},
+    {"softpipe", {.gl_on_cpu = true}},
     {"Adreno", {.tiler = true}},
     // freedreno, as in FD630. It takes a tick of 19.2 MHz for 52 whole nanoseconds.
     {"FD", {.tiler = true, .gl_tick_ns = 1e9 / 19.2e6 / 52}},

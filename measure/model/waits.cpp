@@ -26,7 +26,7 @@ class WaitFinder {
   std::vector<Wait> find() && {
     if (!clocks_agree()) {
       guess_from_lengths();
-    } else if (log_.holds_work_back) {
+    } else if (log_.on_cpu) {
       follow_pauses();
     } else {
       follow_pieces();

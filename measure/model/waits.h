@@ -34,7 +34,7 @@ struct IssueLog {
       sent,         // The stamp was the last of a piece, and we saw the flush.
       before_call,  // The stamp stands before a call in which the driver may flush,
       after_call,   // and this one before the next event.
-      // For a renderer that holds work back until a flush:
+      // For a software renderer, which works only in an event's call or after a flush:
       caught_up,     // All work before the stamp has been flushed.
       unseen_flush,  // Work may have been flushed with no stamp after it.
       pause,         // The program gave no work from `cpu_ns` until `value`.
@@ -50,7 +50,7 @@ struct IssueLog {
   uint64_t opened_ns = 0;
   uint64_t closed_ns = 0;
   uint64_t sent_ns = 0;  // When the driver's own thread had sent it all, if that was found out.
-  bool holds_work_back = false;
+  bool on_cpu = false;
   std::optional<ClockPair> clocks;  // With the GPU's raw ticks.
   std::vector<Entry> entries;
 

@@ -82,7 +82,7 @@ TEST(Waits, ARowIsFlaggedIfMuchOfItPassedBeforeTheDriversThreadWasDone) {
 TEST(Waits, APauseIsIdleOnlyOnceTheRendererHasCaughtUp) {
   IssueLog log =
       closed_at(9000, {{Kind::caught_up, cpu(20), gpu(3000)}, {Kind::pause, cpu(30), cpu(8000)}});
-  log.holds_work_back = true;
+  log.on_cpu = true;
   EXPECT_THAT(spans_of(log, {10, 9500}), ElementsAre(Span(5010, 9500, 0)));
   log.entries[0] = {Kind::unseen_flush};
   EXPECT_THAT(spans_of(log, {10, 9500}), ElementsAre(Span(10, 9500, flag::stalled)));

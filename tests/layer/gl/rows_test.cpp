@@ -126,6 +126,14 @@ TEST(GlTimes, ASleepBetweenTwoDrawsIsIdleTime) {
   }
 }
 
+TEST(GlTimes, SoItIsOnARendererThatDrawsInsideEachCall) {
+  const Conditions softpipe{.environment = {{"GALLIUM_DRIVER", "softpipe"}}};
+  const Capture capture = measure("rt", scene("pause"), softpipe).capture;
+  EXPECT_THAT(capture.metadata->queues.at(0).device, HasSubstr("softpipe"));
+  EXPECT_GT(sum_in_frame(capture, paused_frame, &Row::idle_us), pause_us / 2);
+  EXPECT_EQ(rows_flagged(capture, "stalled"), 0);
+}
+
 // The heavy draw is nearly all of a frame, and runs while the program sleeps or uploads.
 TEST(GlTimes, WorkThatRunsDuringAPauseIsKept) {
   for (const char* words : {"pause heavy pass", "pause heavy upload"}) {
