@@ -27,6 +27,9 @@ inline constexpr std::array<std::string_view, 10> call_kind_names = {
     "frame", "record",  "submit",   "acquire", "present",
     "wait",  "compile", "allocate", "upload",  "readback"};
 
+// In the `name` column of a `frame` line, before the time that its thread waited for a core.
+inline constexpr std::string_view ready_word = "ready";
+
 // In the `call` column of a `compile` line.
 inline constexpr const char* first_use_call = "first use";
 

@@ -15,7 +15,7 @@ ThreadTime& time_of(CpuFrame& frame, uint64_t thread) {
   return found != frame.threads.end() ? *found : frame.threads.emplace_back(ThreadTime{thread});
 }
 
-// The line's name lists the other threads' CPU time, as "TID:NS TID:NS".
+// The line's name lists the other threads' CPU time, as "TID:NS TID:NS", and "ready:NS".
 void add_frame_line(CpuFrame& frame, const Call& line) {
   static_cast<TimeSpan&>(frame) = line;
   for (std::string_view rest = line.name; !rest.empty();) {
@@ -23,10 +23,9 @@ void add_frame_line(CpuFrame& frame, const Call& line) {
     rest.remove_prefix(std::min(rest.size(), item.size() + 1));
     const size_t colon = item.find(':');
     uint64_t thread = 0, ns = 0;
-    if (colon != item.npos && read_digits(item.substr(0, colon), thread) &&
-        read_digits(item.substr(colon + 1), ns)) {
-      time_of(frame, thread).cpu_ns = ns;
-    }
+    if (colon == item.npos || !read_digits(item.substr(colon + 1), ns)) continue;
+    if (read_digits(item.substr(0, colon), thread)) time_of(frame, thread).cpu_ns = ns;
+    if (item.substr(0, colon) == ready_word) time_of(frame, line.thread).ready_ns = ns;
   }
   ThreadTime& own = time_of(frame, line.thread);
   own.cpu_ns = line.cpu_ns.value_or(NAN);
@@ -71,8 +70,15 @@ double CpuFrame::working_ns(const ThreadTime& time) const {
   return std::clamp(time.cpu_ns - (time.in_calls_ns() - time.off_cpu_ns), 0.0, outside_ns);
 }
 
+// A thread waits for a core about where it works.
+double CpuFrame::without_core_ns(const ThreadTime& time) const {
+  const double work_ns = working_ns(time);
+  return std::min(time.ready_ns * work_ns / std::max(time.cpu_ns, 1.0F),
+                  std::max(0.0, ns() - time.in_calls_ns()) - work_ns);
+}
+
 double CpuFrame::asleep_ns(const ThreadTime& time) const {
-  return std::max(0.0, ns() - time.in_calls_ns()) - working_ns(time);
+  return std::max(0.0, ns() - time.in_calls_ns()) - working_ns(time) - without_core_ns(time);
 }
 
 const CpuFrame* CpuSide::find(uint64_t number) const {

@@ -19,6 +19,7 @@ struct ThreadTime {
   float cpu_ns = NAN;
   std::array<float, call_kind_names.size()> by_kind{};  // Without `first_use_ns`.
   float first_use_ns = 0;
+  float ready_ns = 0;  // It could have run, but had no core.
   // Of the time in calls, which recordings are not:
   float off_cpu_ns = 0;
   float waiting_ns = 0;  // That, and spinning in a call that only waits.
@@ -42,6 +43,7 @@ struct CpuFrame : TimeSpan {
   const ThreadTime* find(uint64_t thread) const;
   // A thread's time outside the calls that are timed. NaN if its CPU time was not read.
   double working_ns(const ThreadTime& time) const;
+  double without_core_ns(const ThreadTime& time) const;
   double asleep_ns(const ThreadTime& time) const;
 };
 

@@ -29,7 +29,7 @@ std::string_view doing_outside(const CpuSide& cpu, const TimeSpan& gap, uint64_t
   for (; frame != cpu.frames.end() && frame->start_ns < gap.end_ns; ++frame) {
     const ThreadTime* time = frame->find(thread);
     if (!time || std::isnan(time->cpu_ns)) continue;
-    working_ns += frame->working_ns(*time);
+    working_ns += frame->working_ns(*time) + frame->without_core_ns(*time);
     asleep_ns += frame->asleep_ns(*time);
     unknown_ns -= frame->overlap_ns(gap);
   }

@@ -21,7 +21,7 @@ Parts parts_of(const CpuFrame& frame) {
   ns[static_cast<size_t>(CallKind::record)] = 0;
   ns[in_first_use] = main.first_use_ns;
   if (std::isnan(main.cpu_ns)) return ns;
-  ns[working] = frame.working_ns(main);
+  ns[working] = frame.working_ns(main) + frame.without_core_ns(main);
   ns[asleep] = frame.asleep_ns(main);
   return ns;
 }
@@ -134,7 +134,10 @@ class HitchFinder {
     }
     Usual usual{.period_ns = median(periods), .gpu_ns = median(gpu), .events = median(events)};
     for (size_t i = 0; i < parts; ++i) usual.parts[i] = median(by_part[i]);
-    for (const auto& [thread, ns] : by_thread) usual.cpu_ns[thread] = median(ns);
+    for (auto& [thread, ns] : by_thread) {
+      ns.resize(by_part[0].size());  // A thread that did nothing is not listed.
+      usual.cpu_ns[thread] = median(ns);
+    }
     std::ranges::sort(periods);
     if (limit_ns_) {
       usual.late_from_ns = *limit_ns_;
@@ -155,7 +158,7 @@ class HitchFinder {
       const bool is_late = period_ns > usual_.late_from_ns;
       const CpuFrame* cpu = cpu_of(frame);
       if (cpu && cpu->ns() > usual_.late_from_ns) {
-        explain(*cpu, std::span(frames).first(i + 1));
+        explain(*cpu, frame, frames.front()->number);
       } else if (is_late && gpu_growth_ns(frame) >= (period_ns - usual_.period_ns) / 2) {
         add(frame, period_ns, gpu_finding(frame));
       } else if (is_late && !cpu && frame.elapsed_ns && !(i > 0 && cpu_of(*frames[i - 1]))) {
@@ -185,8 +188,7 @@ class HitchFinder {
     hitches_.try_emplace(frame.number, std::move(hitch));
   }
 
-  // `frames` ends with the late one.
-  void explain(const CpuFrame& cpu, std::span<const Frame* const> frames) {
+  void explain(const CpuFrame& cpu, const Frame& late, uint64_t first_of_phase) {
     const double growth_ns = cpu.ns() - usual_.period_ns;
     Parts grown = parts_of(cpu);
     for (size_t i = 0; i < parts; ++i) grown[i] -= usual_.parts[i];
@@ -196,12 +198,15 @@ class HitchFinder {
     const auto is = [&](auto... kinds) { return ((part == static_cast<size_t>(kinds)) || ...); };
     const bool waits = is(CallKind::wait, CallKind::acquire, CallKind::present, CallKind::submit,
                           CallKind::readback);
-    for (size_t back = 0; (waits || is(working)) && back < frames.size(); ++back) {
-      const Frame& frame = *frames[frames.size() - 1 - back];
+    for (size_t back = 0;
+         (waits || is(working)) && back <= static_cast<size_t>(&late - analysis_.frames.data());
+         ++back) {
+      const Frame& frame = *(&late - back);
       if (cpu.number - frame.number > (waits ? most_in_flight : 0)) break;
       const auto taken = hitches_.find(frame.number);
       // A frame that was waited for already cannot hold up another.
       if (back > 0 && taken != hitches_.end() && length_of(frame) > usual_.late_from_ns) break;
+      if (frame.number < first_of_phase && taken == hitches_.end()) continue;
       if (gpu_growth_ns(frame) >= growth_ns / 2) return add(frame, cpu.ns(), gpu_finding(frame));
     }
     // What a driver compiles at first use is spread over the draws and the submit.
@@ -209,7 +214,7 @@ class HitchFinder {
         grown[in_first_use] + std::max(0.0, grown[static_cast<size_t>(CallKind::submit)]);
     if (cpu.first_uses > 0 && first_use_ns >= std::max(grown[part], 0.4 * growth_ns)) {
       return add(
-          *frames.back(), cpu.ns(),
+          late, cpu.ns(),
           {Cause::first_use,
            fmt::format("{}: the calls that draw with and submit them took {} more than usual.",
                        first_use_of(cpu.first_uses, &cpu), format_ns(first_use_ns))});
@@ -220,7 +225,7 @@ class HitchFinder {
                                      ? "Nothing that is recorded grew by much."
                                      : "No one thing explains it. The largest: " + finding.detail};
     }
-    add(*frames.back(), cpu.ns(), std::move(finding));
+    add(late, cpu.ns(), std::move(finding));
   }
 
   // Of the long calls that end in the frame.
@@ -277,7 +282,13 @@ class HitchFinder {
                                         thread(main.thread), times)};
     }
     if (part == working) {
-      const double recording_ns = main.in(CallKind::record);
+      const double recording_ns = main.in(CallKind::record), ready_ns = cpu.without_core_ns(main);
+      if (ready_ns > 0.1 * ns) {
+        return {Cause::cpu, fmt::format("{} worked for {} and waited for a free core for {}; both "
+                                        "together usually take {}.",
+                                        thread(main.thread), format_ns(ns - ready_ns),
+                                        format_ns(ready_ns), format_ns(usual_.parts[part]))};
+      }
       return {Cause::cpu,
               fmt::format("{} worked for {}, in its own code or in calls that are not timed{}.",
                           thread(main.thread), times,

@@ -15,6 +15,7 @@ struct Budget {
   double gpu_ns = 0;
   double asleep_ns = 0;
   double waiting_ns = 0;
+  double without_core_ns = 0;
   std::map<uint64_t, double> ended_ns;  // By thread, like the next two.
   std::map<uint64_t, double> working_ns;
   std::map<uint64_t, std::array<double, call_kind_names.size()>> by_kind;
@@ -26,6 +27,7 @@ struct Budget {
     gpu_ns += weight * frame_gpu_ns;
     asleep_ns += weight * frame.asleep_ns(main);
     waiting_ns += weight * main.waiting_ns;
+    without_core_ns += weight * frame.without_core_ns(main);
     ended_ns[main.thread] += frame.ns();
     if (main.blocker) blockers[{main.blocker_kind, *main.blocker}] += main.blocker_ns;
     for (const ThreadTime& time : frame.threads) {
@@ -77,6 +79,9 @@ Limit cpu_limit(const Analysis& analysis, const Budget& budget) {
     const double part_ns = budget.by_kind.at(thread)[static_cast<size_t>(kind)];
     if (part_ns >= 0.15 * ns) text += fmt::format(", and spends {} {}", format_ns(part_ns), doing);
   }
+  if (budget.without_core_ns >= 0.1 * budget.ns && budget.ended_ns.contains(thread)) {
+    text += fmt::format(". It waits for a free core for {}", format_ns(budget.without_core_ns));
+  }
   return {LimitedBy::cpu, text + '.'};
 }
 
@@ -114,7 +119,10 @@ Limit limit_of(const Analysis& analysis) {
   if (analysis.stats.bottleneck == Bottleneck::gpu) return {LimitedBy::gpu};
   const Budget budget = budget_of(analysis);
   if (budget.ns == 0) return {};
-  if (largest_in(budget.working_ns).second >= 0.75 * budget.ns) return cpu_limit(analysis, budget);
+  const auto& [busiest, working_ns] = largest_in(budget.working_ns);
+  if (working_ns + (budget.ended_ns.contains(busiest) ? budget.without_core_ns : 0) >=
+      0.75 * budget.ns)
+    return cpu_limit(analysis, budget);
   // A wait for the GPU cannot last longer than its work, and with a cap it need not matter.
   const double beyond_gpu_ns = std::max(0.0, budget.waiting_ns - budget.gpu_ns);
   if (budget.asleep_ns >= std::max({0.25 * budget.ns, beyond_gpu_ns, budget.waiting_ns / 2})) {

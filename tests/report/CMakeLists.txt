@@ -2,7 +2,7 @@ drawmeter_module(made_capture made_capture.cpp)
 target_link_libraries(made_capture PRIVATE fmt::fmt)
 
 drawmeter_test(report
-  analysis_test.cpp comparison_test.cpp figures_test.cpp fuzz_test.cpp gate_test.cpp phases_test.cpp
+  analysis_test.cpp causes_test.cpp comparison_test.cpp figures_test.cpp fuzz_test.cpp gate_test.cpp phases_test.cpp
   html_test.cpp perfetto_test.cpp
   files_test.cpp reader_test.cpp titles_test.cpp)
 target_link_libraries(report_test PRIVATE
