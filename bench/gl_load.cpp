@@ -4,6 +4,7 @@
 #include <EGL/eglext.h>
 #include <GL/glcorearb.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "bench/load.h"
@@ -54,17 +55,30 @@ void set_up_drawing() {
   glViewport(0, 0, 64, 64);
 }
 
+constexpr GLsizeiptr upload_size = 64;
+
+void set_up_uploads(uint32_t uploads) {
+  GLuint buffer = 0;
+  glGenBuffers(1, &buffer);
+  glBindBuffer(GL_UNIFORM_BUFFER, buffer);
+  glBufferData(GL_UNIFORM_BUFFER, uploads * upload_size, nullptr, GL_DYNAMIC_DRAW);
+}
+
 void run_gl(const Load& load) {
   EGLDisplay display = make_context();
   const std::string device = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
   set_up_drawing();
+  set_up_uploads(load.uploads);
+  const char data[upload_size] = {};
   std::vector<GLuint> queries(load.floor ? load.draws : 0);
   glGenQueries(static_cast<GLsizei>(queries.size()), queries.data());
 
   Stopwatch stopwatch;
   for (uint32_t frame = 0; frame < load.warm_up + load.frames; ++frame) {
     if (frame == load.warm_up) stopwatch = {};
-    for (uint32_t i = 0; i < load.draws; ++i) {
+    for (uint32_t i = 0; i < std::max(load.draws, load.uploads); ++i) {
+      if (i < load.uploads) glBufferSubData(GL_UNIFORM_BUFFER, i * upload_size, upload_size, data);
+      if (i >= load.draws) continue;
       glDrawArrays(GL_TRIANGLES, static_cast<GLint>(i % 64 * 3), 3);
       if (load.floor) glQueryCounter(queries[i], GL_TIMESTAMP);
     }

@@ -77,8 +77,9 @@ class Bench:
         self.device = figures.pop("device")
         # A profiler that drops rows would look cheap.
         sidecar = Path(f"{self.file_of(name)}.json")
-        if sidecar.exists() and json.loads(sidecar.read_text())["unmeasured"]:
-            sys.exit(f"bench: '{name}' left events unmeasured")
+        counts = json.loads(sidecar.read_text()) if sidecar.exists() else {}
+        if counts.get("unmeasured") or counts.get("calls_dropped"):
+            sys.exit(f"bench: '{name}' left events unmeasured, or dropped calls")
         return dict(figures)
 
     def alone(self, name: str, variant: Variant) -> Figures:
@@ -157,6 +158,26 @@ def gl_cost(bench: Bench) -> None:
     row("INTEL_MEASURE / plain", ratio(rounds, "mesa", "plain"), "")
     row("`draw` / floor", ratio(rounds, "draw", "floor"), "1.25")
     row("`draw` / INTEL_MEASURE", ratio(rounds, "draw", "mesa"), "below 1")
+
+
+def calls_cost(bench: Bench) -> None:
+    """In `frame` mode, whose own cost and noise are least; the calls are the same in any mode."""
+    gl = Variant({"frames": bench.frames}, program="gl_load")
+    loads = {
+        "Vulkan, 2,000 draws a frame": PLAIN.with_load(frames=2 * bench.frames),
+        "Vulkan, 1,000 submits of 2 draws": PLAIN.with_load(submits=1000, frames=bench.frames // 25),
+        "GL, 2,000 draws": gl,
+        "GL, 2,000 draws, each after an upload of 64 bytes": gl.with_load(uploads=2000),
+        "GL, the same uploads and one draw": gl.with_load(uploads=2000, draws=1)}
+
+    def added(one: Round) -> float:
+        return 100 * (one["calls"]["cpu_ns"] - one["nocalls"]["cpu_ns"]) / one["plain"]["cpu_ns"]
+
+    heading("What the calls add to `nocalls`", "% of the plain program's CPU time", "Target")
+    for title, plain in loads.items():
+        row(title, spread(bench.together({
+            "plain": plain, "calls": replace(plain, options="frame,file=@"),
+            "nocalls": replace(plain, options="frame,nocalls,file=@")}), added, 1), "2")
 
 
 def scaling(bench: Bench) -> None:
@@ -250,8 +271,8 @@ def on_gpu(bench: Bench) -> None:
     agreement(bench)
 
 
-PARTS = {"cpu": cpu_cost, "gl": gl_cost, "scaling": scaling, "memory": memory,
-         "commands": gpu_commands, "agreement": agreement, "gpu": on_gpu}
+PARTS = {"cpu": cpu_cost, "gl": gl_cost, "calls": calls_cost, "scaling": scaling,
+         "memory": memory, "commands": gpu_commands, "agreement": agreement, "gpu": on_gpu}
 
 
 def main() -> None:

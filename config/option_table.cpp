@@ -138,6 +138,8 @@ constexpr OptionSpec table[] = {
     switch_option<&Options::cpu>("cpu", "log when rows are recorded, in place of GPU times"),
     switch_option<&Options::nogl>("nogl", "leave OpenGL alone"),
     switch_option<&Options::novk>("novk", "leave Vulkan alone"),
+    switch_option<&Options::nocalls>("nocalls",
+                                     "do not time the API's calls; write no .calls file"),
     {"boundary", "WHAT", "auto", "what ends a frame: auto, present, submit, or a time such as 10ms",
      "auto, present, submit, or a time such as 10ms", set_boundary, get_boundary},
     switch_option<&Options::isolate>(

@@ -30,6 +30,7 @@ struct Options {
   bool cpu = false;
   bool nogl = false;
   bool novk = false;
+  bool nocalls = false;
   Boundary boundary = Boundary::automatic;
   std::chrono::nanoseconds frame_length{};  // For Boundary::time.
   bool isolate = false;
@@ -46,6 +47,11 @@ struct Options {
 
   bool operator==(const Options&) const = default;
 };
+
+// Whether a .calls file is written, if the capture turns out to be a regular file.
+inline bool logs_calls(const Options& options) {
+  return !options.nocalls && !options.cpu && !options.file.empty();
+}
 
 struct ParsedOptions {
   Options options;

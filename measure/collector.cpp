@@ -35,10 +35,11 @@ Collector::Stages::Stages(const Options& options, const Queue& queue, uint32_t n
                queue.info().counters},
               sampled ? *sampled : merger.entrance()) {}
 
-Collector::Collector(const Settings& settings, FrameControl& frames, Tally& tally,
+Collector::Collector(const Settings& settings, FrameControl& frames, CallLog& calls, Tally& tally,
                      RowBudget& budget)
     : options_(settings.options),
       frames_(frames),
+      calls_(calls),
       tally_(tally),
       budget_(budget),
       capture_(settings, tally),
@@ -162,6 +163,7 @@ std::chrono::microseconds Collector::run_round(bool awaited) {
     states_.push_back({std::move(queue)});
   }
   note(CommonestFrameKind{status.kind});
+  note(status.timing);
   note(start);
   for (const FrameWindows& windows : status.windows) note(windows);
   for (const uint64_t frame : status.slow_frames) note(SlowFrame{frame});
@@ -169,11 +171,13 @@ std::chrono::microseconds Collector::run_round(bool awaited) {
     note(record);
     budget_.give_back(std::holds_alternative<CpuRow>(record));
   }
+  calls_.take(start.complete, *this);
   if (start.wants_file) write_executions();
   for (Sampling* sampling : samplings())
     awaited ? sampling->flush() : sampling->advance(os::now_ns());
   note(RoundEnd{settle(status), status.frame, start.complete, awaited});
 
+  if (!capture_.wants_calls()) calls_.stop();
   // Once there is a capture, what is missing from it goes on being counted.
   if (capture_.failed()) frames_.note_output_failed();
   if (capture_.failed() && !capture_.is_open()) frames_.stop();

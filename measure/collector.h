@@ -18,7 +18,8 @@ using Queues = std::span<const std::shared_ptr<Queue>>;
 // Any thread may call its public functions.
 class Collector final : private Sink {
  public:
-  Collector(const Settings& settings, FrameControl& frames, Tally& tally, RowBudget& budget);
+  Collector(const Settings& settings, FrameControl& frames, CallLog& calls, Tally& tally,
+            RowBudget& budget);
 
   // The thread runs while a device or context is attached.
   Result<void> attach();
@@ -70,6 +71,7 @@ class Collector final : private Sink {
 
   const Options& options_;
   FrameControl& frames_;
+  CallLog& calls_;
   Tally& tally_;
   RowBudget& budget_;
   CaptureWriter capture_;

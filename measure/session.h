@@ -26,6 +26,7 @@ class Session final : public CpuSink {
   const Settings& settings() const { return settings_; }
   const Options& options() const { return settings_.options; }
   FrameControl& frames() { return frames_; }
+  CallLog& calls() { return calls_; }
   Tally& tally() { return tally_; }
   RowBudget& budget() { return budget_; }
   bool is_off() const { return frames_.is_stopped(); }
@@ -60,9 +61,10 @@ class Session final : public CpuSink {
   const Settings settings_;
   Tally tally_;
   RowBudget budget_{options().buffer_size};
-  FrameControl frames_{options()};
+  CallLog calls_{logs_calls(options()), tally_.calls_dropped, [this] { collector_.wake(); }};
+  FrameControl frames_{options(), calls_};
   Samplers samplers_;
-  Collector collector_{settings_, frames_, tally_, budget_};
+  Collector collector_{settings_, frames_, calls_, tally_, budget_};
   std::atomic<bool> started_{false};
   std::atomic<bool> saw_work_{false};
   std::atomic<bool> finished_{false};

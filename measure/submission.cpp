@@ -30,6 +30,9 @@ Execution* Submission::add(std::vector<std::shared_ptr<const Recording>> recordi
   const Recording* last = nullptr;
   for (const auto& recording : recordings) {
     follow_labels(*recording);
+    for (const ShaderSet* shaders : recording->unused_shaders) {
+      if (!shaders->is_used()) unused_shaders_.push_back(shaders);
+    }
     events += recording->events;
     stamps += recording->stamps;
     if (!first && recording->has_work) first = recording.get();
@@ -71,14 +74,25 @@ void Submission::commit() {
     tally.events += events;
     tally.count_unmeasured(reason, events);
   }
+  for (const ShaderSet* shaders : unused_shaders_) {
+    if (shaders->take_first_use() && frame_.captured) {
+      session_.calls().note_first_use(*shaders, frame_.number);
+    }
+  }
+  // In one piece, so that the submit's line can name them as a range.
+  uint64_t batches = 0;
+  for (const auto& execution : executions_) {
+    for (const auto& recording : execution->recordings) batches += recording->has_work;
+  }
+  uint64_t batch = session_.frames().take_batch_numbers(batches);
+  if (batches > 0) session_.calls().note_batches(batch, batches);
   for (auto& execution : executions_) {
-    uint64_t batches = 0;
     uint64_t passes = 0;
+    execution->batch = batch;
     for (const auto& recording : execution->recordings) {
-      batches += recording->has_work;
+      batch += recording->has_work;
       passes += recording->passes;
     }
-    execution->batch = session_.frames().take_batch_numbers(batches);
     number_passes(*execution, passes);
     tally.events += execution->events;
     queue_.push(std::move(execution));

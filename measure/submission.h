@@ -38,6 +38,7 @@ class Submission {
   std::shared_ptr<const Labels> labels_;
   std::vector<std::unique_ptr<Execution>> executions_;
   std::vector<std::pair<Unmeasured, uint64_t>> dropped_;
+  std::vector<const ShaderSet*> unused_shaders_;
   bool has_work_ = false;
 };
 

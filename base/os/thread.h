@@ -1,10 +1,12 @@
 // Threads, locks and waits that are safe in someone else's process.
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <functional>
 #include <mutex>
+#include <optional>
 
 #include "base/result.h"
 
@@ -64,6 +66,37 @@ class Thread {
   uintptr_t native_ = 0;
 };
 
+// A pointer for each thread. Unlike a thread_local, it cannot end a program that is out of memory.
+class ThreadSlot {
+ public:
+  // `at_end` gets a thread's pointer, on that thread, as it ends.
+  explicit ThreadSlot(void (*at_end)(void*));
+  ThreadSlot(const ThreadSlot&) = delete;
+  ~ThreadSlot();
+
+  void* get() const;
+  bool set(void* pointer) const;
+
+ private:
+  unsigned key_ = 0;
+  bool valid_;
+};
+
+// The CPU time of the thread that made it. Any thread may read it while that one lives.
+class CpuClock {
+ public:
+  CpuClock();
+  std::optional<uint64_t> read() const;
+
+ private:
+  int native_ = 0;
+};
+
+using ThreadName = std::array<char, 16>;  // It ends in a NUL.
+
+uint32_t thread_id();
+ThreadName thread_name();
+std::optional<std::string> name_of_thread(uint32_t id);
 bool is_main_thread();
 
 // Polls until `remaining` is 0, or has reached no new low for 2 s. Returns whether it got to 0.

@@ -30,6 +30,7 @@ add_library(drawmeter_gl SHARED
   stamper.cpp
   stopwatch.cpp
   targets.cpp
+  timed.cpp
   "${generated}/hooks.cpp")
 add_dependencies(drawmeter_gl drawmeter_gl_generated)
 drawmeter_expose(drawmeter_gl PRIVATE)

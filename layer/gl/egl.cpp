@@ -75,6 +75,16 @@ class Egl final : public WindowSystem {
   void add_window(Session& session, Handle display, Handle surface) {
     const std::lock_guard lock(mutex_);
     if (windows_.emplace(display, surface).second) session.frames().add_window();
+    session.frames().set_vsync(number_of(surface), true);
+  }
+
+  // Of the current surface. Only a window has one.
+  void set_swap_interval(Session& session, int interval) {
+    const Binding binding = current();
+    const std::lock_guard lock(mutex_);
+    if (windows_.contains({binding.display, surface_of(binding.draw)})) {
+      session.frames().set_vsync(binding.draw, interval > 0);
+    }
   }
 
   // With no `surface`, all those of the display.
@@ -223,6 +233,15 @@ unsigned destroy_surface(Function<unsigned(Handle, Handle)> next, Handle display
     if (surface) Egl::beside(next).remove_windows(session, display, surface);
   });
   return next(display, surface);
+}
+
+unsigned swap_interval(Function<unsigned(Handle, int)> next, Handle display, int interval) {
+  const Call call;
+  const unsigned result = next(display, interval);
+  with_session(call, [&](Session& session) {
+    if (result && Egl::in_use) Egl::in_use.load()->set_swap_interval(session, interval);
+  });
+  return result;
 }
 
 // It takes the driver with it, even from a display that was never terminated.

@@ -72,6 +72,13 @@ class Glx final : public WindowSystem {
     if (const int* codes = add_extension_(display)) set_close_display_(display, *codes, closing);
   }
 
+  // A window's swap interval is 1 until the program sets it.
+  void note_bound(Session& session, Xid drawable) const {
+    const std::lock_guard lock(mutex_);
+    if (drawable == 0 || offscreen_.contains(drawable)) return;
+    session.frames().set_vsync(drawable, true, /*is_default=*/true);
+  }
+
   void set_offscreen(Xid drawable, bool offscreen) {
     const std::lock_guard lock(mutex_);
     if (offscreen) {
@@ -207,6 +214,10 @@ Xid set_offscreen(const Call& call, Glx& glx, Xid drawable, bool offscreen) {
   return drawable;
 }
 
+void note_bound(const Call& call, const Glx& glx, Xid drawable) {
+  with_session(call, [&](Session& session) { glx.note_bound(session, drawable); });
+}
+
 }  // namespace
 
 Handle create_context(Function<Handle(Handle, Handle, Handle, int)> next, Handle display,
@@ -242,6 +253,7 @@ int make_current(Function<int(Handle, Xid, Handle)> next, Handle display, Xid dr
   int result = 0;
   switch_context(call, Glx::beside(next), {display, context, drawable, drawable},
                  [&] { return (result = next(display, drawable, context)) != 0; });
+  note_bound(call, Glx::beside(next), drawable);
   return result;
 }
 
@@ -251,6 +263,7 @@ int make_context_current(Function<int(Handle, Xid, Xid, Handle)> next, Handle di
   int result = 0;
   switch_context(call, Glx::beside(next), {display, context, draw, read},
                  [&] { return (result = next(display, draw, read, context)) != 0; });
+  note_bound(call, Glx::beside(next), draw);
   return result;
 }
 
@@ -276,6 +289,24 @@ void destroy_drawable(Function<void(Handle, Xid)> next, Handle display, Xid draw
   const Call call;
   set_offscreen(call, Glx::beside(next), drawable, false);
   next(display, drawable);
+}
+
+int swap_interval(Function<int(int)> next, int interval) {
+  const Call call;
+  const int error = next(interval);
+  call.tell_context([&](Context& context) {
+    if (error == 0)
+      context.session.frames().set_vsync(context.system.current().draw, interval != 0);
+  });
+  return error;
+}
+
+void swap_interval_of(Function<void(Handle, Xid, int)> next, Handle display, Xid drawable,
+                      int interval) {
+  const Call call;
+  next(display, drawable, interval);
+  with_session(call,
+               [&](Session& session) { session.frames().set_vsync(drawable, interval != 0); });
 }
 
 }  // namespace drawmeter::gl::glx

@@ -8,6 +8,12 @@ namespace drawmeter::gl {
 
 Proc get_proc_address(Function<Proc(const char*)> next, const char* name);
 
+template <class Next, class... Arguments>
+auto pass_on(Next next, Arguments... arguments) {
+  const Call call;
+  return next(arguments...);
+}
+
 // Passes on a call that flushes, and then tells the context.
 template <class Next>
 auto pass_on_flush(const Call& call, FrameClock::Signal signal, uint64_t window, const Next& next) {
@@ -65,6 +71,9 @@ Xid create_pixmap(Function<Xid(Handle, Handle, Xid, const int*)> next, Handle di
 Xid create_glx_pixmap(Function<Xid(Handle, Handle, Xid)> next, Handle display, Handle visual,
                       Xid pixmap);
 void destroy_drawable(Function<void(Handle, Xid)> next, Handle display, Xid drawable);
+int swap_interval(Function<int(int)> next, int interval);
+void swap_interval_of(Function<void(Handle, Xid, int)> next, Handle display, Xid drawable,
+                      int interval);
 
 }  // namespace glx
 
@@ -80,6 +89,7 @@ unsigned terminate(Function<unsigned(Handle)> next, Handle display);
 Handle create_window_surface(Function<Handle(Handle, Handle, Handle, Handle)> next, Handle display,
                              Handle config, Handle window, Handle attributes);
 unsigned destroy_surface(Function<unsigned(Handle, Handle)> next, Handle display, Handle surface);
+unsigned swap_interval(Function<unsigned(Handle, int)> next, Handle display, int interval);
 void destroy_gbm_device(Function<void(Handle)> next, Handle device);
 
 }  // namespace egl

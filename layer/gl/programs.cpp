@@ -124,6 +124,15 @@ std::shared_ptr<Programs::Program> Programs::find(GLuint program) const {
   return object_named(programs_, program);
 }
 
+ShaderHashes Programs::hashes_of(GLuint name) const {
+  const std::lock_guard lock(mutex_);
+  if (const auto program = object_named(programs_, name)) {
+    return program->being_linked.value_or(program->hashes);
+  }
+  const std::shared_ptr<Shader> shader = object_named(shaders_, name);
+  return {shader ? shader->hash : 0};
+}
+
 Programs::Identity Programs::identify(Program& program, const Functions& gl) {
   const std::lock_guard lock(mutex_);
   if (program.being_linked) {

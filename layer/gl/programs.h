@@ -82,6 +82,8 @@ class Programs {
   void remove(GLuint name);
 
   std::shared_ptr<Program> find(GLuint program) const;
+  // Of what a shader last compiled or a program last linked. It does not wait for the driver.
+  ShaderHashes hashes_of(GLuint name) const;
   Identity identify(Program& program, const Functions& gl);
   // Changes whenever find() or identify() may give a new answer.
   uint64_t version() const { return version_.load(std::memory_order_relaxed); }

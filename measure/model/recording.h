@@ -72,6 +72,7 @@ struct Recording {
   std::string text;  // Labels and pass targets.
 
   // These take in the children.
+  std::vector<const ShaderSet*> unused_shaders;  // Those that had never run when it was recorded.
   uint64_t events = 0;
   uint64_t passes = 0;
   uint64_t stamps = 0;

@@ -19,10 +19,17 @@ const ShaderSet& ShaderSet::of(const ShaderHashes& hashes, uint64_t group_size,
 
   const std::lock_guard lock(adding);
   if (const ShaderSet* set = known.find(key)) return *set;
-  auto set = std::make_unique<ShaderSet>(ShaderSet{hashes, group_size, std::string(name),
-                                                   format_hash_columns(hashes), format_text(name)});
+  auto set = std::unique_ptr<ShaderSet>(new ShaderSet{hashes, group_size, std::string(name),
+                                                      format_hash_columns(hashes),
+                                                      format_text(name), hashes == ShaderHashes{}});
   known.set(key, set.get());
   return *set.release();
+}
+
+bool ShaderSet::mark_used() const {
+  const bool is_first = !of(hashes).used.exchange(true);
+  used = true;
+  return is_first;
 }
 
 const ShaderSet& ShaderSet::none() {

@@ -1,6 +1,7 @@
 // The identity of the shaders that an event runs.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -17,6 +18,7 @@ struct ShaderSet {
   std::string name;
   std::string hash_columns;  // The hashes and the name as the CSV spells them.
   std::string name_column;
+  mutable std::atomic<bool> used{false};
 
   // Takes no lock for a set that has been seen before.
   static const ShaderSet& of(const ShaderHashes& hashes, uint64_t group_size = 0,
@@ -26,6 +28,11 @@ struct ShaderSet {
   const ShaderSet& named(std::string_view new_name) const {
     return of(hashes, group_size, new_name);
   }
+
+  bool is_used() const { return used.load(std::memory_order_relaxed); }
+  // Notes a use. Returns whether it is the process's first of these hashes, under any name.
+  bool take_first_use() const { return !is_used() && mark_used(); }
+  bool mark_used() const;
 };
 
 uint64_t hash_bytes(const void* bytes, size_t size);

@@ -1,9 +1,11 @@
 // What the collector produces, and the interface of whatever consumes it.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <variant>
 
+#include "measure/model/api_call.h"
 #include "measure/model/clock.h"
 #include "measure/model/queue_info.h"
 #include "measure/model/row.h"
@@ -49,7 +51,18 @@ struct FrameWindows {
   uint64_t end() const { return first_frame + windows.size(); }
 };
 
-// The collector works in rounds. Only QueueAdded and CommonestFrameKind come outside them.
+struct Timing {
+  uint64_t start_ns;          // When measuring began.
+  std::optional<bool> vsync;  // Whether the window that presents most has asked for it.
+};
+
+// A thread that calls the API, or its new name.
+struct ThreadNamed {
+  uint32_t thread;
+  std::string name;
+};
+
+// The collector works in rounds. Only QueueAdded, CommonestFrameKind and Timing come outside them.
 struct RoundStart {
   bool wants_file;
   bool complete;  // No device or context is left, or the process is ending.
@@ -63,7 +76,8 @@ struct RoundEnd {
 };
 
 using Record = std::variant<QueueAdded, QueueUsed, QueueClock, CpuRow, ShaderCode, SlowFrame,
-                            CommonestFrameKind, FrameWindows, RoundStart, RoundEnd>;
+                            CommonestFrameKind, FrameWindows, Timing, ThreadNamed, CallLine,
+                            RoundStart, RoundEnd>;
 
 // An output, or a stage on the way to one. Only the collector's thread calls it.
 class Sink {

@@ -19,6 +19,7 @@ struct Tally {
   Count events_passed_over{0};  // In frames that `hitch` did not keep.
   Count rows{0};
   Count frames{0};
+  Count calls_dropped{0};
   std::array<Count, flag_specs.size()> flagged_rows{};
   std::array<Count, unmeasured_specs.size()> unmeasured{};
 
@@ -50,6 +51,8 @@ class RowBudget {
   // For rows that exist already, and so cannot be refused.
   void hold(uint64_t rows) { used_ += rows; }
   void give_back(uint64_t rows) { used_ -= rows; }
+
+  uint64_t room() const { return limit_ - std::min<uint64_t>(limit_, used_); }
 
   // Whether the collector should get to work before its usual time.
   bool pressing() const { return used_ >= std::min(limit_ / 4, large_enough); }

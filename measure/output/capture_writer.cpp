@@ -8,6 +8,7 @@ CaptureWriter::CaptureWriter(const Settings& settings, Tally& tally)
     : cpu_(settings.options.cpu),
       file_(settings.options.file),
       tally_(tally),
+      calls_(settings.options, tally),
       sidecar_(settings, tally, counters_) {}
 
 void CaptureWriter::note(const Record& record) {
@@ -27,11 +28,18 @@ void CaptureWriter::note(const Record& record) {
     sidecar_.set_frame_kind(commonest->kind);
   } else if (const auto* windows = std::get_if<FrameWindows>(&record)) {
     sidecar_.add_frame_windows(*windows);
+  } else if (const auto* timing = std::get_if<Timing>(&record)) {
+    sidecar_.set_timing(*timing);
+  } else if (const auto* named = std::get_if<ThreadNamed>(&record)) {
+    sidecar_.name_thread(*named);
+  } else if (std::holds_alternative<CallLine>(record)) {
+    if (!failed_) calls_.note(record);
   } else if (const auto* start = std::get_if<RoundStart>(&record)) {
     if (start->wants_file && !open_ && !failed_) open();
     if (sidecar_says_complete_ && !start->complete) update_sidecar(false, true);
   } else if (const auto* end = std::get_if<RoundEnd>(&record)) {
     write_chunk(lines_.size());
+    if (!failed_) calls_.note(record);
     update_sidecar(end->complete && !failed_, end->awaited);
   }
 }
@@ -41,6 +49,7 @@ void CaptureWriter::open() {
   open_ = true;
   succeeded(
       file_.write(std::string(cpu_ ? cpu_header : gpu_header) + counters_.fix_header() + '\n'));
+  calls_.open_beside(file_, /*is_whole=*/!failed_);
   update_sidecar(false, true);
 }
 

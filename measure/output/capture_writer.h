@@ -1,4 +1,5 @@
-// The sink that writes the capture, in whole lines, and its sidecar. It counts what got there.
+// The sink that writes the capture, in whole lines, and the files beside it. It counts what got
+// there.
 #pragma once
 
 #include <array>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "measure/model/sink.h"
+#include "measure/output/calls_writer.h"
 #include "measure/output/output_file.h"
 #include "measure/output/row_formatter.h"
 #include "measure/output/sidecar.h"
@@ -21,6 +23,8 @@ class CaptureWriter final : public Sink {
 
   void add(const Row& row) override;
   void note(const Record& record) override;
+
+  bool wants_calls() const { return calls_.is_wanted() && !failed_; }
 
   // For any thread:
   const OutputFile& file() const { return file_; }
@@ -47,6 +51,7 @@ class CaptureWriter final : public Sink {
   Tally& tally_;
   RowFormatter formatter_;
   CounterColumns counters_;
+  CallsWriter calls_;
   Sidecar sidecar_;
   uint64_t sidecar_due_ns_ = 0;
   bool sidecar_says_complete_ = false;

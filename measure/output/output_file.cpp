@@ -7,6 +7,7 @@
 
 #include "base/os/log.h"
 #include "base/os/process.h"
+#include "measure/format/calls.h"
 
 namespace drawmeter {
 namespace {
@@ -37,11 +38,14 @@ const char* remedy(int error) {
   }
 }
 
-// Moves the capture, with its .json, over the one that was kept before.
+// Moves the capture, with its .json and .calls, over the one that was kept before.
 bool keep_as_former(const std::string& path) {
-  const std::string former = former_path(path), sidecar = former + ".json";
+  const std::string former = former_path(path);
   if (std::rename(path.c_str(), former.c_str()) != 0) return false;
-  if (std::rename((path + ".json").c_str(), sidecar.c_str()) != 0) std::remove(sidecar.c_str());
+  for (const std::string& extension : {std::string(".json"), std::string(calls_extension)}) {
+    const std::string kept = former + extension;
+    if (std::rename((path + extension).c_str(), kept.c_str()) != 0) std::remove(kept.c_str());
+  }
   return true;
 }
 
@@ -85,6 +89,16 @@ Result<void> OutputFile::open() {
   return failure("open", os::system_error(EBUSY));
 }
 
+Result<void> OutputFile::open_beside(const OutputFile& capture) {
+  Result<os::File> file = os::File::open(
+      path_, os::File::writing | os::File::create | os::File::must_be_new | os::File::append);
+  if (!file) return failure("open", file.error());
+  file_ = std::move(*file);
+  regular_ = true;
+  compresses_ = capture.compresses_;
+  return {};
+}
+
 // Whether the open file is ours to truncate. If not, `path_` is worth another try.
 bool OutputFile::claim(const os::File& file, os::FileId id) {
   if (!file.try_lock()) {
@@ -114,7 +128,7 @@ void OutputFile::step_aside(const std::string& why) {
 
 Result<void> OutputFile::write(std::string_view lines) {
   // Each write is a complete zstd frame, so the file is whole at any moment.
-  if (path_.ends_with(zstd_extension)) {
+  if (compresses_) {
     compressed_.resize(ZSTD_compressBound(lines.size()));
     const size_t size =
         ZSTD_compress(compressed_.data(), compressed_.size(), lines.data(), lines.size(), 1);

@@ -20,6 +20,8 @@ class OutputFile {
   // Truncates the file, unless a live process is writing it or an earlier one of the same run
   // wrote it: then the pid goes into our file's name. Waits for the reader of a named pipe.
   Result<void> open();
+  // Makes a new file, which is compressed if `capture` is.
+  Result<void> open_beside(const OutputFile& capture);
 
   // Writes all of `lines`, or leaves a regular file as it was.
   Result<void> write(std::string_view lines);
@@ -41,6 +43,7 @@ class OutputFile {
   std::string path_;
   RunList run_list_;
   bool keeps_former_;
+  bool compresses_ = path_.ends_with(zstd_extension);
   os::File file_;
   bool regular_ = false;
   uint64_t size_ = 0;

@@ -26,6 +26,13 @@ void Sidecar::add_frame_windows(const FrameWindows& frames) {
   }
 }
 
+void Sidecar::name_thread(const ThreadNamed& named) {
+  constexpr size_t most_named_threads = 1024;
+  if (threads_.size() < most_named_threads || threads_.contains(named.thread)) {
+    threads_[named.thread] = named.name;
+  }
+}
+
 void Sidecar::describe_queue(JsonWriter& json, size_t number) const {
   const QueueInfo& info = queues_[number].info;
   json.set("queue", number);
@@ -67,6 +74,14 @@ void Sidecar::describe(JsonWriter& json, bool complete) const {
       if (const uint64_t events = tally_.unmeasured[i]) json.set(unmeasured_specs[i].key, events);
     }
   });
+  json.set("start_ns", timing_.start_ns);
+  if (timing_.vsync) json.set("vsync", *timing_.vsync);
+  if (logs_calls(settings_.options)) {
+    json.set("calls_dropped", tally_.calls_dropped.load());
+    json.key("threads").object([&] {
+      for (const auto& [id, name] : threads_) json.set(std::to_string(id), name);
+    });
+  }
   json.set("options", to_string(settings_.options));
   json.set("mode", to_string(settings_.options.mode));
   json.key("program").object([&] {

@@ -1,6 +1,7 @@
 // The .json file beside a capture.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,8 @@ class Sidecar {
   void add_clock_pair(uint32_t queue, ClockPair pair);
   void set_frame_kind(FrameKind kind) { frame_kind_ = kind; }
   void add_frame_windows(const FrameWindows& frames);
+  void set_timing(const Timing& timing) { timing_ = timing; }
+  void name_thread(const ThreadNamed& named);
 
   // Does nothing if the file would be as it is.
   Result<void> write(const std::string& capture_path, bool complete);
@@ -44,6 +47,8 @@ class Sidecar {
   std::vector<QueueEntry> queues_;
   FrameKind frame_kind_ = FrameKind::submit;
   std::vector<FrameWindows> frame_windows_;
+  Timing timing_{};
+  std::map<uint32_t, std::string> threads_;
   std::string written_;
 };
 

@@ -54,6 +54,11 @@ std::vector<std::string> summary_lines(const Options& options, const Tally& tall
                     std::string(unmeasured_specs[i].key) +
                     "): " + std::string(unmeasured_specs[i].explanation));
   }
+  if (const uint64_t calls = tally.calls_dropped) {
+    lines.push_back(counted(calls, "call") +
+                    " dropped from the .calls file, which could not take them; write to a faster "
+                    "disk, or set nocalls");
+  }
   return lines;
 }
 

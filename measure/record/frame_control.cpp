@@ -9,6 +9,8 @@ namespace drawmeter {
 Result<void> FrameControl::start() {
   const std::lock_guard lock(mutex_);
   kind_at_work_ = clock_.kind();
+  start_ns_ = os::now_ns();
+  calls_.start(start_ns_);
   publish();
   return options_.control.empty() ? Result<void>() : fifo_.open(options_.control);
 }
@@ -17,6 +19,7 @@ bool FrameControl::stop(bool cut_short) {
   const bool is_first = !stopped_.exchange(true);
   if (is_first) cut_short_ = cut_short;
   over_ = true;
+  calls_.stop();
   stamping_ = FrameClock::Stamping::none;
   return is_first;
 }
@@ -42,13 +45,24 @@ void FrameControl::signal_locked(FrameClock::Signal signal, uint64_t now_ns, uin
     slow_frames_.push_back(clock_.frame());
   }
   if (clock_.capturing()) log_.add(clock_.frame(), clock_.kind(), window);
+  const uint64_t frame = clock_.frame();
+  const bool captured = clock_.capturing();
   clock_.next_frame();
+  if (captured || clock_.capturing()) {
+    calls_.end_frame(frame, captured, /*at_return=*/signal != FrameClock::Signal::time);
+  }
   publish();
 }
 
 void FrameControl::add_window(int windows) {
   const std::lock_guard lock(mutex_);
   clock_.add_windows(windows);
+}
+
+void FrameControl::set_vsync(uint64_t window, bool vsync, bool is_default) {
+  if (is_over()) return;
+  const std::lock_guard lock(mutex_);
+  log_.set_vsync(window, vsync, is_default);
 }
 
 FrameControl::Frame FrameControl::for_submission() {
@@ -72,9 +86,13 @@ FrameControl::Status FrameControl::take_status() {
   poll_fifo();
   signal_locked(FrameClock::Signal::time, os::now_ns());
   publish();
-  return {clock_.frame(),      clock_.capturing(),
-          is_over(),           std::exchange(slow_frames_, {}),
-          log_.take_windows(), log_.commonest_kind().value_or(kind_at_work_)};
+  return {clock_.frame(),
+          clock_.capturing(),
+          is_over(),
+          std::exchange(slow_frames_, {}),
+          log_.take_windows(),
+          log_.commonest_kind().value_or(kind_at_work_),
+          {start_ns_, log_.vsync()}};
 }
 
 void FrameControl::poll_fifo() {
@@ -85,6 +103,7 @@ void FrameControl::publish() {
   const FrameClock::Stamping stamping = stopped_ ? FrameClock::Stamping::none : clock_.stamping();
   over_ = stamping == FrameClock::Stamping::none;
   stamping_ = options_.cpu || output_failed_ ? FrameClock::Stamping::none : stamping;
+  calls_.set_frame(clock_.frame(), clock_.capturing(), over_);
 }
 
 void report_failure(FrameControl* frames, const std::exception& error) {

@@ -6,6 +6,7 @@
 
 #include "base/os/thread.h"
 #include "config/control.h"
+#include "measure/record/call_log.h"
 #include "measure/record/frame_clock.h"
 #include "measure/record/frame_log.h"
 #include "measure/record/queue.h"
@@ -30,9 +31,11 @@ class FrameControl {
     std::vector<uint64_t> slow_frames;  // Since the last status, and all before `frame`.
     std::vector<FrameWindows> windows;  // The same.
     FrameKind kind;
+    Timing timing;
   };
 
-  explicit FrameControl(const Options& options) : options_(options), clock_(options) {}
+  FrameControl(const Options& options, CallLog& calls)
+      : options_(options), calls_(calls), clock_(options) {}
 
   Result<void> start();
   // Ends measuring for good. Returns false if it had ended.
@@ -56,6 +59,7 @@ class FrameControl {
   void signal(FrameClock::Signal signal, uint64_t window = FrameLog::no_window);
   void add_window(int windows = 1);
   void remove_window() { add_window(-1); }
+  void set_vsync(uint64_t window, bool vsync, bool is_default = false);
   Frame for_submission();
   void note_work(uint64_t now_ns);
   uint64_t take_batch_numbers(uint64_t count) { return next_batch_.fetch_add(count); }
@@ -70,6 +74,7 @@ class FrameControl {
   void publish();
 
   const Options& options_;
+  CallLog& calls_;
   std::atomic<FrameClock::Stamping> stamping_{FrameClock::Stamping::none};
   std::atomic<bool> over_{false};
   std::atomic<bool> stopped_{false};
@@ -84,6 +89,7 @@ class FrameControl {
   FrameKind kind_at_work_ = FrameKind::submit;
   ControlFifo fifo_;
   std::vector<uint64_t> slow_frames_;
+  uint64_t start_ns_ = 0;
   uint64_t frame_began_ns_ = 0;
 };
 

@@ -9,11 +9,33 @@ namespace {
 constexpr std::string_view window_digits = "0123456789abcdefghijklmnopqrstuvwxyz";
 // The sidecar is written anew each second.
 constexpr uint64_t most_frames_listed = 200'000;
+constexpr size_t most_presenters = 256;
+constexpr auto presents_of = [](const auto& entry) { return entry.second.presents; };
 
 }  // namespace
 
+FrameLog::Presenter& FrameLog::presenter(uint64_t window) {
+  if (presenters_.size() == most_presenters && !presenters_.contains(window)) {
+    presenters_.erase(std::ranges::min_element(presenters_, {}, presents_of));
+  }
+  return presenters_[window];
+}
+
+void FrameLog::set_vsync(uint64_t window, bool vsync, bool is_default) {
+  std::optional<bool>& known = presenter(window).vsync;
+  if (!known || !is_default) known = vsync;
+}
+
+std::optional<bool> FrameLog::vsync() const {
+  const auto most = std::ranges::max_element(presenters_, {}, presents_of);
+  if (most == presenters_.end() || most->second.presents == 0) return std::nullopt;
+  return most->second.vsync;
+}
+
 void FrameLog::note_present(uint64_t window) {
-  if (window == no_window || windows_.size() == window_digits.size()) return;
+  if (window == no_window) return;
+  ++presenter(window).presents;
+  if (windows_.size() == window_digits.size()) return;
   if (std::ranges::count(windows_, window) == 0) windows_.push_back(window);
 }
 

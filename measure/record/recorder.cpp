@@ -36,9 +36,17 @@ std::shared_ptr<const Recording> Recorder::finish() {
   for (const Item& label : open_labels_) {
     recording_.labels_opened.emplace_back(recording_.text_of(label));
   }
+  std::vector<const ShaderSet*>& unused = recording_.unused_shaders;
+  std::ranges::sort(unused);
+  unused.erase(std::unique(unused.begin(), unused.end()), unused.end());
   usual_items_ = recording_.items.size();
   recording_.stamps += state_.own_stamps;
   return std::make_shared<Recording>(std::move(recording_));
+}
+
+void Recorder::add_unused(const ShaderSet* shaders) {
+  std::vector<const ShaderSet*>& unused = recording_.unused_shaders;
+  if (unused.empty() || unused.back() != shaders) unused.push_back(shaders);
 }
 
 void Recorder::add_event(EventType type, uint64_t count, const ShaderSet* shaders) {
@@ -133,6 +141,7 @@ void Recorder::execute(std::shared_ptr<const Recording> child) {
     state_.after_stamp = child->closes;
     state_.previous.reset();
   }
+  for (const ShaderSet* shaders : child->unused_shaders) note_shaders(shaders);
   recording_.events += child->events;
   recording_.passes += child->passes;
   recording_.stamps += child->stamps;

@@ -72,6 +72,12 @@ class Recorder {
     }
     add_event(type, count, shaders);
   }
+  // For an API whose events run only later, when their recording is submitted.
+  [[gnu::always_inline]] void note_shaders(const ShaderSet* shaders) {
+    if (!shaders->is_used()) [[unlikely]] {
+      add_unused(shaders);
+    }
+  }
   void begin_pass(std::string_view target);
   // A step within a pass that itself clears or resolves.
   void next_subpass();
@@ -135,6 +141,7 @@ class Recorder {
     __builtin_prefetch(&item + 8, 1);
   }
   void add_event(EventType type, uint64_t count, const ShaderSet* shaders);
+  void add_unused(const ShaderSet* shaders);
   FastPath fast_path_after(const Item& event) const;
   void add_work(Item item);
   bool can_join_last_item(const Item& event) const;

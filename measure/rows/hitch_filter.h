@@ -13,7 +13,8 @@ namespace drawmeter {
 
 class HitchFilter final : public Sink {
  public:
-  // The rows that it holds count against `budget`.
+  // Rows count against `budget` until their frame is judged. The history has only the room that
+  // is left, so that it can never keep a slow frame from being measured.
   HitchFilter(const Options& options, Sink& sink, Tally& tally, RowBudget& budget);
 
   void add(const Row& row) override;
@@ -22,21 +23,33 @@ class HitchFilter final : public Sink {
  private:
   struct Frame {
     std::vector<Row> rows;
+    std::vector<CallLine> calls;
     std::map<uint32_t, double> busy_ns;  // By queue.
     bool slow = false;
+
+    uint64_t size() const { return std::max(rows.size(), calls.size()); }
   };
 
+  void add_call(const CallLine& line);
   void settle(const RoundEnd& round);
   void judge_before(uint64_t end);
-  void pass_on(const Frame& frame);
+  void pass_on_history(uint64_t slow_frame);
   void pass_over_before(uint64_t end);
+  void pass_over_oldest();
 
   const double limit_ns_;
-  const uint64_t history_;
+  const uint64_t history_length_;
   Sink& sink_;
   Tally& tally_;
   RowBudget& budget_;
-  std::map<uint64_t, Frame> frames_;
+  std::map<uint64_t, Frame> unjudged_;
+  uint64_t unjudged_calls_ = 0;
+  // A frame comes twice if some of its rows or calls were late.
+  std::multimap<uint64_t, Frame> history_;
+  uint64_t history_size_ = 0;
+  uint64_t first_with_room_ = 0;  // Earlier frames of the history had to make way.
+  // Recent slow frames, each with the first of its history. A call may return long after its frame.
+  std::map<uint64_t, uint64_t> passed_on_;
 };
 
 }  // namespace drawmeter

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <semaphore.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <cfenv>
@@ -118,6 +119,41 @@ Result<void> Thread::start(const char* name, std::function<void()> run) {
 void Thread::join() {
   const Undisturbed undisturbed;
   if (native_) pthread_join(std::exchange(native_, 0), nullptr);
+}
+
+ThreadSlot::ThreadSlot(void (*at_end)(void*)) : valid_(pthread_key_create(&key_, at_end) == 0) {}
+
+ThreadSlot::~ThreadSlot() {
+  if (valid_) pthread_key_delete(key_);
+}
+
+void* ThreadSlot::get() const { return valid_ ? pthread_getspecific(key_) : nullptr; }
+
+bool ThreadSlot::set(void* pointer) const {
+  return valid_ && pthread_setspecific(key_, pointer) == 0;
+}
+
+CpuClock::CpuClock() { pthread_getcpuclockid(pthread_self(), &native_); }
+
+std::optional<uint64_t> CpuClock::read() const {
+  timespec used{};
+  if (clock_gettime(native_, &used) != 0) return std::nullopt;
+  return static_cast<uint64_t>(used.tv_sec) * second_ns + static_cast<uint64_t>(used.tv_nsec);
+}
+
+uint32_t thread_id() { return static_cast<uint32_t>(gettid()); }
+
+ThreadName thread_name() {
+  ThreadName name{};
+  prctl(PR_GET_NAME, name.data());
+  return name;
+}
+
+std::optional<std::string> name_of_thread(uint32_t id) {
+  const auto line =
+      read_file("/proc/self/task/" + std::to_string(id) + "/comm", sizeof(ThreadName));
+  if (!line || line->empty()) return std::nullopt;
+  return line->substr(0, line->size() - 1);
 }
 
 bool is_main_thread() { return gettid() == getpid(); }

@@ -14,10 +14,18 @@ class Hook:
     after: str = ""  # May use `result`.
     # Whether it also runs between glBegin and glEnd, where most commands are errors.
     in_primitive: bool = False
+    shaders: str = ""  # Which of the program's shaders it runs: "graphics" or "compute".
+
+
+@dataclass(frozen=True)
+class Timer:
+    kind: str  # In the .calls file; a C++ expression if it has a space.
+    compiles: str = ""  # The parameter or `result` that is the shader or program.
 
 
 def _draw(row_type: str, count: str = "0") -> Hook:
-    return Hook(f"context.draw(EventType::{row_type}, {count})", "context.end_event()")
+    return Hook(f"context.draw(EventType::{row_type}, {count})", "context.end_event()",
+                shaders="graphics")
 
 
 def _fill(row_type: str, framebuffer: str = "context.targets.bound()") -> Hook:
@@ -30,7 +38,7 @@ def _transfer(row_type: str) -> Hook:
 
 def _dispatch(row_type: str, groups: str = "0", group_size: str = "0") -> Hook:
     return Hook(f"context.dispatch(EventType::{row_type}, {groups}, {group_size})",
-                "context.end_event()")
+                "context.end_event()", shaders="compute")
 
 
 def _after(statement: str) -> Hook:
@@ -93,11 +101,13 @@ EVENTS: dict[str, Hook] = {
     "Rect[dfisx]v?|EvalMesh[12]": _draw("begin_end"),
     "DrawTex([fisx]v?|ture)|DrawVkImage|DrawMeshArrays": _draw("other"),
     "(Stencil|ActiveQueries|StencilThenCover)(Fill|Stroke)Path(Instanced)?": _draw("other"),
-    "Begin": Hook("context.begin_primitive(mode)"),
+    "Begin": Hook("context.begin_primitive(mode)", shaders="graphics"),
     "End": Hook(after="context.end_primitive()", in_primitive=True),
-    "CallList": Hook("context.call_lists(1)", "context.called_list(list)", in_primitive=True),
+    "CallList": Hook("context.call_lists(1)", "context.called_list(list)", in_primitive=True,
+                     shaders="graphics"),
     "CallLists": Hook("context.call_lists(amount(n))",
-                      "context.called_lists({n, type, lists})", in_primitive=True),
+                      "context.called_lists({n, type, lists})", in_primitive=True,
+                      shaders="graphics"),
     "DispatchCompute": _dispatch("compute", _GROUPS),
     "DispatchComputeGroupSize":
         _dispatch("compute", _GROUPS, "uint64_t{group_size_x} * group_size_y * group_size_z"),
@@ -212,6 +222,36 @@ QUERIES: dict[str, Hook] = {
 
 OBSERVED = EVENTS | FLOW | STATE | QUERIES
 
+
+def _either(condition: str, kind: str, otherwise: str) -> Timer:
+    return Timer(f"{condition} ? CallKind::{kind} : CallKind::{otherwise}")
+
+
+_ANY_TEXTURE = "(Tex|Texture|MultiTex)"
+
+# Calls that may take time. Their bytes follow from the names of their parameters.
+TIMED: dict[str, Timer] = {
+    "Flush|FenceSync|SetFence": Timer("submit"),
+    "Finish|FinishFence|ClientWaitSync|GetSynciv|GetQueryObjectu?i(64)?v": Timer("wait"),
+    "CompileShader|SpecializeShader": Timer("compile", "shader"),
+    "LinkProgram|ProgramBinary": Timer("compile", "program"),
+    "CreateShaderProgramv": Timer("compile", "result"),
+    # A driver that compiles on its own threads waits for them in the last three.
+    "ShaderBinary|ProgramString|GetProgramBinary|GetShaderiv|GetProgramiv(?!ARB|NV)":
+        Timer("compile"),
+    "(Named)?Buffer(Data|Storage)": _either("data", "upload", "allocate"),
+    f"{_ANY_TEXTURE}Image[123]D": _either("pixels", "upload", "allocate"),
+    f"(Named)?BufferSubData|{_ANY_TEXTURE}SubImage[123]D|Compressed{_ANY_TEXTURE}(Sub)?Image[123]D"
+    "|FlushMapped(Named)?BufferRange|Unmap(Named)?Buffer": Timer("upload"),
+    "(Tex|Texture)Storage[123]D(Multisample)?|TexImage[23]DMultisample"
+    "|(Named)?RenderbufferStorage(Multisample)?|Delete(Buffers|Textures|Renderbuffers)":
+        Timer("allocate"),
+    f"Readn?Pixels|Getn?(Compressed)?{_ANY_TEXTURE}(Sub)?Image|Get(Named)?BufferSubData":
+        Timer("readback"),
+    "Map(Named)?Buffer": _either("access != GL_WRITE_ONLY", "readback", "wait"),
+    "Map(Named)?BufferRange": _either("access & GL_MAP_READ_BIT", "readback", "wait"),
+}
+
 # A command of this shape must be observed or be listed as giving the GPU no work.
 LOOKS_LIKE_WORK = "(Multi)?Draw.*|Dispatch.*|Clear.*|.*Blit.*|.*Copy.*|Generate.*"
 NOT_WORK = ("DrawBuffers?(Indexed)?|Clear(Accum|Color|Depth|Index|Stencil).*|CopyPath"
@@ -257,6 +297,12 @@ BY_HAND: dict[str, str] = {
        for kind in ("WindowSurface", "PlatformWindowSurface", "PlatformWindowSurfaceEXT")},
     "unsigned eglDestroySurface(Handle display, Handle surface)": "egl::destroy_surface",
     "void gbm_device_destroy(Handle device)": "egl::destroy_gbm_device",
+    "unsigned eglSwapInterval(Handle display, int interval)": "egl::swap_interval",
+    "void glXSwapIntervalEXT(Handle display, Xid drawable, int interval)": "glx::swap_interval_of",
+    "int glXSwapIntervalSGI(int interval)": "glx::swap_interval",
+    "int glXSwapIntervalMESA(int interval)": "glx::swap_interval",
+    **{f"int eglClientWaitSync{vendor}(Handle display, Handle sync, int flags, uint64_t timeout)":
+       "pass_on" for vendor in ("", "KHR")},
     **dict.fromkeys([
         "void glXSwapBuffers(Handle display, Xid drawable)",
         "int64_t glXSwapBuffersMscOML(Handle display, Xid drawable, int64_t target,"
@@ -276,6 +322,13 @@ BY_HAND: dict[str, str] = {
         *(f"Handle eglCreateSync{vendor}(Handle display, unsigned type, Handle attributes)"
           for vendor in ("", "KHR")),
     ], "flush"),
+}
+
+# The kinds of those that are timed. A pattern matches the whole name.
+TIMED_BY_HAND = {
+    "(glX|egl)SwapBuffers.*|eglPostSubBufferNV": "present",
+    "eglCreateSync.*": "submit",
+    "(glX|egl)Wait.*|eglClientWaitSync.*": "wait",
 }
 
 # What we call ourselves. GLES has the timer queries under the suffix EXT.

@@ -7,7 +7,7 @@ from dataclasses import replace
 import commands
 import driver
 import registry
-from commands import Hook
+from commands import Hook, Timer
 from registry import Command, Registry
 
 BANNER = "// Generated from gl.xml by layer/gl/generator. Do not edit.\n"
@@ -22,16 +22,20 @@ def matches(pattern: str, name: str) -> bool:
     return re.fullmatch(f"gl({pattern})({VENDORS})?", name) is not None
 
 
+def timer_of(name: str) -> Timer | None:
+    return next((one for pattern, one in commands.TIMED.items() if matches(pattern, name)), None)
+
+
 def observed(gl: Registry) -> dict[str, tuple[Command, Hook]]:
     """Each hooked name, with its own types under the parameter names that the statements use."""
-    anything = re.compile(f"gl({'|'.join(commands.OBSERVED)})({VENDORS})?")
+    anything = re.compile(f"gl({'|'.join([*commands.OBSERVED, *commands.TIMED])})({VENDORS})?")
     found = {}
     for name, command in gl.commands.items():
         model = gl.commands[gl.aliases.get(name, name)]
         if name in UNRELATED or not anything.fullmatch(model.name):
             continue
-        hook = next(hook for pattern, hook in commands.OBSERVED.items()
-                    if matches(pattern, model.name))
+        hook = next((hook for pattern, hook in commands.OBSERVED.items()
+                     if matches(pattern, model.name)), Hook())
         if len(model.parameters) == len(command.parameters):
             found[name] = replace(command, name=model.name, parameters=model.parameters), hook
     return found
@@ -84,11 +88,47 @@ def step(statement: str, hook: Hook) -> str:
             f"    guarded(context.session, [&] {{ {statement}; }});\n  }}\n")
 
 
+def bytes_of(command: Command) -> str:
+    given = set(command.parameters)
+    if {"format", "type", "width"} <= given:
+        extent = ", ".join(name for name in ("width", "height", "depth") if name in given)
+        return f"pixel_bytes(format, type, {extent})"
+    sizes = [name for name in ("imageSize", "size", "length") if name in given]
+    return f"byte_count({sizes[0]})" if sizes else "0"
+
+
+def timed_call(name: str, kind: str, size: str = "0") -> str:
+    kind = kind if " " in kind else f"CallKind::{kind}"
+    return f'  const TimedCall timed(call_log(), "{name}", {kind}, {size});\n'
+
+
+def with_timing(command: Command, hook: Hook) -> tuple[str, Hook]:
+    """The start of a hook's body, and its statements with those for the .calls file."""
+    if hook.shaders:
+        first_use = f"time_first_use(timed, context, {str(hook.shaders == 'compute').lower()})"
+        return "  TimedCall timed;\n", replace(hook, before=f"{hook.before}; {first_use}")
+    timer = timer_of(command.name)
+    if not timer:
+        return "", hook
+    if timer.compiles:
+        hook = replace(hook, after=f"{hook.after}; name_compile(timed, context, {timer.compiles})")
+    moves_bytes = timer.kind not in ("compile", "submit", "wait")
+    return timed_call(command.name, timer.kind, bytes_of(command) if moves_bytes else "0"), hook
+
+
+def timed_by_hand(command: Command, function: str, kind: str) -> str:
+    parameters = ", ".join([f"{pointer_type(command)} next", *declared(command)])
+    return (f"static {command.result} hook_{command.name}({parameters}) {{\n"
+            f"{timed_call(command.name, kind)}"
+            f"  return {function}({', '.join(['next', *command.parameters])});\n}}\n")
+
+
 def hook_source(function: str, command: Command, hook: Hook) -> str:
+    timer, hook = with_timing(command, hook)
     returns = command.result != "void"
     parameters = ", ".join([f"{pointer_type(command)} next", *declared(command)])
     return (f"[[gnu::noinline]] static {command.result} {function}({parameters}) {{\n"
-            f"  const Call call;\n{step(hook.before, hook)}"
+            f"{timer}  const Call call;\n{step(hook.before, hook)}"
             f"  {'const auto result = ' * returns}next({', '.join(command.parameters)});\n"
             f"{step(hook.after, hook)}{'  return result;' * returns}}}\n")
 
@@ -116,11 +156,15 @@ def hooks_source(gl: Registry) -> str:
     functions: dict[str, tuple[Command, str]] = {}
     for name, (command, hook) in observed(gl).items():
         functions[name] = command, hooks.setdefault((command, hook), f"hook_{name}")
+    bodies = "".join(hook_source(function, *key) for key, function in hooks.items())
     for prototype, function in commands.BY_HAND.items():
         command = registry.parse_declaration(prototype)
         functions[command.name] = command, function
+        for pattern, kind in commands.TIMED_BY_HAND.items():
+            if re.fullmatch(pattern, command.name):
+                bodies += timed_by_hand(command, function, kind)
+                functions[command.name] = command, f"hook_{command.name}"
     names = sorted(functions)
-    bodies = "".join(hook_source(function, *key) for key, function in hooks.items())
     routes = "".join(routes_source(i, name, *functions[name]) for i, name in enumerate(names))
     table = "".join(f'    {{"{name}", {{HOOK({name})'
                     + "".join(f", HOOK({name}_{route})" for route in range(1, ROUTES)) + "}},\n"
@@ -129,6 +173,7 @@ def hooks_source(gl: Registry) -> str:
 #include "layer/gl/call.h"
 #include "layer/gl/hooks.h"
 #include "layer/gl/lookup.h"
+#include "layer/gl/timed.h"
 
 namespace drawmeter::gl {{
 

@@ -58,12 +58,17 @@ class CommandBuffer {
   void execute(std::span<const VkCommandBuffer> secondaries);
 
   [[gnu::always_inline]] void draw(EventType type, uint64_t count) {
+    recorder_.note_shaders(graphics_);
     recorder_.event<Stamper>(type, count, graphics_);
   }
   void dispatch(EventType type, uint64_t groups) {
+    recorder_.note_shaders(compute_);
     recorder_.event<Stamper>(type, groups * compute_->group_size, compute_);
   }
-  void trace(EventType type, uint64_t rays) { recorder_.event<Stamper>(type, rays, rays_); }
+  void trace(EventType type, uint64_t rays) {
+    recorder_.note_shaders(rays_);
+    recorder_.event<Stamper>(type, rays, rays_);
+  }
   void work(EventType type) { recorder_.event<Stamper>(type, 0, nullptr); }
   void barrier() { recorder_.barrier(); }
   void next_subpass(VkSubpassContents contents);
@@ -79,6 +84,8 @@ class CommandBuffer {
   void begin_query(VkQueryPool pool);
   void end_query(VkQueryPool pool);
   void forbid_stamps(bool forbidden);
+
+  CallStart recording_began;
 
  private:
   static constinit LastingHandleMap<CommandBuffer> all_buffers;

@@ -141,7 +141,7 @@ AFTER = {
     "CreateFramebuffer": "remember_framebuffer(owner, *pFramebuffer, *pCreateInfo)",
     "CreateImage": "owner.targets.add_image(*pImage, pCreateInfo->samples)",
     "CreateImageView": "owner.targets.add_view(*pView, pCreateInfo->image, pCreateInfo->format)",
-    "CreateSwapchainKHR": "owner.targets.add_swapchain(*pSwapchain, pCreateInfo->surface)",
+    "CreateSwapchainKHR": "remember_swapchain(owner, *pSwapchain, *pCreateInfo)",
     "GetSwapchainImagesKHR": "if (pSwapchainImages) owner.targets.add_swapchain_images("
                              "swapchain, {pSwapchainImages, *pSwapchainImageCount})",
     "CreateQueryPool": "owner.counters.add_program_pool(*pQueryPool, pCreateInfo->queryType)",
@@ -159,6 +159,34 @@ AFTER_EACH = {
         "if (pPipelines[i]) remember_pipeline(owner.shaders, pPipelines[i], pCreateInfos[i])"),
 }
 
+
+def _timed(names: str, kind: str, size: str = "0") -> dict[str, tuple[str, str]]:
+    return dict.fromkeys(names.split(), (kind, size))
+
+
+_RANGES = "bytes_of({pMemoryRanges, memoryRangeCount})"
+
+# Calls that may take time: their kind in the .calls file, and their bytes. The hooks that are
+# written by hand time themselves.
+TIMED = {
+    **_timed("AcquireNextImageKHR AcquireNextImage2KHR", "acquire"),
+    **_timed(" ".join(WAITS), "wait"),
+    **_timed("""GetQueryPoolResults GetEventStatus GetSemaphoreCounterValue WaitForPresentKHR
+             WaitForPresent2KHR""", "wait"),
+    **_timed(" ".join(AFTER_EACH), "compile"),
+    **_timed("""CreateShaderModule CreatePipelineCache MergePipelineCaches GetPipelineCacheData
+             DeferredOperationJoinKHR""", "compile"),
+    **_timed("AllocateMemory", "allocate", "pAllocateInfo->allocationSize"),
+    **_timed("""FreeMemory MapMemory MapMemory2KHR UnmapMemory UnmapMemory2KHR CreateBuffer
+             CreateImage BindBufferMemory BindBufferMemory2 BindImageMemory BindImageMemory2
+             CreateDescriptorPool CreateQueryPool AllocateCommandBuffers ResetCommandPool
+             CreateSwapchainKHR DestroySwapchainKHR""", "allocate"),
+    **_timed("FlushMappedMemoryRanges", "upload", _RANGES),
+    **_timed("CopyMemoryToImageEXT", "upload"),
+    **_timed("InvalidateMappedMemoryRanges", "readback", _RANGES),
+    **_timed("CopyImageToMemoryEXT", "readback"),
+}
+
 # Written by hand, in hooks/.
 HAND_WRITTEN = set("""
     EnumerateDeviceExtensionProperties GetPhysicalDeviceFeatures2 DestroySurfaceKHR
@@ -169,7 +197,7 @@ HAND_WRITTEN = set("""
     CmdBeginRendering CmdEndRendering CmdEndRendering2KHR
     """.split())
 
-# Not hooked, or hooked in entry.cpp, but called by the layer.
+# Called by the layer, whether or not they are hooked.
 CALLED = set("""
     DestroyInstance EnumeratePhysicalDevices GetPhysicalDeviceProperties
     GetPhysicalDeviceProperties2 GetPhysicalDeviceQueueFamilyProperties

@@ -10,7 +10,7 @@ from registry import Command, Registry
 
 BANNER = "// Generated from vk.xml by layer/vulkan/generator. Do not edit.\n"
 HOOKED = {*table.OBSERVED, *table.WAITS, *table.BEFORE, *table.AFTER, *table.AFTER_EACH,
-          *table.HAND_WRITTEN}
+          *table.TIMED, *table.HAND_WRITTEN}
 
 
 def snake_case(name: str) -> str:
@@ -110,13 +110,26 @@ def device_hook(name: str, command: Command, call: str) -> str:
     if name in table.BEFORE:
         return f"owner.guarded([&] {{ {table.BEFORE[name]}; }});\n  return owner.next.{call};"
     made, step = "result >= VK_SUCCESS", table.AFTER.get(name)
+    if name in table.AFTER_EACH:
+        made, handles = "result != VK_OPERATION_DEFERRED_KHR", command.parameters[-1][1]
+        sets = "pipelines" if handles == "pPipelines" else "shader_objects"
+        step = (f"for (uint32_t i = 0; i < createInfoCount; ++i) {{ {table.AFTER_EACH[name]}; }} "
+                f"name_compile(timed.line(), owner.shaders.{sets}, pCreateInfos, {handles}, "
+                "createInfoCount)")
     if not step:
-        made = "result != VK_OPERATION_DEFERRED_KHR"
-        step = f"for (uint32_t i = 0; i < createInfoCount; ++i) {table.AFTER_EACH[name]}"
+        return f"return owner.next.{call};"
     after = f"owner.guarded([&] {{ {step}; }});"
     if command.result == "void":
         return f"owner.next.{call};\n  {after}"
     return f"const VkResult result = owner.next.{call};\n  if ({made}) {after}\n  return result;"
+
+
+def timer(name: str, command: Command) -> str:
+    if name not in table.TIMED:
+        return ""
+    kind, size = table.TIMED[name]
+    return (f'const TimedCall timed(&owner.session.calls(), "{command.name}", CallKind::{kind}, '
+            f"{size});\n  ")
 
 
 def generated_hook(name: str, command: Command) -> str:
@@ -126,7 +139,8 @@ def generated_hook(name: str, command: Command) -> str:
         body = (f"observe({first}, [&](CommandBuffer& commands) {{ {table.OBSERVED[name]}; }})"
                 f".{call};")
     elif name in HOOKED:
-        body = f"Device& owner = Device::of({first});\n  {device_hook(name, command, call)}"
+        body = (f"Device& owner = Device::of({first});\n  "
+                f"{timer(name, command)}{device_hook(name, command, call)}")
     else:
         body = ("Instance& owner = Instance::of(instance);\n"
                 f"  return owner.note_surface(owner.next.{call});")
@@ -135,7 +149,7 @@ def generated_hook(name: str, command: Command) -> str:
 
 def dispatch_source(vulkan: Registry) -> str:
     commands = known_commands(vulkan) | surface_creators(vulkan)
-    hooked = {name: c for name, c in commands.items() if name not in table.CALLED}
+    hooked = {name: c for name, c in commands.items() if name not in table.CALLED - HOOKED}
     hooks = "".join(generated_hook(name, c)
                     for name, c in hooked.items() if name not in table.HAND_WRITTEN)
     rows = sorted((alias, snake_case(name), str(c.on_instance).lower())
@@ -149,6 +163,7 @@ def dispatch_source(vulkan: Registry) -> str:
         for name, c in commands.items() if not c.on_instance)
     return f"""{BANNER}#include "layer/vulkan/dispatch.h"
 #include "layer/vulkan/hooks/objects.h"
+#include "layer/vulkan/hooks/timed.h"
 #include "layer/vulkan/instance.h"
 
 namespace drawmeter::vulkan {{

@@ -20,15 +20,26 @@ bool begin_pass(VkCommandBuffer handle, const Arguments&... arguments) {
 
 // Resets need no hook: a buffer that was reset cannot run again without coming through here.
 VkResult begin_command_buffer(VkCommandBuffer handle, const VkCommandBufferBeginInfo* info) {
-  const VkResult result = Device::of(handle).next.BeginCommandBuffer(handle, info);
+  Device& device = Device::of(handle);
   CommandBuffer* commands = CommandBuffer::find(handle);
+  if (commands) commands->recording_began = device.session.calls().begin_recording();
+  const VkResult result = device.next.BeginCommandBuffer(handle, info);
   if (commands && result == VK_SUCCESS) commands->begin(*info);
   return result;
 }
 
 VkResult end_command_buffer(VkCommandBuffer handle) {
-  if (CommandBuffer* commands = CommandBuffer::find(handle)) commands->end();
-  return Device::of(handle).next.EndCommandBuffer(handle);
+  Device& device = Device::of(handle);
+  CommandBuffer* commands = CommandBuffer::find(handle);
+  if (!commands) return device.next.EndCommandBuffer(handle);
+  CallLog& calls = device.session.calls();
+  // Of a recording that began on another thread, this one has only the end.
+  CallStart began = calls.begin_recording();
+  if (began.thread == commands->recording_began.thread) began = commands->recording_began;
+  commands->end();
+  const VkResult result = device.next.EndCommandBuffer(handle);
+  calls.end_recording(began, "vkBeginCommandBuffer");
+  return result;
 }
 
 void cmd_execute_commands(VkCommandBuffer handle, uint32_t count, const VkCommandBuffer* buffers) {

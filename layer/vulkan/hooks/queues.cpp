@@ -175,17 +175,20 @@ const DeviceTable& change_labels(VkQueue handle, Change change) {
 
 VkResult queue_submit(VkQueue queue, uint32_t count, const VkSubmitInfo* infos, VkFence fence) {
   Device& device = Device::of(queue);
+  const TimedCall timed(&device.session.calls(), "vkQueueSubmit", CallKind::submit);
   return submit(device, device.next.QueueSubmit, queue, count, infos, fence);
 }
 
 VkResult queue_submit2(VkQueue queue, uint32_t count, const VkSubmitInfo2* infos, VkFence fence) {
   Device& device = Device::of(queue);
+  const TimedCall timed(&device.session.calls(), "vkQueueSubmit2", CallKind::submit);
   return submit(device, device.next.QueueSubmit2, queue, count, infos, fence);
 }
 
 VkResult queue_bind_sparse(VkQueue queue, uint32_t count, const VkBindSparseInfo* originals,
                            VkFence fence) {
   Device& device = Device::of(queue);
+  const TimedCall timed(&device.session.calls(), "vkQueueBindSparse", CallKind::submit);
   EditedInfos infos(originals, count);
   device.guarded([&] {
     if (infos.take_frame_marks(device)) device.session.frames().signal(FrameClock::Signal::mark);
@@ -195,6 +198,7 @@ VkResult queue_bind_sparse(VkQueue queue, uint32_t count, const VkBindSparseInfo
 
 VkResult queue_present_khr(VkQueue queue, const VkPresentInfoKHR* original) {
   Device& device = Device::of(queue);
+  const TimedCall timed(&device.session.calls(), "vkQueuePresentKHR", CallKind::present);
   EditedInfos info(original, 1);
   // The frame ends before the present, which may block while other threads submit the next one.
   device.guarded([&] {

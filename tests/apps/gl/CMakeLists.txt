@@ -5,12 +5,12 @@ find_library(LIBGL_LIBRARY GL REQUIRED)
 
 # A file of scenes registers them itself.
 add_executable(gl_scene events.cpp kit.cpp lifetime.cpp names.cpp orders.cpp own_counters.cpp
-  pauses.cpp unnoticed.cpp unwinding.cpp)
+  pacing.cpp pauses.cpp unnoticed.cpp unwinding.cpp)
 drawmeter_expose(gl_scene PRIVATE)
 target_link_libraries(gl_scene PRIVATE scene_orders)
 set_target_properties(gl_scene PROPERTIES UNITY_BUILD ON)
 target_link_libraries(gl_scene PRIVATE
-  "${EPOXY_LIBRARY}" "${X11_LIBRARY}" "${VULKAN_LOADER}" vulkan_headers Threads::Threads)
+  "${EPOXY_LIBRARY}" "${X11_LIBRARY}" "${XCB_LIBRARY}" "${VULKAN_LOADER}" vulkan_headers Threads::Threads)
 
 add_executable(sdl_scene sdl.cpp)
 target_link_libraries(sdl_scene PRIVATE "${SDL2_LIBRARY}")

@@ -3,12 +3,13 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 
+#include <algorithm>
 #include <cinttypes>
 #include <cstdio>
 #include <cstdlib>
 #include <map>
-#include <set>
 #include <string_view>
+#include <vector>
 
 namespace scenes {
 namespace {
@@ -20,7 +21,7 @@ std::map<std::string, void (*)()>& all_scenes() {
   return scenes;
 }
 
-std::set<std::string> words;
+std::vector<std::string> words;
 Display* x_display = nullptr;
 EGLDisplay egl_display = nullptr;
 void* gbm_device = nullptr;
@@ -127,7 +128,12 @@ void prepare_context() {
 
 Scene::Scene(const char* name, void (*run)()) { all_scenes()[name] = run; }
 
-bool asked(const std::string& word) { return words.contains(word); }
+bool asked(const std::string& word) { return std::ranges::count(words, word) > 0; }
+
+std::string word_after(const std::string& word, const std::string& fallback) {
+  const auto found = std::ranges::find(words, word);
+  return words.end() - found > 1 ? found[1] : fallback;
+}
 
 Context::Context(const Context* share) {
   void* partner = share ? share->context_ : nullptr;
@@ -289,7 +295,7 @@ void print_errors() {
 
 int main(int count, char** arguments) {
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
-  scenes::words.insert(arguments + 1, arguments + count);
+  scenes::words.assign(arguments + 1, arguments + count);
   scenes::require(count > 1 && scenes::all_scenes().contains(arguments[1]), "find that scene");
   scenes::all_scenes()[arguments[1]]();
 }

@@ -20,6 +20,7 @@ struct Scene {
 
 // Whether the command line has this word.
 bool asked(const std::string& word);
+std::string word_after(const std::string& word, const std::string& fallback);
 
 // A context with a 64x48 surface: a window with `glx`, else an EGL pbuffer. With `gbm` it has a
 // framebuffer in its place. With `no-flush`, releasing it does not flush.

@@ -19,6 +19,8 @@ constexpr const char* usage = R"(usage: vulkan_scene NAME [OPTION...] | --list
   --stage STAGE   where it is heavy: vertex or fragment (fragment)
   --api WHAT      1.3; 1.0, bare; or 1.0+khr, which has later commands by their KHR names (1.3)
   --unwind WORDS  for the scene `unwinding`: how and where, joined by +
+  --cause WHAT    why the scene `late` is late; see tests/apps/orders/pacing.h (none)
+  --by WHAT       what limits the scene `limited` (cpu)
   --submit2       submit with vkQueueSubmit2
   --window        present each frame to an X window
   --step          before each frame, print "waiting FRAME" and read a line
@@ -34,11 +36,10 @@ void parse(std::span<char*> words) {
                                                     {"--draws", &given.draws},
                                                     {"--in-flight", &given.in_flight},
                                                     {"--heavy", &given.heavy}};
-  const std::map<std::string, std::string*> texts = {{"--stage", &given.stage},
-                                                     {"--pass", &given.pass},
-                                                     {"--usage", &given.usage},
-                                                     {"--unwind", &given.unwind},
-                                                     {"--api", &given.api}};
+  const std::map<std::string, std::string*> texts = {
+      {"--stage", &given.stage},   {"--pass", &given.pass},   {"--usage", &given.usage},
+      {"--unwind", &given.unwind}, {"--cause", &given.cause}, {"--by", &given.by},
+      {"--api", &given.api}};
   const std::map<std::string, bool*> switches = {{"--submit2", &given.submit2},
                                                  {"--window", &given.window},
                                                  {"--step", &given.step},

@@ -65,8 +65,10 @@ const Knobs& knobs() {
       .lose_at = number_knob("LOSE_AT", 0),
       .crash_in = text_knob("CRASH_IN"),
       .fail_call = text_knob("FAIL_CALL"),
+      .slow_call = text_knob("SLOW_CALL"),
       .fail_at = number_knob("FAIL_AT", 0),
       .fail_count = number_knob("FAIL_COUNT", 1),
+      .slow_us = number_knob("SLOW_US", 50'000, 0, 999'999),
   };
   return *instance;
 }
@@ -75,6 +77,7 @@ bool must_fail(std::string_view call) {
   static std::atomic<uint64_t> calls{0};
   const Knobs& k = knobs();
   if (k.crash_in == call) raise(SIGKILL);
+  if (k.slow_call == call) usleep(k.slow_us);
   const uint64_t number = k.fail_call.empty() || k.fail_call == call ? ++calls : 0;
   const bool fails = k.fail_at && number >= k.fail_at && number - k.fail_at < k.fail_count;
   if (k.call_log) {

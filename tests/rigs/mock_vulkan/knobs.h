@@ -16,13 +16,13 @@ struct Knobs {
   uint64_t latency_us;
   uint64_t timestamp_bits, clock_start, step_at, step_ticks;
   uint64_t lose_at;
-  std::string crash_in, fail_call;
-  uint64_t fail_at, fail_count;
+  std::string crash_in, fail_call, slow_call;
+  uint64_t fail_at, fail_count, slow_us;
 };
 
 const Knobs& knobs();
 
-// Counts a call that a driver may fail, and says whether this one must.
+// Counts a call that a driver may fail, and says whether this one must. It may take its time.
 bool must_fail(std::string_view call);
 
 // Reports misuse of the API, unless `rule` holds. Returns `rule`.

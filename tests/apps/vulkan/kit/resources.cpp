@@ -63,6 +63,7 @@ Buffer::Buffer(Gpu& gpu, VkDeviceSize size, VkBufferUsageFlags extra_usage, cons
   vkGetBufferMemoryRequirements(gpu.device, handle, &needs);
   const Memory memory = zeroed_memory(gpu, needs);
   check(vkBindBufferMemory(gpu.device, handle, memory.handle, 0));
+  device_memory = memory.handle;
   bytes = {memory.bytes, static_cast<size_t>(size)};
   if (on_vulkan_1_0()) return;
   const VkBufferDeviceAddressInfo info{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,

@@ -19,6 +19,7 @@ struct Buffer {
   void fill(Commands& commands, uint32_t value) const;
 
   VkBuffer handle;
+  VkDeviceMemory device_memory;
   VkDeviceAddress address = 0;
   std::span<std::byte> bytes;
 };

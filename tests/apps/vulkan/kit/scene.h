@@ -18,6 +18,8 @@ struct Arguments {
   std::string usage = "one-time";
   std::string api = "1.3";
   std::string unwind;
+  std::string cause = "none";
+  std::string by = "cpu";
   bool submit2 = false;
   bool window = false;
   bool step = false;

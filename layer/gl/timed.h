@@ -1,0 +1,37 @@
+// What the generated hooks tell the call log.
+#pragma once
+
+#include "layer/gl/call.h"
+
+namespace drawmeter::gl {
+
+// Null unless the call that is beginning is the program's, with a measured context current.
+inline CallLog* call_log() {
+  Context* context = this_thread.in_hook ? nullptr : this_thread.context;
+  return context ? &context->session.calls() : nullptr;
+}
+
+inline uint64_t byte_count(int64_t size) { return size > 0 ? static_cast<uint64_t>(size) : 0; }
+
+// Without the padding of rows. 0 for a format or type that we do not know.
+uint64_t pixel_bytes(GLenum format, GLenum type, GLsizei width, GLsizei height = 1,
+                     GLsizei depth = 1);
+
+// Times the draw or dispatch that is about to be passed on, if its shaders have never been used.
+inline void time_first_use(TimedCall& timed, Context& context, bool dispatches) {
+  CallLog& log = context.session.calls();
+  if (!log.is_on() || !context.lists.allows_stamp()) return;
+  const ShaderSet& shaders = dispatches ? context.bindings.compute() : context.bindings.graphics();
+  if (!shaders.take_first_use()) [[likely]] {
+    return;
+  }
+  timed.begin(log, first_use_call, CallKind::compile);
+  if (ApiCall* line = timed.line()) line->add_shaders(shaders.hashes);
+}
+
+// `object` is a shader or a program.
+inline void name_compile(const TimedCall& timed, const Context& context, GLuint object) {
+  if (ApiCall* line = timed.line()) line->add_shaders(context.programs.hashes_of(object));
+}
+
+}  // namespace drawmeter::gl

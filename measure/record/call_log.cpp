@@ -1,0 +1,178 @@
+#include "measure/record/call_log.h"
+
+#include <utility>
+
+namespace drawmeter {
+namespace {
+
+constexpr size_t most_threads = 256, most_waiting_frames = 16384;
+// Reading a thread's CPU time is a system call, which frames shorter than this would feel.
+constexpr uint64_t shortest_read_frame_ns = 200'000;
+
+}  // namespace
+
+CallLog::CallLog(bool enabled, std::atomic<uint64_t>& dropped, std::function<void()> wake_collector)
+    : board_{.dropped = dropped, .wake_collector = std::move(wake_collector)},
+      enabled_(enabled),
+      slot_([](void* thread) { static_cast<Thread*>(thread)->end_thread(); }) {}
+
+void CallLog::start(uint64_t now_ns) {
+  Thread* thread = enabled_ ? this_thread() : nullptr;
+  const std::lock_guard lock(mutex_);
+  frame_began_ns_ = now_ns;
+  if (thread) thread->at_last_frame.at_ns = now_ns;
+}
+
+void CallLog::stop() {
+  enabled_ = false;
+  board_.state = CallBoard::off;
+}
+
+void CallLog::set_frame(uint64_t frame, bool captured, bool over) {
+  board_.state = enabled_ && !over ? 2 * frame + captured : CallBoard::off;
+}
+
+CallLog::Thread* CallLog::add_thread() {
+  const os::Undisturbed undisturbed;
+  try {
+    const std::lock_guard lock(mutex_);
+    if (threads_.size() >= most_threads / 2) board_.wake_collector();
+    if (threads_.size() < most_threads) {
+      Thread& thread = *threads_.emplace_back(std::make_unique<Thread>(board_));
+      thread.at_last_frame = thread.cpu_at(os::now_ns());
+      if (last_caller_ == 0) last_caller_ = thread.id();
+      if (slot_.set(&thread)) return &thread;
+      threads_.pop_back();
+    }
+  } catch (const std::bad_alloc&) {
+    // Counted below.
+  }
+  board_.dropped += CallStart{board_.state}.captured();
+  return nullptr;
+}
+
+void CallLog::end_call(Thread& thread) {
+  const uint64_t end_ns = thread.end_call();
+  if (!thread.ended_frame) return;
+  add_frame(*std::exchange(thread.ended_frame, std::nullopt), &thread, thread.call().function,
+            end_ns != 0 ? end_ns : os::now_ns());
+}
+
+void CallLog::end_frame(uint64_t frame, bool captured, bool at_return) {
+  if (!is_on()) return;
+  auto* thread = static_cast<Thread*>(slot_.get());
+  const bool in_call = thread && thread->in_call();
+  std::optional<FrameEnd> end = FrameEnd{frame, captured};
+  if (in_call && at_return) std::swap(end, thread->ended_frame);
+  if (end) add_frame(*end, thread, in_call ? thread->call().function : "", os::now_ns());
+}
+
+// A frame that is not captured only tells where the next begins.
+void CallLog::add_frame(FrameEnd end, Thread* caller, const char* function, uint64_t now_ns) {
+  const os::Undisturbed undisturbed;
+  if (!enabled_) return;  // In the child of a fork, the mutex may be held for ever.
+  const std::lock_guard lock(mutex_);
+  if (caller) last_caller_ = caller->id();
+  CallLine line{{.start_ns = frame_began_ns_,
+                 .end_ns = std::max(now_ns, frame_began_ns_),
+                 .cpu_ns = ApiCall::unknown,
+                 .frame = end.frame,
+                 .thread = last_caller_,
+                 .function = function,
+                 .kind = CallKind::frame}};
+  frame_began_ns_ = line.call.end_ns;
+  try {
+    if (frame_began_ns_ - threads_read_ns_ >= shortest_read_frame_ns) read_threads(line, caller);
+    if (!end.captured) return;
+    if (frames_.size() >= most_waiting_frames / 4) board_.wake_collector();
+    if (frames_.size() < most_waiting_frames) return frames_.push_back(std::move(line));
+  } catch (const std::bad_alloc&) {
+    // Counted below.
+  }
+  board_.dropped += end.captured;
+}
+
+void CallLog::read_threads(CallLine& line, Thread* caller) {
+  const uint64_t start_ns = line.call.start_ns, end_ns = line.call.end_ns;
+  threads_read_ns_ = end_ns;
+  line.other_threads = std::exchange(departed_, {});
+  for (const auto& thread : threads_) {
+    const auto cpu_ns = thread.get() == caller ? thread->cpu_at(end_ns).cpu_ns : thread->cpu_ns();
+    if (!cpu_ns) continue;
+    const CpuReading now{end_ns, *cpu_ns}, before = std::exchange(thread->at_last_frame, now);
+    if (thread->id() == line.call.thread) {
+      line.call.cpu_ns = cpu_since(start_ns, before, now);
+      continue;
+    }
+    // A thread is known only from its first call on.
+    const uint64_t worked = cpu_since(std::max(start_ns, before.at_ns), before, now);
+    if (worked != 0 && worked != ApiCall::unknown) {
+      line.other_threads.push_back({thread->id(), worked});
+    }
+  }
+}
+
+CallStart CallLog::begin_recording() {
+  Thread* thread = is_on() ? this_thread() : nullptr;
+  return thread && !thread->in_call() ? thread->start() : CallStart{};
+}
+
+void CallLog::end_recording(const CallStart& began, const char* function) {
+  if (Thread* thread = is_on() ? this_thread() : nullptr) thread->end_recording(began, function);
+}
+
+void CallLog::note_batches(uint64_t first, uint64_t count) {
+  auto* thread = static_cast<Thread*>(slot_.get());
+  if (!thread || !thread->in_call()) return;
+  thread->call().first_batch = first;
+  thread->call().batches = static_cast<uint32_t>(count);
+}
+
+void CallLog::note_first_use(const ShaderSet& shaders, uint64_t frame) {
+  ApiCall line{.cpu_ns = ApiCall::unknown,
+               .frame = frame,
+               .function = first_use_call,
+               .kind = CallKind::compile};
+  line.add_shaders(shaders.hashes);
+  if (Thread* thread = enabled_ ? this_thread() : nullptr) thread->add_instant(line);
+}
+
+void CallLog::take(bool everything, Sink& sink) {
+  const uint64_t state = board_.state;
+  const uint64_t frame = everything || state == CallBoard::off ? UINT64_MAX : state / 2;
+  std::vector<Thread*> threads;
+  std::unique_lock lock(mutex_);
+  for (const auto& thread : threads_) threads.push_back(thread.get());
+  taken_.swap(frames_);
+  lock.unlock();
+
+  // A thread may be named at any time.
+  const bool names_due = everything || os::now_ns() >= names_due_ns_;
+  if (names_due) names_due_ns_ = os::now_ns() + 1'000'000'000;
+  for (Thread* thread : threads) {
+    const bool ended = thread->has_ended();
+    thread->take(ended ? UINT64_MAX : frame, taken_);
+    if (names_due || ended || !thread->name_sent) {
+      const std::string name = thread->name();
+      if (std::exchange(thread->name_sent, name) != name)
+        sink.note(ThreadNamed{thread->id(), name});
+    }
+    if (ended) remove_thread(*thread);
+  }
+  std::vector<CallLine*> ordered;
+  for (CallLine& line : taken_) ordered.push_back(&line);
+  std::ranges::stable_sort(ordered, {}, [](const CallLine* line) { return line->call.frame; });
+  for (CallLine* line : ordered) sink.note(std::move(*line));
+  taken_.clear();
+}
+
+void CallLog::remove_thread(const Thread& thread) {
+  const std::lock_guard lock(mutex_);
+  const uint64_t cpu_ns = thread.cpu_ns().value_or(0), before = thread.at_last_frame.cpu_ns;
+  if (cpu_ns > before && departed_.size() < most_threads) {
+    departed_.push_back({thread.id(), cpu_ns - before});
+  }
+  std::erase_if(threads_, [&](const auto& one) { return one.get() == &thread; });
+}
+
+}  // namespace drawmeter

@@ -1,0 +1,109 @@
+// The CPU's side of the frames: the calls that take time on every thread, and the threads' CPU
+// time.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "measure/model/shader_set.h"
+#include "measure/model/sink.h"
+#include "measure/record/thread_calls.h"
+
+namespace drawmeter {
+
+// Any thread may call any function. It locks and allocates only for a thread's first call and at
+// the end of a frame, and counts as dropped what it has no room for.
+class CallLog {
+ public:
+  CallLog(bool enabled, std::atomic<uint64_t>& dropped, std::function<void()> wake_collector);
+
+  bool is_on() const { return board_.state.load(std::memory_order_relaxed) != CallBoard::off; }
+  // Frame 0 begins.
+  void start(uint64_t now_ns);
+  void stop();
+  // No frame will be captured any more if `over`.
+  void set_frame(uint64_t frame, bool captured, bool over);
+  // With `at_return`, the frame lasts until the timed call that is under way returns.
+  void end_frame(uint64_t frame, bool captured, bool at_return);
+
+  CallStart begin_recording();
+  void end_recording(const CallStart& began, const char* function);
+  // These two are for the timed call that is under way.
+  void note_batches(uint64_t first, uint64_t count);
+  void note_first_use(const ShaderSet& shaders, uint64_t frame);
+
+  // For the collector. With `everything` it does not wait for the current frame's sums.
+  void take(bool everything, Sink& sink);
+
+ private:
+  friend class TimedCall;
+
+  struct FrameEnd {
+    uint64_t frame;
+    bool captured;
+  };
+
+  struct Thread : ThreadCalls {
+    explicit Thread(CallBoard& board) : ThreadCalls(board) {}
+    std::optional<FrameEnd> ended_frame;  // By the call that is under way.
+    CpuReading at_last_frame;             // Under the mutex.
+    std::optional<std::string> name_sent;
+  };
+
+  Thread* this_thread() {
+    auto* thread = static_cast<Thread*>(slot_.get());
+    return thread ? thread : add_thread();
+  }
+  Thread* add_thread();
+  void end_call(Thread& thread);
+  void add_frame(FrameEnd end, Thread* caller, const char* function, uint64_t now_ns);
+  void read_threads(CallLine& line, Thread* caller);
+  void remove_thread(const Thread& thread);
+
+  CallBoard board_;
+  std::atomic<bool> enabled_;
+  std::vector<CallLine> taken_;  // The collector's.
+  uint64_t names_due_ns_ = 0;
+
+  os::Mutex mutex_;  // Guards what follows.
+  std::vector<std::unique_ptr<Thread>> threads_;
+  std::vector<CallLine> frames_;
+  std::vector<ThreadTime> departed_;  // The CPU time in this frame of threads that are gone.
+  uint32_t last_caller_ = 0;          // It stands in when the collector ends a frame.
+  uint64_t frame_began_ns_ = 0;
+  uint64_t threads_read_ns_ = 0;
+
+  os::ThreadSlot slot_;  // Last, so that no thread's end reaches what is destroyed.
+};
+
+// Times a hook from here to the end of its scope. Only a thread's outermost one counts.
+class TimedCall {
+ public:
+  TimedCall() = default;
+  // `log` may be null.
+  TimedCall(CallLog* log, const char* function, CallKind kind, uint64_t bytes = 0) {
+    if (log) begin(*log, function, kind, bytes);
+  }
+  TimedCall(const TimedCall&) = delete;
+  ~TimedCall() {
+    if (thread_) log_->end_call(*thread_);
+  }
+
+  void begin(CallLog& log, const char* function, CallKind kind, uint64_t bytes = 0) {
+    CallLog::Thread* thread = log.is_on() ? log.this_thread() : nullptr;
+    if (!thread || thread->in_call()) return;
+    log_ = &log;
+    thread_ = thread;
+    thread->begin_call(function, kind, bytes);
+  }
+
+  // The line that is being made, or null.
+  ApiCall* line() const { return thread_ ? &thread_->call() : nullptr; }
+
+ private:
+  CallLog* log_ = nullptr;
+  CallLog::Thread* thread_ = nullptr;
+};
+
+}  // namespace drawmeter

@@ -1,0 +1,162 @@
+#include "measure/record/thread_calls.h"
+
+namespace drawmeter {
+namespace {
+
+constexpr uint64_t long_call_ns = 100'000;
+// Reading a thread's CPU time is a system call, so a call begins with a reading up to this old.
+constexpr uint64_t oldest_reading_ns = 1'000'000;
+constexpr uint32_t most_short_lines = 256;  // For a thread and frame.
+
+uint64_t load_shared(uint64_t& value) {
+  return std::atomic_ref(value).load(std::memory_order_relaxed);
+}
+
+void add_shared(uint64_t& value, uint64_t more) {
+  std::atomic_ref(value).store(load_shared(value) + more, std::memory_order_relaxed);
+}
+
+}  // namespace
+
+uint64_t cpu_since(uint64_t start_ns, CpuReading before, CpuReading after) {
+  if (start_ns < before.at_ns || start_ns > after.at_ns || after.cpu_ns < before.cpu_ns) {
+    return ApiCall::unknown;
+  }
+  const uint64_t gap = start_ns - before.at_ns, span = after.at_ns - start_ns;
+  const uint64_t worked = std::min(after.cpu_ns - before.cpu_ns, gap + span);
+  const uint64_t least = worked - std::min(worked, gap), most = std::min(worked, span);
+  return most - least > span / 10 ? ApiCall::unknown : least;
+}
+
+ThreadCalls::ThreadCalls(CallBoard& board) : board_(board) {}
+
+CpuReading ThreadCalls::cpu_at(uint64_t now_ns) {
+  if (cpu_.at_ns != now_ns) cpu_ = {now_ns, clock_.read().value_or(0)};
+  return cpu_;
+}
+
+CallStart ThreadCalls::start() {
+  CallStart start{.state = board_.state.load(std::memory_order_relaxed), .thread = id_};
+  if (!start.captured()) return start;
+  start.ns = os::now_ns();
+  start.cpu = start.ns - cpu_.at_ns > oldest_reading_ns ? cpu_at(start.ns) : cpu_;
+  return start;
+}
+
+void ThreadCalls::begin_call(const char* function, CallKind kind, uint64_t bytes) {
+  in_call_ = true;
+  call_.function = function;
+  call_.kind = kind;
+  call_.bytes = bytes;
+  call_.batches = 0;
+  call_.cached = false;
+  call_.shader_count = 0;
+  began_ = start();
+}
+
+uint64_t ThreadCalls::end_call() {
+  in_call_ = false;
+  if (!began_.captured()) return 0;
+  const uint64_t end_ns = os::now_ns();
+  finish(began_, end_ns);
+  return end_ns;
+}
+
+// Recordings may overlap, or move between threads, but a thread's lines may not.
+void ThreadCalls::end_recording(const CallStart& began, const char* function) {
+  if (began.thread != id_ || in_call_) return;
+  begin_call(function, CallKind::record, 0);
+  in_call_ = false;
+  const CallStart from = began.ns < last_recording_end_.ns ? last_recording_end_ : began;
+  last_recording_end_ = began_;
+  if (from.captured()) finish(from, began_.captured() ? began_.ns : os::now_ns());
+  last_recording_end_.cpu = cpu_;
+}
+
+void ThreadCalls::add_instant(ApiCall line) {
+  line.start_ns = line.end_ns = in_call_ && began_.captured() ? began_.ns : os::now_ns();
+  line.thread = id_;
+  push(line);
+}
+
+void ThreadCalls::finish(const CallStart& began, uint64_t end_ns) {
+  const bool is_long = end_ns - began.ns >= long_call_ns;
+  if (!is_long && !deserves_line(began) && add_to_sum(began, end_ns - began.ns)) return;
+  call_.start_ns = began.ns;
+  call_.end_ns = end_ns;
+  call_.cpu_ns = is_long ? cpu_since(began.ns, began.cpu, cpu_at(end_ns)) : ApiCall::unknown;
+  call_.frame = began.frame();
+  call_.thread = id_;
+  push(call_);
+}
+
+bool ThreadCalls::deserves_line(const CallStart& began) {
+  const CallKind kind = call_.kind;
+  const bool is_landmark = kind == CallKind::submit || kind == CallKind::acquire ||
+                           kind == CallKind::present || call_.shader_count > 0;
+  if (!is_landmark) return false;
+  if (call_.function == first_use_call) return true;
+  if (counted_frame_ != began.frame()) short_lines_ = 0;
+  counted_frame_ = began.frame();
+  // The rest of the ring is kept for long calls.
+  return ++short_lines_ <= most_short_lines && !lines_.is_half_full();
+}
+
+// Fails if the frame has ended, since the collector may have taken its sums.
+bool ThreadCalls::add_to_sum(const CallStart& began, uint64_t ns) {
+  summing_frame_.store(began.frame(), std::memory_order_relaxed);
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  const auto add = [&] {
+    for (size_t age = 0, size = sums_.size(); age < size; ++age) {
+      Sum& sum = sums_.recent(age);
+      if (sum.frame != began.frame()) break;
+      if (sum.function != call_.function || sum.kind != call_.kind) continue;
+      add_shared(sum.ns, ns);
+      add_shared(sum.bytes, call_.bytes);
+      add_shared(sum.calls, 1);
+      return true;
+    }
+    if (sums_.is_half_full()) board_.wake_collector();
+    return sums_.push({call_.function, call_.kind, began.frame(), began.ns, ns, call_.bytes, 1});
+  };
+  const bool added = board_.state.load(std::memory_order_relaxed) == began.state && add();
+  summing_frame_.store(UINT64_MAX, std::memory_order_release);
+  return added;
+}
+
+void ThreadCalls::push(const ApiCall& line) {
+  if (!lines_.push(line)) ++board_.dropped;
+  if (lines_.size() >= most_short_lines * 2) board_.wake_collector();
+}
+
+void ThreadCalls::end_thread() {
+  last_name_ = os::thread_name();
+  last_cpu_ns_ = clock_.read().value_or(0);
+  ended_ = true;
+}
+
+void ThreadCalls::take(uint64_t frame, std::vector<CallLine>& lines) {
+  for (size_t left = lines_.size(); left > 0; --left, lines_.pop()) {
+    lines.push_back({lines_.front()});
+  }
+  if (frame != UINT64_MAX) frame = std::min(frame, summing_frame_.load());
+  for (size_t left = sums_.size(); left > 0 && sums_.front().frame < frame; --left, sums_.pop()) {
+    Sum& sum = sums_.front();
+    lines.push_back({{.start_ns = sum.start_ns,
+                      .end_ns = sum.start_ns + load_shared(sum.ns),
+                      .cpu_ns = ApiCall::unknown,
+                      .frame = sum.frame,
+                      .bytes = load_shared(sum.bytes),
+                      .summed = load_shared(sum.calls),
+                      .thread = id_,
+                      .function = sum.function,
+                      .kind = sum.kind}});
+  }
+}
+
+std::string ThreadCalls::name() const {
+  if (ended_) return last_name_.data();
+  return os::name_of_thread(id_).value_or(first_name_.data());
+}
+
+}  // namespace drawmeter
