@@ -4,7 +4,6 @@
 #include <EGL/eglext.h>
 #include <GL/glcorearb.h>
 
-#include <algorithm>
 #include <vector>
 
 #include "bench/load.h"
@@ -17,6 +16,10 @@ void main() { gl_Position = vec4(vec2(gl_VertexID % 3 == 1, gl_VertexID % 3 == 2
 constexpr const char* fragment_source = R"(#version 330
 out vec4 color;
 void main() { color = vec4(1); })";
+constexpr const char* uniform_fragment_source = R"(#version 330
+uniform Block { mat4 tint; };
+out vec4 color;
+void main() { color = tint * gl_FragCoord; })";
 
 EGLDisplay make_context() {
   EGLDisplay display =
@@ -32,12 +35,11 @@ EGLDisplay make_context() {
   return display;
 }
 
-void set_up_drawing() {
+void set_up_drawing(const char* fragment) {
   const GLuint program = glCreateProgram();
   for (const GLenum stage : {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER}) {
     const GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, 1, stage == GL_VERTEX_SHADER ? &vertex_source : &fragment_source,
-                   nullptr);
+    glShaderSource(shader, 1, stage == GL_VERTEX_SHADER ? &vertex_source : &fragment, nullptr);
     glCompileShader(shader);
     glAttachShader(program, shader);
   }
@@ -57,28 +59,34 @@ void set_up_drawing() {
 
 constexpr GLsizeiptr upload_size = 64;
 
-void set_up_uploads(uint32_t uploads) {
+GLuint make_uniform_buffer(uint32_t uploads) {
   GLuint buffer = 0;
   glGenBuffers(1, &buffer);
   glBindBuffer(GL_UNIFORM_BUFFER, buffer);
   glBufferData(GL_UNIFORM_BUFFER, uploads * upload_size, nullptr, GL_DYNAMIC_DRAW);
+  return buffer;
 }
 
 void run_gl(const Load& load) {
   EGLDisplay display = make_context();
   const std::string device = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
-  set_up_drawing();
-  set_up_uploads(load.uploads);
-  const char data[upload_size] = {};
+  set_up_drawing(load.uploads > 0 ? uniform_fragment_source : fragment_source);
+  const GLuint buffer = make_uniform_buffer(load.uploads);
+  const auto upload = [](uint32_t index) {
+    static constexpr char data[upload_size] = {};
+    glBufferSubData(GL_UNIFORM_BUFFER, index * upload_size, upload_size, data);
+  };
   std::vector<GLuint> queries(load.floor ? load.draws : 0);
   glGenQueries(static_cast<GLsizei>(queries.size()), queries.data());
 
   Stopwatch stopwatch;
   for (uint32_t frame = 0; frame < load.warm_up + load.frames; ++frame) {
     if (frame == load.warm_up) stopwatch = {};
-    for (uint32_t i = 0; i < std::max(load.draws, load.uploads); ++i) {
-      if (i < load.uploads) glBufferSubData(GL_UNIFORM_BUFFER, i * upload_size, upload_size, data);
-      if (i >= load.draws) continue;
+    for (uint32_t i = 0; i < load.uploads && !load.in_turn; ++i) upload(i);
+    for (uint32_t i = 0; i < load.draws; ++i) {
+      if (i < load.uploads && load.in_turn) upload(i);
+      if (i < load.uploads)
+        glBindBufferRange(GL_UNIFORM_BUFFER, 0, buffer, i * upload_size, upload_size);
       glDrawArrays(GL_TRIANGLES, static_cast<GLint>(i % 64 * 3), 3);
       if (load.floor) glQueryCounter(queries[i], GL_TIMESTAMP);
     }

@@ -165,9 +165,12 @@ def calls_cost(bench: Bench) -> None:
     gl = Variant({"frames": bench.frames}, program="gl_load")
     loads = {
         "Vulkan, 2,000 draws a frame": PLAIN.with_load(frames=2 * bench.frames),
-        "Vulkan, 1,000 submits of 2 draws": PLAIN.with_load(submits=1000, frames=bench.frames // 25),
+        "Vulkan, submits of 2 draws, each a frame":
+            PLAIN.with_load(submits=1000, frames=bench.frames // 25),
         "GL, 2,000 draws": gl,
-        "GL, 2,000 draws, each after an upload of 64 bytes": gl.with_load(uploads=2000),
+        "GL, 2,000 uploads of 64 bytes, each just before the draw that reads it":
+            gl.with_load(uploads=2000, in_turn=1, frames=bench.frames // 10),
+        "GL, the same uploads, all ahead of the draws": gl.with_load(uploads=2000),
         "GL, the same uploads and one draw": gl.with_load(uploads=2000, draws=1)}
 
     def added(one: Round) -> float:

@@ -13,4 +13,13 @@ enum class Clock : uint8_t {
 
 uint64_t now_ns(Clock clock = Clock::monotonic);
 
+// A counter of unknown rate that is cheaper to read than a clock. Always 0 if there is none.
+inline uint64_t cpu_ticks() {
+#if defined(__x86_64__) || defined(__i386__)
+  return __builtin_ia32_rdtsc();
+#else
+  return 0;
+#endif
+}
+
 }  // namespace drawmeter::os

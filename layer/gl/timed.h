@@ -18,7 +18,8 @@ uint64_t pixel_bytes(GLenum format, GLenum type, GLsizei width, GLsizei height =
                      GLsizei depth = 1);
 
 // Times the draw or dispatch that is about to be passed on, if its shaders have never been used.
-inline void time_first_use(TimedCall& timed, Context& context, bool dispatches) {
+[[gnu::always_inline]] inline void time_first_use(TimedCall& timed, Context& context,
+                                                  bool dispatches) {
   CallLog& log = context.session.calls();
   if (!log.is_on() || !context.lists.allows_stamp()) return;
   const ShaderSet& shaders = dispatches ? context.bindings.compute() : context.bindings.graphics();

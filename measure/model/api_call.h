@@ -28,7 +28,7 @@ struct ApiCall {
   CallKind kind;
   bool cached;
   uint8_t shader_count;
-  std::array<uint32_t, 32> shaders;
+  std::array<uint32_t, 16> shaders;
 
   void add_shaders(std::span<const uint32_t> hashes) {
     for (const uint32_t hash : hashes) {

@@ -39,7 +39,7 @@ CallLog::Thread* CallLog::add_thread() {
     if (threads_.size() >= most_threads / 2) board_.wake_collector();
     if (threads_.size() < most_threads) {
       Thread& thread = *threads_.emplace_back(std::make_unique<Thread>(board_));
-      thread.at_last_frame = thread.cpu_at(os::now_ns());
+      thread.at_last_frame = thread.cpu_at(thread.now_ns());
       if (last_caller_ == 0) last_caller_ = thread.id();
       if (slot_.set(&thread)) return &thread;
       threads_.pop_back();
@@ -51,11 +51,9 @@ CallLog::Thread* CallLog::add_thread() {
   return nullptr;
 }
 
-void CallLog::end_call(Thread& thread) {
-  const uint64_t end_ns = thread.end_call();
-  if (!thread.ended_frame) return;
+void CallLog::add_ended_frame(Thread& thread, uint64_t end_ns) {
   add_frame(*std::exchange(thread.ended_frame, std::nullopt), &thread, thread.call().function,
-            end_ns != 0 ? end_ns : os::now_ns());
+            end_ns != 0 ? end_ns : thread.now_ns());
 }
 
 void CallLog::end_frame(uint64_t frame, bool captured, bool at_return) {
@@ -64,7 +62,9 @@ void CallLog::end_frame(uint64_t frame, bool captured, bool at_return) {
   const bool in_call = thread && thread->in_call();
   std::optional<FrameEnd> end = FrameEnd{frame, captured};
   if (in_call && at_return) std::swap(end, thread->ended_frame);
-  if (end) add_frame(*end, thread, in_call ? thread->call().function : "", os::now_ns());
+  if (!end) return;
+  add_frame(*end, thread, in_call ? thread->call().function : "",
+            thread ? thread->now_ns() : os::now_ns());
 }
 
 // A frame that is not captured only tells where the next begins.
@@ -114,7 +114,7 @@ void CallLog::read_threads(CallLine& line, Thread* caller) {
 
 CallStart CallLog::begin_recording() {
   Thread* thread = is_on() ? this_thread() : nullptr;
-  return thread && !thread->in_call() ? thread->start() : CallStart{};
+  return thread && !thread->in_call() ? thread->start(CallKind::record) : CallStart{};
 }
 
 void CallLog::end_recording(const CallStart& began, const char* function) {

@@ -56,7 +56,11 @@ class CallLog {
     return thread ? thread : add_thread();
   }
   Thread* add_thread();
-  void end_call(Thread& thread);
+  void end_call(Thread& thread) {
+    const uint64_t end_ns = thread.end_call();
+    if (thread.ended_frame) add_ended_frame(thread, end_ns);
+  }
+  void add_ended_frame(Thread& thread, uint64_t end_ns);
   void add_frame(FrameEnd end, Thread* caller, const char* function, uint64_t now_ns);
   void read_threads(CallLine& line, Thread* caller);
   void remove_thread(const Thread& thread);

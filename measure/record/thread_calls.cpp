@@ -4,9 +4,15 @@ namespace drawmeter {
 namespace {
 
 constexpr uint64_t long_call_ns = 100'000;
-// Reading a thread's CPU time is a system call, so a call begins with a reading up to this old.
-constexpr uint64_t oldest_reading_ns = 1'000'000;
 constexpr uint32_t most_short_lines = 256;  // For a thread and frame.
+
+// Reading a thread's CPU time is a system call, so a call begins with a reading up to this old.
+// Those that come in thousands, and seldom block, make do with an older one.
+uint64_t oldest_reading_ns(CallKind kind) {
+  const bool is_common = kind == CallKind::upload || kind == CallKind::record ||
+                         kind == CallKind::submit || kind == CallKind::allocate;
+  return is_common ? 1'000'000 : 100'000;
+}
 
 uint64_t load_shared(uint64_t& value) {
   return std::atomic_ref(value).load(std::memory_order_relaxed);
@@ -28,22 +34,20 @@ uint64_t cpu_since(uint64_t start_ns, CpuReading before, CpuReading after) {
   return most - least > span / 10 ? ApiCall::unknown : least;
 }
 
-ThreadCalls::ThreadCalls(CallBoard& board) : board_(board) {}
-
-CpuReading ThreadCalls::cpu_at(uint64_t now_ns) {
-  if (cpu_.at_ns != now_ns) cpu_ = {now_ns, clock_.read().value_or(0)};
+[[gnu::noinline]] CpuReading ThreadCalls::cpu_at(uint64_t ns) {
+  if (cpu_.at_ns != ns) cpu_ = {ns, cpu_clock_.read().value_or(0)};
   return cpu_;
 }
 
-CallStart ThreadCalls::start() {
+CallStart ThreadCalls::start(CallKind kind) {
   CallStart start{.state = board_.state.load(std::memory_order_relaxed), .thread = id_};
   if (!start.captured()) return start;
-  start.ns = os::now_ns();
-  start.cpu = start.ns - cpu_.at_ns > oldest_reading_ns ? cpu_at(start.ns) : cpu_;
+  start.ns = now_ns();
+  start.cpu = start.ns - cpu_.at_ns > oldest_reading_ns(kind) ? cpu_at(start.ns) : cpu_;
   return start;
 }
 
-void ThreadCalls::begin_call(const char* function, CallKind kind, uint64_t bytes) {
+[[gnu::flatten]] void ThreadCalls::begin_call(const char* function, CallKind kind, uint64_t bytes) {
   in_call_ = true;
   call_.function = function;
   call_.kind = kind;
@@ -51,37 +55,42 @@ void ThreadCalls::begin_call(const char* function, CallKind kind, uint64_t bytes
   call_.batches = 0;
   call_.cached = false;
   call_.shader_count = 0;
-  began_ = start();
+  began_ = start(kind);
 }
 
-uint64_t ThreadCalls::end_call() {
+[[gnu::flatten]] uint64_t ThreadCalls::end_call() {
   in_call_ = false;
   if (!began_.captured()) return 0;
-  const uint64_t end_ns = os::now_ns();
+  const uint64_t end_ns = now_ns();
   finish(began_, end_ns);
   return end_ns;
 }
 
 // Recordings may overlap, or move between threads, but a thread's lines may not.
 void ThreadCalls::end_recording(const CallStart& began, const char* function) {
-  if (began.thread != id_ || in_call_) return;
+  if (began.thread != id_ || !began.captured() || in_call_) return;
   begin_call(function, CallKind::record, 0);
   in_call_ = false;
   const CallStart from = began.ns < last_recording_end_.ns ? last_recording_end_ : began;
   last_recording_end_ = began_;
-  if (from.captured()) finish(from, began_.captured() ? began_.ns : os::now_ns());
+  if (!began_.captured()) last_recording_end_.ns = now_ns();
+  if (from.captured()) finish(from, last_recording_end_.ns);
   last_recording_end_.cpu = cpu_;
 }
 
 void ThreadCalls::add_instant(ApiCall line) {
-  line.start_ns = line.end_ns = in_call_ && began_.captured() ? began_.ns : os::now_ns();
+  line.start_ns = line.end_ns = in_call_ && began_.captured() ? began_.ns : now_ns();
   line.thread = id_;
   push(line);
 }
 
 void ThreadCalls::finish(const CallStart& began, uint64_t end_ns) {
+  const uint64_t ns = end_ns - began.ns;
+  if (ns >= long_call_ns || deserves_line(began) || !add_to_sum(began, ns)) add_line(began, end_ns);
+}
+
+[[gnu::noinline]] void ThreadCalls::add_line(const CallStart& began, uint64_t end_ns) {
   const bool is_long = end_ns - began.ns >= long_call_ns;
-  if (!is_long && !deserves_line(began) && add_to_sum(began, end_ns - began.ns)) return;
   call_.start_ns = began.ns;
   call_.end_ns = end_ns;
   call_.cpu_ns = is_long ? cpu_since(began.ns, began.cpu, cpu_at(end_ns)) : ApiCall::unknown;
@@ -131,7 +140,7 @@ void ThreadCalls::push(const ApiCall& line) {
 
 void ThreadCalls::end_thread() {
   last_name_ = os::thread_name();
-  last_cpu_ns_ = clock_.read().value_or(0);
+  last_cpu_ns_ = cpu_clock_.read().value_or(0);
   ended_ = true;
 }
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
+#include "base/fast_clock.h"
 #include "base/handover_ring.h"
-#include "base/os/clock.h"
 #include "base/os/thread.h"
 #include "measure/model/api_call.h"
 
@@ -45,26 +45,29 @@ struct CallStart {
 // Only its own thread may call it, unless a function says otherwise. None locks or allocates.
 class ThreadCalls {
  public:
-  explicit ThreadCalls(CallBoard& board);
+  explicit ThreadCalls(CallBoard& board) : board_(board) {}
 
+  uint64_t now_ns() { return clock_.now_ns(); }
   bool in_call() const { return in_call_; }
   ApiCall& call() { return call_; }
   void begin_call(const char* function, CallKind kind, uint64_t bytes);
   // Returns when it ended, or 0 if its frame is not captured.
   uint64_t end_call();
 
-  CallStart start();
+  CallStart start(CallKind kind);
   void end_recording(const CallStart& began, const char* function);
   // An empty line at the start of the call that is under way.
   void add_instant(ApiCall line);
-  // A reading that stands for `now_ns`.
-  CpuReading cpu_at(uint64_t now_ns);
+  // A reading that stands for `ns`, which is about now.
+  CpuReading cpu_at(uint64_t ns);
   void end_thread();
 
   // For any thread:
   uint32_t id() const { return id_; }
   bool has_ended() const { return ended_; }
-  std::optional<uint64_t> cpu_ns() const { return ended_ ? last_cpu_ns_.load() : clock_.read(); }
+  std::optional<uint64_t> cpu_ns() const {
+    return ended_ ? last_cpu_ns_.load() : cpu_clock_.read();
+  }
 
   // For the collector. Sums are taken only of the frames before `frame`.
   void take(uint64_t frame, std::vector<CallLine>& lines);
@@ -83,18 +86,20 @@ class ThreadCalls {
   };
 
   void finish(const CallStart& began, uint64_t end_ns);
+  void add_line(const CallStart& began, uint64_t end_ns);
   bool deserves_line(const CallStart& began);
   bool add_to_sum(const CallStart& began, uint64_t ns);
   void push(const ApiCall& line);
 
   CallBoard& board_;
   const uint32_t id_ = os::thread_id();
-  const os::CpuClock clock_;
+  const os::CpuClock cpu_clock_;
   const os::ThreadName first_name_ = os::thread_name();
   os::ThreadName last_name_{};
   std::atomic<uint64_t> last_cpu_ns_{0};
   std::atomic<bool> ended_{false};
 
+  FastClock clock_;
   bool in_call_ = false;
   CallStart began_;
   CallStart last_recording_end_;

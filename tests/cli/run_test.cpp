@@ -1,6 +1,7 @@
 #include <csignal>
 
 #include "tests/cli/fixture.h"
+#include "tests/support/calls.h"
 #include "tests/support/requirements.h"
 #include "tests/support/vulkan_run.h"
 
@@ -86,7 +87,8 @@ TEST_F(RunCommand, BlamesAMissingGlLibraryAndNotTheProgram) {
 }
 
 TEST_F(RunCommand, LosesNothingWhenNothingIsMeasured) {
-  const Words names = {"true.csv", "true.csv.json", "true.prev.csv", "true.prev.csv.json"};
+  const Words names = {"true.csv", "true.csv.calls", "true.csv.json", "true.prev.csv",
+                       "true.prev.csv.json"};
   for (const std::string& name : names) write_file(path(name), name);
   EXPECT_THAT(shell("drawmeter run -- true").err,
               HasSubstr("nothing was measured: the program gave"));
@@ -102,8 +104,9 @@ TEST_F(RunCommand, DoesNotTakeALostListForAnEmptyOne) {
 }
 
 TEST_F(RunCommand, KeepsTheFormerCapture) {
-  const Words names = {"vulkan_scene.csv", "vulkan_scene.csv.json", "vulkan_scene.prev.csv",
-                       "vulkan_scene.prev.csv.json"};
+  const Words names = {
+      "vulkan_scene.csv",      "vulkan_scene.csv.calls",      "vulkan_scene.csv.json",
+      "vulkan_scene.prev.csv", "vulkan_scene.prev.csv.calls", "vulkan_scene.prev.csv.json"};
   with_lavapipe("for n in 1 2 3; do drawmeter run -- $scene basic --frames $n; done");
   EXPECT_EQ(files(), names);
   EXPECT_EQ(frames_in("vulkan_scene.prev.csv"), 2);
@@ -114,15 +117,19 @@ TEST_F(RunCommand, KeepsTheFormerCapture) {
   EXPECT_EQ(frames_in("vulkan_scene.csv"), 4);
   EXPECT_EQ(frames_in("vulkan_scene.prev.csv"), 3);
   EXPECT_THAT(read_file(path("vulkan_scene.prev.csv.json")), HasSubstr("\"frames\": 3"));
+  EXPECT_EQ(read_calls(path("vulkan_scene.prev.csv")).of("frame").size(), 3);
   EXPECT_THAT(run.err, HasSubstr("\nvulkan_scene.csv: vulkan_scene on llvmpipe"));
   EXPECT_THAT(run.err, Not(HasSubstr("; writing")));
+
+  with_lavapipe("for n in 1 2; do drawmeter run -s nocalls -- $scene basic; done");
+  EXPECT_THAT(files(), testing::Each(Not(HasSubstr(".calls"))));
 }
 
 TEST_F(RunCommand, KeepsEachCaptureOfAProgramThatRunsTwice) {
   write_file(path("vulkan_scene.csv"), "former");
   const VulkanRun run =
       with_lavapipe("drawmeter run -- sh -c '$scene basic --frames 2; $scene basic --frames 3'");
-  ASSERT_EQ(files().size(), 5);
+  ASSERT_EQ(files().size(), 7);
   EXPECT_EQ(read_file(path("vulkan_scene.prev.csv")), "former");
   EXPECT_EQ(frames_in("vulkan_scene.csv"), 2);
   EXPECT_EQ(frames_in(files().front()), 3);

@@ -1,4 +1,5 @@
 drawmeter_test(measure
+  calls_test.cpp
   clock_test.cpp
   csv_test.cpp
   fake_gpu.cpp

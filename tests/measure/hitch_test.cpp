@@ -59,8 +59,24 @@ TEST(Hitch, HoldsOnlyItsHistory) {
     filter.note(RoundEnd{.settled = frame + 1, .frame = frame + 1});
   }
   EXPECT_EQ(tally.events_passed_over, 997);
-  EXPECT_TRUE(budget.take(1));
-  EXPECT_FALSE(budget.take(1));
+  EXPECT_TRUE(budget.take(4));
+}
+
+TEST(Hitch, AHistoryThatDoesNotFitLosesItsOldestFramesAndNotTheSlowOne) {
+  FakeGpu gpu("hitch=1000s,history=600,buffer_size=100");
+  for (int frame = 0; frame < 40; ++frame) {
+    // The slow frame needs more room than the history has left.
+    const int events = frame == 39 ? 60 : 10;
+    FakeBuffer& buffer = gpu.primary();
+    for (int i = 0; i < events; ++i) buffer.event(frame == 39 ? over_the_limit : 1);
+    gpu.submit(buffer);
+    gpu.present();
+    ASSERT_TRUE(os::wait_for_zero([&] { return 100 - gpu.session().budget().room(); }));
+  }
+  const Capture capture = gpu.finish();
+  EXPECT_EQ(capture.unmeasured_events(), 0);
+  EXPECT_THAT(capture.frames(), testing::IsSupersetOf({36, 37, 38, 39}));
+  EXPECT_GE(capture.frames().at(0), 29);
 }
 
 }  // namespace

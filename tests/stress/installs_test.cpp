@@ -62,7 +62,8 @@ class TwoInstalls : public TestWithParam<Mix> {
       loaded.push_back(std::filesystem::path(split(line, ' ').back()).lexically_normal());
     }
     EXPECT_THAT(loaded, IsSupersetOf(wanted));
-    EXPECT_THAT(names_in(run.folder->path()), ElementsAre("capture.csv", "capture.csv.json"));
+    EXPECT_THAT(names_in(run.folder->path()),
+                ElementsAre("capture.csv", "capture.csv.calls", "capture.csv.json"));
     EXPECT_THAT(run.messages, ElementsAre(HasSubstr("written to")));
     EXPECT_THAT(lines_with(run.err, "mock-vulkan:"), IsEmpty());
     EXPECT_EQ(run.capture.events(), run.statement.events.size());

@@ -57,8 +57,8 @@ TEST_P(Stress, NamesSteerNoPath) {
     const std::string stem = std::string("a/b/") + safe;
     const auto shader = MatchesRegex(stem + "/0x[0-9a-f]+\\.(spv|glsl)");
     EXPECT_THAT(tree_of(folder.path()),
-                ElementsAre("a", "a/b", stem, stem + ".csv", stem + ".csv.json", stem + ".fifo",
-                            shader, shader));
+                ElementsAre("a", "a/b", stem, stem + ".csv", stem + ".csv.calls",
+                            stem + ".csv.json", stem + ".fifo", shader, shader));
     EXPECT_THAT(tree_of(run.folder->path()), IsEmpty());
     const Row row = read_capture(folder / (stem + ".csv")).event_rows().at(0);
     EXPECT_EQ(row.name + " " + row.label, "../../escape ../../escape > ../../escape");

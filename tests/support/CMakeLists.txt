@@ -1,7 +1,7 @@
 # The harness of the integration tests. The files named vulkan_* are all that knows an API.
 drawmeter_module(test_support
-  capture.cpp capture_rules.cpp csv.cpp files.cpp process.cpp requirements.cpp sanitizers.cpp
-  statement.cpp text.cpp vulkan_run.cpp xvfb.cpp)
+  calls.cpp capture.cpp capture_rules.cpp csv.cpp files.cpp process.cpp requirements.cpp
+  sanitizers.cpp statement.cpp text.cpp vulkan_run.cpp xvfb.cpp)
 set_target_properties(test_support PROPERTIES UNITY_BUILD ON)
 target_link_libraries(test_support PUBLIC GTest::gtest PRIVATE nlohmann_json::nlohmann_json)
 

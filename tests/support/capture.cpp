@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "tests/support/calls.h"
 #include "tests/support/capture_rules.h"
 #include "tests/support/csv.h"
 #include "tests/support/process.h"
@@ -143,6 +144,10 @@ Metadata read_metadata(const std::string& capture_path) {
   for (const auto& frames : json.value("frame_windows", nlohmann::json::array())) {
     metadata.frame_windows[frames.at("first_frame")] = frames.at("windows");
   }
+  metadata.start_ns = json.value("start_ns", uint64_t{0});
+  metadata.calls_dropped = json.value("calls_dropped", uint64_t{0});
+  if (json.contains("vsync")) metadata.vsync = json.at("vsync").get<bool>();
+  metadata.threads = json.value("threads", metadata.threads);
   return metadata;
 }
 
@@ -164,7 +169,9 @@ Capture read_capture(const std::string& path) {
       path.ends_with(".zst")
           ? output_of({.arguments = {require_program("zstd", "zstd"), "-dc", path}})
           : read_file(path);
-  return parse_capture(csv, read_metadata(path));
+  const Metadata metadata = read_metadata(path);
+  if (metadata.complete && metadata.calls_dropped == 0 && exists(path + ".calls")) read_calls(path);
+  return parse_capture(csv, metadata);
 }
 
 }  // namespace drawmeter::test

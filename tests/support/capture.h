@@ -49,6 +49,9 @@ struct Metadata {
   std::vector<QueueInfo> queues;
   std::string frame_kind;                         // Empty in the capture of an older version.
   std::map<uint64_t, std::string> frame_windows;  // By first frame.
+  uint64_t start_ns, calls_dropped;
+  std::optional<bool> vsync;
+  std::map<std::string, std::string> threads;
 };
 
 struct Capture {
@@ -65,7 +68,7 @@ struct Capture {
 };
 
 // Both fail the test if the capture breaks a rule of capture_rules.h.
-// A file needs its .json beside it, and may be a .zst.
+// A file needs its .json beside it, and may be a .zst. Its .calls file is checked too.
 Capture read_capture(const std::string& path);
 Capture parse_capture(const std::string& csv, const std::optional<Metadata>& metadata = {});
 

@@ -109,8 +109,29 @@ class PacedVulkan {
   std::vector<VkPipeline> unused_, to_use_;
 };
 
-// Not listed, since they take seconds and state no results.
+// Makes one pipeline twice, through a cache, and prints what the driver says of each.
+void cached_pipeline() {
+  Canvas canvas;
+  Gpu& gpu = canvas.gpu;
+  VkPipelineCreationFeedback whole{}, stages[2]{};
+  VkPipelineCreationFeedbackCreateInfo asking{
+      VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO, nullptr, &whole, 2, stages};
+  const PipelineSpec spec{
+      .shaders = {"triangles.vert", "stripes.frag"},
+      .cache = gpu.make(vkCreatePipelineCache, vkDestroyPipelineCache,
+                        {VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO}),
+      .adjust = [&](VkGraphicsPipelineCreateInfo& info) { info.pNext = &asking; }};
+  for (int i = 0; i < 2; ++i) {
+    graphics_pipeline(gpu, canvas.target, spec);
+    const bool hit = whole.flags & VK_PIPELINE_CREATION_FEEDBACK_APPLICATION_PIPELINE_CACHE_HIT_BIT;
+    printf("cache %s\n", hit ? "hit" : "miss");
+  }
+  canvas.run([&](Commands& commands) { canvas.paint(commands); });
+}
+
+// Not listed, since they are about the CPU's time and not the picture.
 const Scene pacing_scenes[] = {
+    {"cached_pipeline", nullptr, cached_pipeline},
     {"late", nullptr, [] { pacing::late<PacedVulkan>(arguments().cause); }},
     {"limited", nullptr, [] { pacing::limited<PacedVulkan>(arguments().by); }},
 };

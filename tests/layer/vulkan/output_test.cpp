@@ -39,7 +39,7 @@ TEST(Output, AnOlderCaptureIsReplaced) {
   write_file(folder / "old.csv", std::string(100'000, 'x'));
   const VulkanRun run = run_vulkan("file=" + folder / "old.csv", scene("basic"));
   expect_rows_cover(read_capture(folder / "old.csv"), run.statement.events);
-  EXPECT_THAT(names_in(folder.path()), ElementsAre("old.csv", "old.csv.json"));
+  EXPECT_THAT(names_in(folder.path()), ElementsAre("old.csv", "old.csv.calls", "old.csv.json"));
 }
 
 TEST(Output, TheJsonNamesTheProgramTheOptionsAndTheDevice) {

@@ -121,7 +121,7 @@ VkPipeline graphics_pipeline(Gpu& gpu, const Target& target, const PipelineSpec&
       .subpass = spec.subpass};
   if (spec.adjust) spec.adjust(info);
   VkPipeline pipeline;
-  check(vkCreateGraphicsPipelines(gpu.device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline));
+  check(vkCreateGraphicsPipelines(gpu.device, spec.cache, 1, &info, nullptr, &pipeline));
   if (spec.name) gpu.name(VK_OBJECT_TYPE_PIPELINE, pipeline, spec.name);
   return gpu.own(pipeline, vkDestroyPipeline);
 }

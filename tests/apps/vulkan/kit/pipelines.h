@@ -32,6 +32,7 @@ struct PipelineSpec {
   bool inline_code = false;
   VkGraphicsPipelineLibraryFlagsEXT library_parts = 0;  // If any, the pipeline is a library.
   const char* name = nullptr;
+  VkPipelineCache cache = VK_NULL_HANDLE;
   // Has the last word, for a pass that is not the target's own.
   std::function<void(VkGraphicsPipelineCreateInfo&)> adjust;
 };
