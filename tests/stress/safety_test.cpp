@@ -96,7 +96,7 @@ TEST_P(Stress, ANameCannotPickALink) {
 TEST_P(Stress, PlantedLinksAreNotFollowed) {
   const std::string options = "file=capture.csv,shaders=.";
   const Words names = names_in(draw_a_frame(GetParam(), options).folder->path());
-  ASSERT_THAT(names, SizeIs(4));
+  ASSERT_THAT(names, SizeIs(5));
 
   const Bait bait;
   Subject subject(GetParam(), options);
@@ -108,7 +108,7 @@ TEST_P(Stress, PlantedLinksAreNotFollowed) {
   subject.order("frames", 1);
   const VulkanRun run = subject.finish();
   EXPECT_EQ(read_capture(run.path("capture.csv")).events(), subject.draws());
-  EXPECT_EQ(split(output_of({{"find", "-type", "f"}, {}, run.folder->path()}), '\n').size(), 4);
+  EXPECT_EQ(split(output_of({{"find", "-type", "f"}, {}, run.folder->path()}), '\n').size(), 5);
   EXPECT_EQ(names_in(run.folder->path()), names);
 }
 
