@@ -57,8 +57,8 @@ TEST_P(Stress, NamesSteerNoPath) {
     const std::string stem = std::string("a/b/") + safe;
     const auto shader = MatchesRegex(stem + "/0x[0-9a-f]+\\.(spv|glsl)");
     EXPECT_THAT(tree_of(folder.path()),
-                ElementsAre("a", "a/b", stem, stem + ".csv", stem + ".csv.json", stem + ".fifo",
-                            shader, shader));
+                ElementsAre("a", "a/b", stem, stem + ".csv", stem + ".csv.calls",
+                            stem + ".csv.json", stem + ".fifo", shader, shader));
     EXPECT_THAT(tree_of(run.folder->path()), IsEmpty());
     const Row row = read_capture(folder / (stem + ".csv")).event_rows().at(0);
     EXPECT_EQ(row.name + " " + row.label, "../../escape ../../escape > ../../escape");
@@ -96,7 +96,7 @@ TEST_P(Stress, ANameCannotPickALink) {
 TEST_P(Stress, PlantedLinksAreNotFollowed) {
   const std::string options = "file=capture.csv,shaders=.";
   const Words names = names_in(draw_a_frame(GetParam(), options).folder->path());
-  ASSERT_THAT(names, SizeIs(4));
+  ASSERT_THAT(names, SizeIs(5));
 
   const Bait bait;
   Subject subject(GetParam(), options);
@@ -108,7 +108,7 @@ TEST_P(Stress, PlantedLinksAreNotFollowed) {
   subject.order("frames", 1);
   const VulkanRun run = subject.finish();
   EXPECT_EQ(read_capture(run.path("capture.csv")).events(), subject.draws());
-  EXPECT_EQ(split(output_of({{"find", "-type", "f"}, {}, run.folder->path()}), '\n').size(), 4);
+  EXPECT_EQ(split(output_of({{"find", "-type", "f"}, {}, run.folder->path()}), '\n').size(), 5);
   EXPECT_EQ(names_in(run.folder->path()), names);
 }
 
