@@ -14,7 +14,7 @@
 #include "cli/console.h"
 #include "cli/installation.h"
 #include "config/environment.h"
-#include "config/options.h"
+#include "config/option_string.h"
 #include "report/common/text.h"
 #include "report/common/user_error.h"
 

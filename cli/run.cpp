@@ -9,7 +9,7 @@
 #include "cli/console.h"
 #include "cli/installation.h"
 #include "config/environment.h"
-#include "config/options.h"
+#include "config/option_string.h"
 #include "report/common/text.h"
 #include "report/common/user_error.h"
 #include "report/write/text_report.h"

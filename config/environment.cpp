@@ -4,6 +4,7 @@
 
 #include "base/os/file.h"
 #include "base/os/log.h"
+#include "config/option_string.h"
 
 namespace drawmeter {
 namespace {

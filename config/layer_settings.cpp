@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "config/option_string.h"
 #include "config/option_table.h"
 
 namespace drawmeter {

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/result.h"
 #include "config/options.h"
 
 namespace drawmeter {
@@ -28,5 +29,13 @@ const OptionSpec* option_named(std::string_view name);
 
 // The mode that `word`, in lower case, names.
 std::optional<Mode> mode_named(std::string_view word);
+
+std::string_view to_string(Mode mode);
+
+// The option table, one line an option, as `help` prints it.
+std::string options_help();
+
+// The same table in Markdown, as docs/options.md holds it.
+std::string options_markdown();
 
 }  // namespace drawmeter

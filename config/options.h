@@ -1,4 +1,4 @@
-// The options, and the parser of the string that holds them.
+// The options.
 #pragma once
 
 #include <chrono>
@@ -7,8 +7,6 @@
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include "base/result.h"
 
 namespace drawmeter {
 
@@ -52,27 +50,5 @@ struct Options {
 inline bool logs_calls(const Options& options) {
   return !options.nocalls && !options.cpu && !options.file.empty();
 }
-
-struct ParsedOptions {
-  Options options;
-  std::vector<std::string> warnings;
-};
-
-// The error names the first bad option and the likely fix.
-Result<ParsedOptions> parse_options(std::string_view text, const Options& defaults = {});
-
-// Sets one option, whose name is in lower case.
-Result<void> set_option(std::string name, std::optional<std::string> value, Options& options);
-
-// The option string that parses back to `options`. Defaults other than the mode are left out.
-std::string to_string(const Options& options);
-
-std::string_view to_string(Mode mode);
-
-// The option table, one line an option, as `help` prints it.
-std::string options_help();
-
-// The same table in Markdown, as docs/options.md holds it.
-std::string options_markdown();
 
 }  // namespace drawmeter

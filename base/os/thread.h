@@ -92,6 +92,9 @@ class CpuClock {
   int native_ = 0;
 };
 
+// How long the calling thread has been ready to run but had no core, if the system counts that.
+std::optional<uint64_t> time_without_core_ns();
+
 using ThreadName = std::array<char, 16>;  // It ends in a NUL.
 
 uint32_t thread_id();

@@ -46,7 +46,9 @@ struct ThreadTime {
 
 struct CallLine {
   ApiCall call;
-  std::vector<ThreadTime> other_threads;  // Of a `frame` line.
+  // Of a `frame` line:
+  std::vector<ThreadTime> other_threads;
+  uint64_t ready_ns = 0;
 };
 
 }  // namespace drawmeter

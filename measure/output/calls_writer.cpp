@@ -31,6 +31,10 @@ void append_name(TextBuffer& text, const CallLine& line) {
     append_number(text, other.thread, ":");
     append_number(text, other.cpu_ns, " ");
   }
+  if (line.ready_ns == 0) return;
+  text.append(ready_word);
+  text.append(":");
+  append_number(text, line.ready_ns, " ");
 }
 
 void format_call(TextBuffer& text, const CallLine& line) {

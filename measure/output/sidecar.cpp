@@ -2,6 +2,7 @@
 
 #include "base/os/file.h"
 #include "base/text.h"
+#include "config/option_string.h"
 
 namespace drawmeter {
 

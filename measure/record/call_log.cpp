@@ -84,12 +84,24 @@ void CallLog::add_frame(FrameEnd end, Thread* caller, const char* function, uint
   try {
     if (frame_began_ns_ - threads_read_ns_ >= shortest_read_frame_ns) read_threads(line, caller);
     if (!end.captured) return;
+    if (caller) line.ready_ns = caller->time_without_core(line.call);
     if (frames_.size() >= most_waiting_frames / 4) board_.wake_collector();
     if (frames_.size() < most_waiting_frames) return frames_.push_back(std::move(line));
   } catch (const std::bad_alloc&) {
     // Counted below.
   }
   board_.dropped += end.captured;
+}
+
+// Else a busy machine would look like a thread that sleeps. It takes three system calls, so it is
+// read seldom, and given only if the frame is most of the time since.
+uint64_t CallLog::Thread::time_without_core(const ApiCall& frame) {
+  constexpr uint64_t period_ns = 8'000'000;
+  if (frame.end_ns - ready_read_ns < period_ns) return 0;
+  const uint64_t since_ns = frame.end_ns - std::exchange(ready_read_ns, frame.end_ns);
+  const uint64_t before_ns = std::exchange(ready_ns, os::time_without_core_ns().value_or(ready_ns));
+  const uint64_t length_ns = frame.end_ns - frame.start_ns;
+  return 3 * since_ns <= 4 * length_ns ? std::min(ready_ns - before_ns, length_ns) : 0;
 }
 
 void CallLog::read_threads(CallLine& line, Thread* caller) {

@@ -49,6 +49,10 @@ class CallLog {
     std::optional<FrameEnd> ended_frame;  // By the call that is under way.
     CpuReading at_last_frame;             // Under the mutex.
     std::optional<std::string> name_sent;
+    uint64_t ready_read_ns = 0;
+    uint64_t ready_ns = 0;
+
+    uint64_t time_without_core(const ApiCall& frame);
   };
 
   Thread* this_thread() {

@@ -1,4 +1,4 @@
-#include "config/options.h"
+#include "config/option_string.h"
 
 #include <gmock/gmock.h>
 

@@ -4,6 +4,7 @@
 
 #include <thread>
 
+#include "config/option_string.h"
 #include "measure/submission.h"
 #include "tests/support/process.h"
 

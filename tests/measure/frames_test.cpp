@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "config/option_string.h"
 #include "measure/record/frame_clock.h"
 
 namespace drawmeter::test {

@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "config/option_string.h"
 #include "measure/rows/hitch_filter.h"
 #include "tests/measure/fake_gpu.h"
 

@@ -12,6 +12,7 @@
 
 #include "base/os/clock.h"
 #include "base/os/file.h"
+#include "base/text.h"
 
 namespace drawmeter::os {
 namespace {
@@ -139,6 +140,14 @@ std::optional<uint64_t> CpuClock::read() const {
   timespec used{};
   if (clock_gettime(native_, &used) != 0) return std::nullopt;
   return static_cast<uint64_t>(used.tv_sec) * second_ns + static_cast<uint64_t>(used.tv_nsec);
+}
+
+std::optional<uint64_t> time_without_core_ns() {
+  // Time on a core, time in the run queue, and time slices.
+  const Result<std::string> line = read_file("/proc/thread-self/schedstat", 64);
+  if (!line) return std::nullopt;
+  const std::string_view rest = std::string_view(*line).substr(line->find(' ') + 1);
+  return parse_number<uint64_t>(rest.substr(0, rest.find(' ')));
 }
 
 uint32_t thread_id() { return static_cast<uint32_t>(gettid()); }

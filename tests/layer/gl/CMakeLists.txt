@@ -26,3 +26,7 @@ target_compile_options(gl_test PRIVATE -fno-sanitize=all)
 target_link_libraries(iris_test PRIVATE gl_run i915_sim_run)
 target_sources(programs_test PRIVATE programs_test.cpp)
 target_link_libraries(programs_test PRIVATE gl_run)
+
+# Another test beside these would be their scenes' limit.
+drawmeter_test(pacing ALONE ../pacing_test.cpp)
+target_link_libraries(pacing_test PRIVATE gl_run rig_support nlohmann_json::nlohmann_json)

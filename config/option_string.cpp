@@ -1,10 +1,9 @@
-#include "config/options.h"
+#include "config/option_string.h"
 
 #include <algorithm>
 #include <set>
 
 #include "base/text.h"
-#include "config/option_table.h"
 
 namespace drawmeter {
 namespace {
