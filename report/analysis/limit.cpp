@@ -11,6 +11,7 @@ namespace {
 
 // Of the thread that ends the frames, unless it says otherwise.
 struct Budget {
+  bool is_regular = true;  // The frames are all of about one length, which a display could have.
   double ns = 0;
   double gpu_ns = 0;
   double asleep_ns = 0;
@@ -59,6 +60,11 @@ Budget budget_of(const Analysis& analysis) {
   const bool is_typical = analysis.stats.share_is_typical;
   const size_t tail = is_typical ? frames.size() / 4 : 0, count = frames.size() - 2 * tail;
   Budget budget;
+  if (is_typical && count > 0) {
+    const double shortest_ns = frames[tail].first->ns();
+    budget.is_regular =
+        shortest_ns > 2e6 && frames[tail + count - 1].first->ns() < 1.25 * shortest_ns;
+  }
   for (const auto& [frame, gpu_ns] : std::span(frames).subspan(tail, count)) {
     budget.add(*frame, gpu_ns, is_typical ? 1.0 / count : 1);
   }
@@ -95,14 +101,15 @@ Limit waiting_limit(const Analysis& analysis, const Budget& budget) {
   const bool in_window_system = kind == CallKind::present || kind == CallKind::acquire;
   // Some window systems wait for the GPU's work before they show it.
   const bool waits_beyond_gpu = budget.waiting_ns - budget.gpu_ns >= 0.25 * budget.ns;
-  if (has_vsync && (refresh_rate(budget.ns) || (in_window_system && waits_beyond_gpu))) {
+  if (has_vsync && budget.is_regular &&
+      (refresh_rate(budget.ns) || (in_window_system && waits_beyond_gpu))) {
     return {LimitedBy::vsync, fmt::format("Vsync is the limit: it is switched on, and {}.", waits)};
   }
   if (in_window_system && waits_beyond_gpu) {
-    return {LimitedBy::unknown,
-            fmt::format(
-                "The window system may be the limit, though the program did not ask for vsync: {}.",
-                waits)};
+    return {LimitedBy::unknown, fmt::format("The window system may be the limit, though {}: {}.",
+                                            has_vsync ? "the frames keep to no refresh rate"
+                                                      : "the program did not ask for vsync",
+                                            waits)};
   }
   // With nothing else to do, the CPU takes no turn.
   if (analysis.stats.bottleneck == Bottleneck::partly_gpu && budget.waiting_ns >= 0.9 * budget.ns) {

@@ -227,6 +227,11 @@ TEST(Limit, IsNamed) {
     program.present_at_refresh();
   };
   expect_limit(steadily(shown, R"(, "vsync": true)"), LimitedBy::vsync, "vkQueuePresentKHR");
+  const Step too_fast = [](MadeProgram& program) {
+    program.submit(0.1);
+    program.call("present", "vkQueuePresentKHR", 0.7, 0);
+  };
+  expect_limit(steadily(too_fast, R"(, "vsync": true)"), LimitedBy::unknown, "no refresh rate");
   expect_limit(steadily(shown, R"(, "vsync": false)"), LimitedBy::unknown, "did not ask for vsync");
 }
 
