@@ -1,6 +1,7 @@
 // drawmeter diff
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <filesystem>
 
@@ -8,10 +9,13 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/output_file.h"
 #include "report/analysis/matched_time.h"
 #include "report/common/text.h"
 #include "report/common/user_error.h"
+#include "report/write/diff_html.h"
 #include "report/write/diff_report.h"
+#include "report/write/markdown_report.h"
 
 namespace drawmeter::cli {
 namespace {
@@ -50,7 +54,11 @@ class DiffCommand final : public Command {
               "median mean total p95 p99"},
              {"--match", &match_, "TEXT", "judge only the passes and labels that contain TEXT"},
              {"--frames", &frames_, "A-B", "only frames A to B of each capture"},
-             {"--json", &json_, "", "print JSON, with every group"}},
+             {"--json", &json_, "", "print JSON, with every group"},
+             {"--markdown", &markdown_, "", "print Markdown, for a pull request"},
+             {"--html", &html_, "OUT",
+              "also write a page with both sides' distributions and a flame graph of the "
+              "difference"}},
         .examples =
             "Examples:\n"
             "  drawmeter diff game.prev.csv game.csv\n"
@@ -61,11 +69,26 @@ class DiffCommand final : public Command {
     const std::optional<double> limit = checked_limit();
     const std::optional<report::Judge> judge = checked_judge();
     if (match_ == "") throw UserError("--match needs a part of a pass's or label's name");
+    if (json_ && markdown_) throw UserError("choose one of --json and --markdown");
+    std::optional<OutputFile> page;
+    if (html_) {
+      std::vector<std::string> inputs = captures_at(base_);
+      std::ranges::move(captures_at(new_), std::back_inserter(inputs));
+      page.emplace(*html_, inputs);
+    }
     const report::Side base = read_side(base_), changed = read_side(new_);
     const report::Comparison comparison =
         report::compare(base, changed, judge, report::printable(match_.value_or("")));
-    print(json_ ? report::diff_json(comparison, limit)
-                : report::diff_text(comparison, limit, screen_of(stdout)));
+    if (page) {
+      page->write(report::diff_html(comparison, limit));
+      page->finish();
+    }
+    if (html_ != "-") {
+      if (html_) print_message(fmt::format("wrote {}; open it in a browser", *html_));
+      print(json_       ? report::diff_json(comparison, limit)
+            : markdown_ ? report::diff_markdown(comparison, limit)
+                        : report::diff_text(comparison, limit, screen_of(stdout)));
+    }
     const report::Verdict verdict = report::verdict_on(comparison, limit);
     if (verdict.outcome == report::Outcome::cannot_judge)
       throw UserError("c" + verdict.sentence.substr(1, verdict.sentence.size() - 2));
@@ -117,7 +140,9 @@ class DiffCommand final : public Command {
   std::optional<std::string> judge_;
   std::optional<std::string> match_;
   std::optional<std::string> frames_;
+  std::optional<std::string> html_;
   bool json_ = false;
+  bool markdown_ = false;
 };
 
 }  // namespace

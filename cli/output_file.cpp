@@ -8,17 +8,22 @@
 
 #include "base/os/file.h"
 #include "base/os/process.h"
+#include "measure/format/calls.h"
 #include "report/common/user_error.h"
 #include "report/read/sidecar.h"
 
 namespace drawmeter::cli {
 
-OutputFile::OutputFile(std::string path, const std::string& input) : path_(std::move(path)) {
+OutputFile::OutputFile(std::string path, std::span<const std::string> inputs)
+    : path_(std::move(path)) {
   namespace fs = std::filesystem;
   std::error_code ignored;
-  if (fs::equivalent(path_, input, ignored) ||
-      fs::equivalent(path_, report::sidecar_path(input), ignored)) {
-    throw UserError(fmt::format("{} is the capture; write to another file", path_));
+  for (const std::string& input : inputs) {
+    for (const std::string& file :
+         {input, report::sidecar_path(input), input + std::string(calls_extension)}) {
+      if (fs::equivalent(path_, file, ignored))
+        throw UserError(fmt::format("{} is the capture; write to another file", path_));
+    }
   }
   // A link, a pipe or a device must not be replaced by a file.
   const fs::file_status status = fs::symlink_status(path_, ignored);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdio>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -10,8 +11,10 @@ namespace drawmeter::cli {
 // A regular file appears, or replaces the old one, only once it is complete. Failures throw.
 class OutputFile {
  public:
-  // `path` is "-" for standard output. It may not be the capture `input`, nor that one's .json.
-  OutputFile(std::string path, const std::string& input);
+  // `path` is "-" for standard output. It may not be the capture `input`, nor a file beside it.
+  OutputFile(std::string path, const std::string& input)
+      : OutputFile(std::move(path), std::span(&input, 1)) {}
+  OutputFile(std::string path, std::span<const std::string> inputs);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();

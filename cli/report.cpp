@@ -7,9 +7,12 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/output_file.h"
+#include "report/analysis/notes.h"
 #include "report/common/user_error.h"
+#include "report/write/csv_report.h"
 #include "report/write/html_report.h"
 #include "report/write/json_report.h"
+#include "report/write/markdown_report.h"
 #include "report/write/text_report.h"
 
 namespace drawmeter::cli {
@@ -29,10 +32,13 @@ class ReportCommand final : public Command {
                        "only phase N, from 1 (default: figures per frame are of the longest)"},
                       {"--last", &last_, "TIME", "only the frames of the last TIME, as in 5s"},
                       {"--sort", &sort_, "ORDER",
-                       "groups by total or by frame (default: frame; total for JSON)",
+                       "groups by total or by frame (default: frame; total for JSON and CSV)",
                        "total frame"},
                       {"--top", &top_, "N", "lines per table; 0 for all"},
                       {"--json", &json_, "", "print JSON (default: by pass, with every group)"},
+                      {"--csv", &csv_, "",
+                       "print one table as CSV, with the same defaults as JSON"},
+                      {"--markdown", &markdown_, "", "print Markdown, for a pull request"},
                       {"--html", &html_, "OUT",
                        "also write a page with charts and timelines, for use offline"}},
         .examples =
@@ -43,8 +49,9 @@ class ReportCommand final : public Command {
   }
 
   int run() override {
+    if (json_ + csv_ + markdown_ > 1) throw UserError("choose one of --json, --csv and --markdown");
     const std::optional<report::Dimension> by = dimension();
-    const size_t top = lines(json_ ? SIZE_MAX : by ? 20 : 5);
+    const size_t top = lines(is_data() ? SIZE_MAX : by ? 20 : 5);
     report::Request request{.dimensions = by ? std::vector{*by} : report::overview_dimensions,
                             .frames = report::parse_frame_range(frames_.value_or("")),
                             .exact_labels = by == report::Dimension::label,
@@ -56,6 +63,13 @@ class ReportCommand final : public Command {
     if (json_) {
       for (const std::string& warning : analysis.warnings) print_message(warning);
       print(report::json_report(analysis, *by, top, sorted));
+    } else if (csv_) {
+      for (const report::Note& note : report::notes_on(analysis)) {
+        if (note.is_warning) print_message(note.text);
+      }
+      print(report::csv_report(analysis, *by, top, sorted));
+    } else if (markdown_) {
+      print(report::markdown_report(analysis, {.by = by, .top = top, .order = sorted}));
     } else {
       print(report::text_report(analysis, {by, top, screen_of(stdout), sorted}));
     }
@@ -63,6 +77,8 @@ class ReportCommand final : public Command {
   }
 
  private:
+  bool is_data() const { return json_ || csv_; }
+
   report::Analysis write_page(report::Request request) const {
     OutputFile page(*html_, file_);
     report::KeptFrames kept;
@@ -77,7 +93,7 @@ class ReportCommand final : public Command {
   }
 
   std::optional<report::Dimension> dimension() const {
-    if (!by_) return json_ ? std::optional(report::Dimension::pass) : std::nullopt;
+    if (!by_) return is_data() ? std::optional(report::Dimension::pass) : std::nullopt;
     const auto& names = report::dimension_names;
     const auto* found = std::find(names.begin(), names.end(), lower_case(*by_));
     if (found == names.end()) {
@@ -102,7 +118,7 @@ class ReportCommand final : public Command {
   }
 
   report::Order order() const {
-    const std::string name = lower_case(sort_.value_or(json_ ? "total" : "frame"));
+    const std::string name = lower_case(sort_.value_or(is_data() ? "total" : "frame"));
     if (name == "total" || name == "frame")
       return name == "total" ? report::Order::total : report::Order::frame;
     throw UserError(fmt::format("bad --sort '{}'; choose total or frame", excerpt(name)));
@@ -127,6 +143,8 @@ class ReportCommand final : public Command {
   std::optional<std::string> top_;
   std::optional<std::string> html_;
   bool json_ = false;
+  bool csv_ = false;
+  bool markdown_ = false;
 };
 
 }  // namespace

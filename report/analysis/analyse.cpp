@@ -11,7 +11,6 @@
 #include "report/analysis/limit.h"
 #include "report/common/text.h"
 #include "report/common/user_error.h"
-#include "report/read/numbers.h"
 
 namespace drawmeter::report {
 namespace {
@@ -22,13 +21,6 @@ void count_row(Analysis& analysis, const Row& row) {
   for (size_t i = 0; row.flags != 0 && i < flag_specs.size(); ++i) {
     analysis.flagged_rows[i] += (row.flags & flag_specs[i].bit) != 0;
   }
-}
-
-uint64_t frame_step_of(const std::optional<Sidecar>& sidecar) {
-  uint64_t step = 0;
-  const bool merges_frames = sidecar && sidecar->mode == "frame" &&
-                             read_digits(sidecar->option("interval").value_or(""), step);
-  return merges_frames ? std::max<uint64_t>(step, 1) : 1;
 }
 
 // A simulated or stopped GPU clock puts the work before it was issued, or long after.
@@ -108,7 +100,7 @@ Analysis read_once(const std::string& path, const Request& request, const Progre
                     .sidecar = reader.sidecar(),
                     .counters = reader.counters(),
                     .from_mesa = !reader.layout().has(Column::queue),
-                    .frame_step = frame_step_of(reader.sidecar())};
+                    .frame_step = reader.sidecar() ? reader.sidecar()->frame_step() : 1};
   Grouper grouper(request.dimensions, request.exact_labels);
   grouper.sample_only(known.sampled);
   read_rows(reader, request, grouper, analysis);

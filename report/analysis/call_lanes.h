@@ -16,7 +16,11 @@ class CallLanes {
   // Recordings hold calls and cross each other, and a summed line has no true place.
   size_t place(const Call& call) {
     if (call.kind == CallKind::frame) return frame_lane;
-    if (call.kind != CallKind::record && !call.is_summed()) return call_lane;
+    double& last_end_ns = call_ends_[call.thread];
+    if (call.kind != CallKind::record && !call.is_summed() && last_end_ns <= call.start_ns) {
+      last_end_ns = call.end_ns;
+      return call_lane;
+    }
     std::vector<double>& ends = ends_[call.thread];
     const size_t lane =
         std::ranges::find_if(ends, [&](double end) { return end <= call.start_ns; }) - ends.begin();
@@ -26,7 +30,9 @@ class CallLanes {
   }
 
  private:
-  std::map<uint64_t, std::vector<double>> ends_;  // By thread.
+  // By thread:
+  std::map<uint64_t, double> call_ends_;
+  std::map<uint64_t, std::vector<double>> ends_;
 };
 
 inline std::string slice_name(const Call& call) {

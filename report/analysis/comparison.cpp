@@ -295,6 +295,27 @@ std::vector<std::string> warnings_on(const Captures& captures) {
 
 }  // namespace
 
+std::vector<double> gpu_times_of(const Side& side) {
+  std::vector<double> all;
+  for (const Analysis& capture : side.captures) {
+    const std::vector<double> times = times_of(side, capture);
+    for (const double ns : std::span(times).subspan(capture.warm_up_frames))
+      all.push_back(ns / capture.frame_step);
+  }
+  return all;
+}
+
+std::vector<double> periods_of(const Side& side) {
+  std::vector<double> all;
+  for (const Analysis& capture : side.captures) {
+    for (const Frame& frame : std::span(capture.frames).subspan(capture.warm_up_frames)) {
+      if (frame.period_ns && !capture.frameless)
+        all.push_back(*frame.period_ns / capture.frame_step);
+    }
+  }
+  return all;
+}
+
 Change change_between(std::span<const Estimate> base, std::span<const Estimate> changed) {
   Estimate before = combine_runs(base);
   Estimate after = combine_runs(changed);

@@ -59,6 +59,10 @@ struct Side {
   std::vector<std::map<uint64_t, double>> matched;  // With --match, each capture's MatchedTime.
 };
 
+// Of each frame past the warm-up, in all of a side's captures.
+std::vector<double> gpu_times_of(const Side& side);
+std::vector<double> periods_of(const Side& side);
+
 enum class Judge : uint8_t { median, mean, total, p95, p99 };
 inline constexpr std::array<std::string_view, 5> judge_names = {"median", "mean", "total", "p95",
                                                                 "p99"};

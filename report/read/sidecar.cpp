@@ -53,6 +53,10 @@ Sidecar sidecar_of(const Json& json) {
                   .start_ns = whole_of(member(json, "start_ns")),
                   .vsync = member(json, "vsync") == true,
                   .calls_dropped = whole_of(member(json, "calls_dropped"))};
+  for (const Json& argument : member(program, "command")) {
+    if (argument.is_string())
+      append_part(sidecar.command, " ", shell_quoted(argument.get_ref<const std::string&>()));
+  }
   for (const auto& thread : member(json, "threads").items()) {
     uint64_t id = 0;
     const std::string name = text_of(thread.value());
@@ -97,6 +101,12 @@ uint32_t Sidecar::window_of(uint64_t frame) const {
   return frame - first < windows.size()
              ? std::min(digits.find(windows[frame - first]), digits.size())
              : digits.size();
+}
+
+uint64_t Sidecar::frame_step() const {
+  uint64_t step = 0;
+  const bool merges_frames = mode == "frame" && read_digits(option("interval").value_or(""), step);
+  return merges_frames ? std::max<uint64_t>(step, 1) : 1;
 }
 
 std::optional<std::string> Sidecar::option(std::string_view name) const {

@@ -44,6 +44,7 @@ struct Sidecar {
   bool says_frame_kind = false;  // Older ones do not, though their options may tell.
   std::map<uint64_t, std::string> frame_windows;  // By first frame, a character for each frame.
   std::string program;
+  std::string command;  // Quoted for a shell.
   uint64_t pid = 0;
   uint64_t start_ns = 0;  // When measuring began; 0 if unknown.
   bool vsync = false;
@@ -54,6 +55,8 @@ struct Sidecar {
 
   // The window whose present ended the frame.
   uint32_t window_of(uint64_t frame) const;
+  // The program's frames in each of the capture's.
+  uint64_t frame_step() const;
   // The value of `NAME=VALUE` among the options; empty for a bare `NAME`.
   std::optional<std::string> option(std::string_view name) const;
 };

@@ -47,13 +47,6 @@ Table::Line group_change_line(const GroupChange& group) {
   return line;
 }
 
-// Of many groups some pass the 95% test by chance, so small changes are not listed.
-bool is_worth_listing(const GroupChange& group, const Change& frame) {
-  const bool matters = std::abs(group.change.difference_ns()) >= 0.002 * frame.base_ns;
-  const bool is_real = group.change.is_beyond_noise() || std::isinf(group.change.margin_ns);
-  return !group.base || !group.changed || group.has_new_key() || (matters && is_real);
-}
-
 void add_changes(Table& table, const Comparison& comparison, size_t index) {
   constexpr size_t max_lines = 10;
   const std::vector<GroupChange>& groups = comparison.groups[index];
@@ -74,7 +67,7 @@ void add_changes(Table& table, const Comparison& comparison, size_t index) {
 std::string describe_side(std::string_view role, const Side& side) {
   size_t frames = 0;
   for (const Analysis& capture : side.captures) frames += capture.frames.size();
-  return fmt::format("{} {} ({}, {})\n", role, side.name,
+  return fmt::format("{} {} ({}, {})", role, side.name,
                      format_count(side.captures.size(), "capture"),
                      format_count(frames, frame_noun(side.captures[0])));
 }
@@ -101,8 +94,27 @@ void write_group_change(JsonWriter& json, const GroupChange& group) {
 
 }  // namespace
 
-std::string diff_text(const Comparison& comparison, std::optional<double> limit,
-                      const Screen& screen) {
+bool is_worth_listing(const GroupChange& group, const Change& frame) {
+  const bool matters = std::abs(group.change.difference_ns()) >= 0.002 * frame.base_ns;
+  const bool is_real = group.change.is_beyond_noise() || std::isinf(group.change.margin_ns);
+  return !group.base || !group.changed || group.has_new_key() || (matters && is_real);
+}
+
+std::vector<std::string> describe_sides(const Comparison& comparison) {
+  std::vector lines{describe_side("Base:", comparison.base),
+                    describe_side("New: ", comparison.changed)};
+  if (comparison.is_paired)
+    lines.emplace_back("They were made in pairs, and are compared pair by pair.");
+  return lines;
+}
+
+std::string describe_judge(const Comparison& comparison) {
+  if (comparison.judge_was_given) return {};
+  return fmt::format("The {} is judged, since {}; `--judge` chooses another.",
+                     name_of(comparison.judge), comparison.why_that_judge);
+}
+
+Table diff_table(const Comparison& comparison) {
   Table table;
   table.add({.figures = {"base", "new", "change", "", "95% interval", ""},
              .name = comparison.match.empty()
@@ -133,22 +145,22 @@ std::string diff_text(const Comparison& comparison, std::optional<double> limit,
   }
   for (const auto& [kind, change] : comparison.cpu)
     table.add(change_line(change, status_of(change), std::string(kind)));
+  return table;
+}
 
-  std::string text =
-      describe_side("Base:", comparison.base) + describe_side("New: ", comparison.changed);
-  if (comparison.is_paired) text += "They were made in pairs, and are compared pair by pair.\n";
-  append_part(text, "\n", table.render(screen));
+std::string diff_text(const Comparison& comparison, std::optional<double> limit,
+                      const Screen& screen) {
+  std::string text;
+  for (const std::string& line : describe_sides(comparison)) text += line + '\n';
+  append_part(text, "\n", diff_table(comparison).render(screen));
   std::string warnings;
   for (const std::string& warning : comparison.warnings) {
     warnings += screen.paragraph(Style::yellow, "! " + warning, "  ");
   }
   append_part(text, "\n", warnings);
   text += '\n';
-  if (!comparison.judge_was_given) {
-    text += screen.paragraph(Style::plain,
-                             fmt::format("The {} is judged, since {}; `--judge` chooses another.",
-                                         name_of(comparison.judge), comparison.why_that_judge));
-  }
+  if (!comparison.judge_was_given)
+    text += screen.paragraph(Style::plain, describe_judge(comparison));
   return text + screen.paragraph(Style::bold, verdict_on(comparison, limit).sentence);
 }
 

@@ -11,16 +11,24 @@ namespace {
 namespace proto {
 namespace trace            { enum { packet = 1 }; }
 namespace packet           { enum { clock_snapshot = 6, timestamp = 8, sequence_id = 10,
-                                    track_event = 11, gpu_counter_event = 52, clock_id = 58,
+                                    track_event = 11, interned_data = 12, sequence_flags = 13,
+                                    gpu_counter_event = 52, render_stage = 53, clock_id = 58,
                                     track_descriptor = 60 }; }
 namespace clock_snapshot   { enum { clocks = 1, primary_clock = 2 }; }
 namespace clock            { enum { id = 1, timestamp = 2 }; }
 namespace track_descriptor { enum { uuid = 1, name = 2, process = 3, thread = 4,
-                                    parent_uuid = 5 }; }
+                                    parent_uuid = 5, counter = 8 }; }
+namespace counter_track    { enum { unit = 3 }; }
+namespace interned         { enum { contexts = 23, specifications = 24 }; }
+namespace context          { enum { iid = 1, pid = 2, api = 3 }; }
+namespace specification    { enum { iid = 1, name = 2, category = 4 }; }
+namespace render_stage     { enum { id = 1, duration = 2, context = 5, details = 6, pass = 9,
+                                    submission = 10, queue_iid = 13, stage_iid = 14 }; }
+namespace detail           { enum { name = 1, value = 2 }; }
 namespace thread           { enum { pid = 1, tid = 2, name = 5 }; }
 namespace process          { enum { pid = 1, name = 6 }; }
 namespace track_event      { enum { annotations = 4, type = 9, track_uuid = 11, name = 23,
-                                    flow_ids = 47 }; }
+                                    double_value = 44, flow_ids = 47 }; }
 namespace annotation       { enum { uint_value = 3, double_value = 5, string_value = 6,
                                     name = 10 }; }
 namespace counter_event    { enum { descriptor = 1, counters = 2 }; }
@@ -28,8 +36,11 @@ namespace counter_list     { enum { specs = 1 }; }
 namespace counter_spec     { enum { id = 1, name = 2, numerator_units = 7 }; }
 namespace counter          { enum { id = 1, double_value = 3 }; }
 
-enum { slice_begin = 1, slice_end = 2 };
-enum { monotonic_clock = 3 };
+enum { slice_begin = 1, slice_end = 2, new_value = 4 };
+enum { time_unit = 1 };
+enum { starts_interning = 1, uses_interned = 2 };
+enum { other_work = 0, graphics = 1, compute = 2 };
+enum { monotonic_clock = 3, first_own_clock = 64 };
 constexpr std::pair<std::string_view, uint32_t> units[] = {
     {"bytes", 7}, {"hertz", 13}, {"nanoseconds", 19}, {"vertices", 25}, {"pixels", 26},
     {"percent", 37}, {"primitives", 38}, {"fragments", 39}, {"instructions", 40}};
@@ -67,7 +78,8 @@ void describe_counter(Message& event, uint32_t id, const Counter& counter) {
 }  // namespace
 
 template <class Fill>
-void PerfettoWriter::packet(std::optional<uint64_t> ns, uint32_t field, const Fill& fill) {
+void PerfettoWriter::packet(std::optional<uint64_t> ns, uint32_t field, const Fill& fill,
+                            uint32_t sequence_flags) {
   buffer_.clear();
   {
     Message trace(buffer_);
@@ -81,14 +93,16 @@ void PerfettoWriter::packet(std::optional<uint64_t> ns, uint32_t field, const Fi
       fill(content);
     }
     if (comes_early) message.add_uint32(proto::packet::sequence_id, 1);
+    if (sequence_flags != 0) message.add_uint32(proto::packet::sequence_flags, sequence_flags);
     if (ns) message.add_uint32(proto::packet::clock_id, proto::monotonic_clock);
   }
   out_(buffer_);
 }
 
-// Any clock but Perfetto's default needs a snapshot first. No reading of another clock is known,
-// and a made-up one would misplace a merged trace.
-PerfettoWriter::PerfettoWriter(ByteSink out) : out_(std::move(out)) {
+// Any clock but Perfetto's default needs a snapshot first. No reading of the default is known, and
+// a made-up one would misplace a merged trace.
+PerfettoWriter::PerfettoWriter(ByteSink out, uint32_t counter_base)
+    : out_(std::move(out)), counter_base_(counter_base) {
   packet(std::nullopt, proto::packet::clock_snapshot, [](Message& snapshot) {
     {
       Message clock(snapshot, proto::clock_snapshot::clocks);
@@ -115,7 +129,7 @@ void PerfettoWriter::thread_track(uint64_t track, uint64_t pid, uint64_t thread,
     Message message(descriptor, proto::track_descriptor::thread);
     message.add_uint64(proto::thread::pid, pid);
     message.add_uint64(proto::thread::tid, thread);
-    add_text(message, proto::thread::name, name);
+    if (!name.empty()) add_text(message, proto::thread::name, name);
   });
 }
 
@@ -146,6 +160,90 @@ void PerfettoWriter::end_slice(uint64_t track, uint64_t ns) {
   });
 }
 
+void PerfettoWriter::gpu_clock_reading(uint32_t queue, uint64_t gpu_ns, uint64_t ns) {
+  packet(std::nullopt, proto::packet::clock_snapshot, [&](Message& snapshot) {
+    const auto add_clock = [&](uint32_t id, uint64_t reading) {
+      Message clock(snapshot, proto::clock_snapshot::clocks);
+      clock.add_uint32(proto::clock::id, id);
+      clock.add_uint64(proto::clock::timestamp, reading);
+    };
+    add_clock(proto::monotonic_clock, ns);
+    add_clock(proto::first_own_clock + queue, gpu_ns);
+  });
+}
+
+// A queue has a context of its own, with the same number, which ties its work to the process.
+uint64_t PerfettoWriter::add_gpu_queue(std::string_view name, uint64_t pid, Api api) {
+  const uint64_t id = ++last_interned_;
+  const auto fill = [&](Message& interned) {
+    {
+      Message context(interned, proto::interned::contexts);
+      context.add_uint64(proto::context::iid, id);
+      context.add_uint64(proto::context::pid, pid);
+      context.add_uint32(proto::context::api, static_cast<uint32_t>(api));
+    }
+    Message queue(interned, proto::interned::specifications);
+    queue.add_uint64(proto::specification::iid, id);
+    add_text(queue, proto::specification::name, name);
+  };
+  packet(std::nullopt, proto::packet::interned_data, fill,
+         id == 1 ? proto::starts_interning : proto::uses_interned);
+  return id;
+}
+
+void PerfettoWriter::render_stage(const RenderStage& stage) {
+  constexpr size_t most_names = 50'000;
+  if (stage_ids_.size() > most_names) stage_ids_.clear();
+  uint64_t& id = stage_ids_[std::string(stage.name)];
+  const auto fill_name = [&](Message& interned) {
+    Message name(interned, proto::interned::specifications);
+    name.add_uint64(proto::specification::iid, id);
+    add_text(name, proto::specification::name, stage.name);
+    name.add_uint32(proto::specification::category, stage.computes ? proto::compute
+                                                    : stage.draws  ? proto::graphics
+                                                                   : proto::other_work);
+  };
+  const auto fill_stage = [&](Message& event) {
+    event.add_uint64(proto::render_stage::id, ++last_stage_);
+    event.add_uint64(proto::render_stage::duration,
+                     std::max(stage.start_ns, stage.end_ns) - stage.start_ns);
+    event.add_uint64(proto::render_stage::context, stage.queue);
+    for (const auto& [name, text] : stage.details) {
+      if (text.empty()) continue;
+      Message detail(event, proto::render_stage::details);
+      add_text(detail, proto::detail::name, name);
+      add_text(detail, proto::detail::value, text);
+    }
+    event.add_uint64(proto::render_stage::pass, stage.pass);
+    event.add_uint32(proto::render_stage::submission, stage.batch);
+    event.add_uint64(proto::render_stage::queue_iid, stage.queue);
+    event.add_uint64(proto::render_stage::stage_iid, id);
+  };
+  if (id == 0) {
+    id = ++last_interned_;
+    packet(std::nullopt, proto::packet::interned_data, fill_name, proto::uses_interned);
+  }
+  packet(stage.start_ns, proto::packet::render_stage, fill_stage, proto::uses_interned);
+}
+
+void PerfettoWriter::duration_track(uint64_t track, std::string_view name, uint64_t parent) {
+  packet(std::nullopt, proto::packet::track_descriptor, [&](Message& descriptor) {
+    descriptor.add_uint64(proto::track_descriptor::uuid, track);
+    add_text(descriptor, proto::track_descriptor::name, name);
+    if (parent != 0) descriptor.add_uint64(proto::track_descriptor::parent_uuid, parent);
+    Message counter(descriptor, proto::track_descriptor::counter);
+    counter.add_uint32(proto::counter_track::unit, proto::time_unit);
+  });
+}
+
+void PerfettoWriter::duration(uint64_t track, uint64_t ns, double duration_ns) {
+  packet(ns, proto::packet::track_event, [&](Message& event) {
+    event.add_uint32(proto::track_event::type, proto::new_value);
+    event.add_uint64(proto::track_event::track_uuid, track);
+    event.add_double(proto::track_event::double_value, duration_ns);
+  });
+}
+
 PerfettoWriter::CounterId PerfettoWriter::add_counter(Counter counter) {
   counters_.push_back({std::move(counter)});
   return counters_.size();
@@ -161,9 +259,9 @@ void PerfettoWriter::counter_value(CounterId id, uint64_t start_ns, uint64_t end
 void PerfettoWriter::counter_sample(CounterId id, uint64_t ns, double value) {
   CounterTrack& track = counters_[id - 1];
   packet(ns, proto::packet::gpu_counter_event, [&](Message& event) {
-    if (!track.last_ns) describe_counter(event, id, track.counter);
+    if (!track.last_ns) describe_counter(event, counter_base_ + id, track.counter);
     Message counter(event, proto::counter_event::counters);
-    counter.add_uint32(proto::counter::id, id);
+    counter.add_uint32(proto::counter::id, counter_base_ + id);
     counter.add_double(proto::counter::double_value, value);
   });
   track.last_ns = ns;

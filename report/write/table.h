@@ -32,6 +32,7 @@ class Table {
   };
 
   void add(Line line) { lines_.push_back(std::move(line)); }
+  const std::vector<Line>& lines() const { return lines_; }
   std::string render(const Screen& screen) const;
 
  private:

@@ -39,10 +39,14 @@ class TextReport {
     // Warnings come before the tables that they put in doubt.
     append_part(text, "\n", notes(true));
     if (!analysis_.frames.empty()) {
-      append_part(text, "\n", request_.by == Dimension::frame ? frame_table() : group_tables());
+      for (const Table& table : tables()) append_part(text, "\n", table.render(screen_));
     }
     append_part(text, "\n", notes(false));
     return text;
+  }
+
+  std::vector<Table> tables() const {
+    return request_.by == Dimension::frame ? std::vector{frame_table()} : group_tables();
   }
 
  private:
@@ -151,7 +155,7 @@ class TextReport {
     return !says_nothing && has_detail_for(analysis_, dimension);
   }
 
-  std::string group_tables() const {
+  std::vector<Table> group_tables() const {
     Table table;
     std::optional<Dimension> finest;
     const std::vector<Dimension> without_frames = {Dimension::shader, Dimension::pass,
@@ -165,12 +169,12 @@ class TextReport {
         finest = dimension;
       add_groups(table, dimension);
     }
-    std::string text = table.render(screen_);
-    if (finest && request_.order == Order::frame) append_part(text, "\n", one_off_table(*finest));
+    std::vector all{table};
+    if (finest && request_.order == Order::frame) all.push_back(one_off_table(*finest));
     const bool gaps_matter =
         analysis_.frameless || (analysis_.clocks_agree && analysis_.limit.by != LimitedBy::gpu);
-    if (gaps_matter && !request_.by) append_part(text, "\n", gap_table());
-    return text;
+    if (gaps_matter && !request_.by) all.push_back(gap_table());
+    return all;
   }
 
   std::string with_rest(std::string_view title, size_t left_out, const std::string& detail,
@@ -220,7 +224,7 @@ class TextReport {
     return line;
   }
 
-  std::string one_off_table(Dimension dimension) const {
+  Table one_off_table(Dimension dimension) const {
     const std::vector<const Group*> groups = one_offs(analysis_, dimension);
     // The overview has only those that would be felt.
     const auto is_felt = [&](const Group* group) {
@@ -246,10 +250,10 @@ class TextReport {
       table.add({.name = fmt::format("{} more in other phases: --phase N, or --sort total",
                                      with_commas(elsewhere))});
     }
-    return table.render(screen_);
+    return table;
   }
 
-  std::string gap_table() const {
+  Table gap_table() const {
     if (analysis_.gaps.empty()) return {};
     Table table;
     table.add({.figures = {"idle", fmt::format("at {}", frame_noun(analysis_))},
@@ -262,10 +266,10 @@ class TextReport {
                  .name = describe_gap(gap),
                  .below = gap.cause});
     }
-    return table.render(screen_);
+    return table;
   }
 
-  std::string frame_table() const {
+  Table frame_table() const {
     const std::vector<const Group*> groups = analysis_.sorted(Dimension::frame, request_.order);
     const size_t shown = std::min(request_.top, groups.size());
     Table table;
@@ -284,7 +288,7 @@ class TextReport {
       add_counters(line, frame.total, 1);
       table.add(std::move(line));
     }
-    return table.render(screen_);
+    return table;
   }
 
   size_t counter_columns() const {
@@ -344,6 +348,10 @@ class TextReport {
 
 std::string text_report(const Analysis& analysis, const TextRequest& request) {
   return TextReport(analysis, request).render();
+}
+
+std::vector<Table> report_tables(const Analysis& analysis, const TextRequest& request) {
+  return TextReport(analysis, request).tables();
 }
 
 }  // namespace drawmeter::report

@@ -21,4 +21,7 @@ struct TextRequest {
 
 std::string text_report(const Analysis& analysis, const TextRequest& request);
 
+// Its tables of groups, one-offs and gaps, or that of frames. The analysis must have frames.
+std::vector<Table> report_tables(const Analysis& analysis, const TextRequest& request);
+
 }  // namespace drawmeter::report

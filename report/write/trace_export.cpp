@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "report/analysis/call_lanes.h"
+#include "report/analysis/frames.h"
 #include "report/analysis/nesting.h"
 #include "report/common/text.h"
 
@@ -17,13 +18,15 @@ class TraceExporter final : public SliceSink {
   TraceExporter(const Reader& reader, const ByteSink& out)
       : reader_(reader),
         counters_(reader.counters()),
-        writer_(out),
+        writer_(out, counter_base),
         has_calls_(has_calls(reader.path()) && reader.sidecar()) {
     const std::optional<Sidecar>& sidecar = reader.sidecar();
     if (sidecar && sidecar->pid != 0) {
       parent_ = 1;
       writer_.process_track(parent_, sidecar->pid, sidecar->program);
     }
+    if (!sidecar) return;
+    for (const auto& [queue, info] : sidecar->queues) add_clock(queue, info);
   }
 
   void add(const Row& row) {
@@ -34,6 +37,25 @@ class TraceExporter final : public SliceSink {
                             time_of(row.queue, row.end_ns), row.counters[i]);
     }
     builder_.add(keeper_.keep(row));
+  }
+
+  // Each value starts where the time that it measures does.
+  void add_frame_times(const FrameList& list, double step) {
+    std::map<std::string, uint64_t> tracks;
+    const auto add_time = [&](const std::string& name, uint64_t at_ns, double ns) {
+      const auto [found, is_new] = tracks.try_emplace(name, last_track_ + 1);
+      if (is_new) writer_.duration_track(++last_track_, name, parent_);
+      writer_.duration(found->second, at_ns, std::round(ns));
+    };
+    for (const Frame& frame : list.frames) {
+      const Frame::OnQueue first = std::ranges::min(frame.queues, {}, &Frame::OnQueue::start_ns),
+                           last = std::ranges::max(frame.queues, {}, &Frame::OnQueue::end_ns);
+      add_time("GPU time", time_of(first.queue, first.start_ns), frame.gpu_ns / step);
+      if (list.frameless || !frame.period_ns) continue;
+      add_time(frame.window == 0 ? "Frame period"
+                                 : fmt::format("Frame period (window {})", frame.window),
+               time_of(last.queue, last.end_ns - *frame.period_ns), *frame.period_ns / step);
+    }
   }
 
   // Returns the warnings about the calls.
@@ -49,19 +71,38 @@ class TraceExporter final : public SliceSink {
   struct Track {
     uint64_t number = 0;
     std::vector<PerfettoWriter::CounterId> counters;
-    uint64_t batch = 0;
+    uint64_t gpu_queue = 0;
   };
 
+  // Times are converted here all the same, since Perfetto corrects no drift between two readings.
+  void add_clock(uint32_t queue, const QueueInfo& info) {
+    if (!info.calibrated || info.tick_ns <= 0 || queue >= PerfettoWriter::most_gpu_clocks) return;
+    ClockPair last{};
+    for (const ClockPair& pair : info.clock_pairs) {
+      const long double gpu_ns = static_cast<long double>(pair.ticks) * info.tick_ns;
+      if (pair.ticks < last.ticks || pair.monotonic_ns <= last.monotonic_ns || gpu_ns > 0x1p62)
+        continue;
+      writer_.gpu_clock_reading(queue, std::llround(gpu_ns), pair.monotonic_ns);
+      last = pair;
+    }
+  }
+
+  // A system trace that ours is joined to has counters and flows of its own, which count from 1.
+  static constexpr uint32_t counter_base = 1 << 20;
+  static uint64_t flow_of(uint64_t batch) { return batch ^ 0xd7a3'0000'0000'0000; }
+
   void add(const Call& call) {
-    constexpr uint64_t most_flows = 1000;
     std::vector<PerfettoWriter::Annotation> annotations;
     if (call.cpu_ns) annotations.push_back({"cpu_us", *call.cpu_ns / 1000});
     if (call.bytes > 0) annotations.push_back({"bytes", call.bytes});
     if (!call.name.empty()) annotations.push_back({"name", call.name});
     std::vector<uint64_t> flows;
     const auto [first, last] = call.batches();
-    for (uint64_t i = 0; first > 0 && i <= std::min(last - first, most_flows); ++i)
-      flows.push_back(first + i);
+    for (auto batch = batch_starts_.lower_bound(first);
+         batch != batch_starts_.end() && batch->first <= last; ++batch) {
+      // GL may start the work before the call that ends its batch, and the arrow would be reversed.
+      if (call.start_ns < batch->second) flows.push_back(flow_of(batch->first));
+    }
     const uint64_t track = lane_of(call.thread, lanes_.place(call));
     writer_.begin_slice(track, call.start_ns, slice_name(call), annotations, flows);
     writer_.end_slice(track, call.end_ns);
@@ -76,7 +117,7 @@ class TraceExporter final : public SliceSink {
     const uint64_t track = lane_tracks_[{thread, lane}] = ++last_track_;
     const Sidecar& sidecar = reader_.sidecar().value();
     if (parent != 0) {
-      writer_.track(track, lane == CallLanes::frame_lane ? "frames" : "recordings and short calls",
+      writer_.track(track, lane == CallLanes::frame_lane ? "frames" : "recordings and other calls",
                     parent);
     } else {
       writer_.thread_track(track, sidecar.pid, thread,
@@ -93,11 +134,27 @@ class TraceExporter final : public SliceSink {
       if (!row.site->shaders.empty()) annotations.push_back({"shaders", row.site->shaders});
       if (!flags.empty()) annotations.push_back({"flags", flags});
     }
-    Track& track = track_of(row.queue);
-    const bool starts_batch =
-        has_calls_ && kind == SliceKind::row && std::exchange(track.batch, row.batch) != row.batch;
-    writer_.begin_slice(track.number, time_of(row.queue, ns), name, annotations,
-                        std::span(&row.batch, starts_batch ? 1 : 0));
+    const Track& track = track_of(row.queue);
+    const uint64_t start_ns = time_of(row.queue, ns), flow = flow_of(row.batch);
+    const bool starts_batch = has_calls_ && kind == SliceKind::row && row.batch != 0 &&
+                              batch_starts_.try_emplace(row.batch, start_ns).second;
+    writer_.begin_slice(track.number, start_ns, name, annotations,
+                        std::span(&flow, starts_batch ? 1 : 0));
+    if (kind != SliceKind::row) return;
+    const Site& site = *row.site;
+    writer_.render_stage({.queue = track.gpu_queue,
+                          .start_ns = start_ns,
+                          .end_ns = time_of(row.queue, row.end_ns),
+                          .name = name,
+                          .draws = row.pass != 0 || !site.shaders.empty(),
+                          .computes = site.is_kernel(),
+                          .batch = row.batch,
+                          .pass = row.pass,
+                          .details = {{"frame", std::to_string(row.frame)},
+                                      {"label", site.label},
+                                      {"target", site.target},
+                                      {"shaders", site.shaders},
+                                      {"flags", flags}}});
   }
 
   void end(uint32_t queue, double ns) override {
@@ -113,11 +170,17 @@ class TraceExporter final : public SliceSink {
     Track& track = found->second;
     if (!is_new) return track;
     track.number = ++last_track_;
-    std::string name = fmt::format("GPU queue {}", queue);
-    if (const auto& sidecar = reader_.sidecar(); sidecar && sidecar->queues.contains(queue)) {
-      append_part(name, ": ", sidecar->queues.at(queue).device);
-    }
-    writer_.track(track.number, name, parent_);
+    const std::optional<Sidecar>& sidecar = reader_.sidecar();
+    const QueueInfo info =
+        sidecar && sidecar->queues.contains(queue) ? sidecar->queues.at(queue) : QueueInfo{};
+    std::string name = std::to_string(queue);
+    append_part(name, ": ", info.device);
+    writer_.track(track.number, "GPU queue " + name, parent_);
+    using Api = PerfettoWriter::Api;
+    track.gpu_queue = writer_.add_gpu_queue("Queue " + name, sidecar ? sidecar->pid : 0,
+                                            info.api == "gl"       ? Api::gl
+                                            : info.api == "vulkan" ? Api::vulkan
+                                                                   : Api::unknown);
     // Queues overlap in time, so they cannot share a counter's track.
     for (Counter counter : counters_) {
       if (queue != 0) counter.name += fmt::format(" (queue {})", queue);
@@ -134,6 +197,7 @@ class TraceExporter final : public SliceSink {
   uint64_t last_track_ = 1;
   CallLanes lanes_;
   std::map<std::pair<uint64_t, size_t>, uint64_t> lane_tracks_;
+  std::map<uint64_t, uint64_t> batch_starts_;
   std::map<uint32_t, Track> tracks_;
   RowKeeper keeper_;
   SliceBuilder builder_{*this};
@@ -144,10 +208,19 @@ class TraceExporter final : public SliceSink {
 Exported export_trace(Reader& reader, FrameRange frames, const ByteSink& out) {
   TraceExporter exporter(reader, out);
   uint64_t count = 0;
-  reader.read(frames, [&](std::span<const Row> rows) {
-    for (const Row& row : rows) exporter.add(row);
-    count += rows.size();
-  });
+  const uint64_t step = reader.sidecar() ? reader.sidecar()->frame_step() : 1;
+  FrameLog log(reader.sidecar(), frames, step);
+  const auto take = [&](std::span<const Row> rows) {
+    for (const Row& row : rows) {
+      log.add(row);
+      if (!frames.holds(row.frame)) continue;
+      exporter.add(row);
+      ++count;
+    }
+    log.let_go_of_rows();
+  };
+  reader.read(frames, take, /*with_unselected=*/true);
+  exporter.add_frame_times(std::move(log).finish(), step);
   return {count, exporter.finish(frames)};
 }
 

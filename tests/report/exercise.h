@@ -7,9 +7,13 @@
 
 #include "report/analysis/analyse.h"
 #include "report/common/user_error.h"
+#include "report/write/csv_report.h"
+#include "report/write/diff_html.h"
 #include "report/write/diff_report.h"
+#include "report/write/folded_export.h"
 #include "report/write/html_report.h"
 #include "report/write/json_report.h"
+#include "report/write/markdown_report.h"
 #include "report/write/text_report.h"
 #include "report/write/trace_export.h"
 
@@ -37,7 +41,16 @@ inline std::string exercise(const std::string& path) {
     if (!std::isfinite(analysis.total.ns)) throw std::logic_error("the total is not a number");
     text_report(analysis, {.screen = {.width = 40}});
     html_report(analysis, kept);
-    if (!analysis.frames.empty()) diff_text(compare(side, side), 5, {});
+    markdown_report(analysis, {});
+    csv_report(analysis, Dimension::draw, 10, Order::total);
+    if (!analysis.frames.empty()) {
+      const Comparison comparison = compare(side, side);
+      diff_text(comparison, 5, {});
+      diff_markdown(comparison, 5);
+      diff_html(comparison, 5);
+    }
+    Reader once_more(path);
+    export_folded(once_more, {}, [](std::string_view) {});
     export_trace(again, {}, [](std::string_view) {});
     return json_report(analysis, Dimension::draw, 10, Order::total);
   } catch (const UserError&) {

@@ -49,7 +49,7 @@ Words slices_in(std::vector<Packet> packets) {
   Words slices;
   for (Packet& packet : packets) {
     if (packet.contains("60.2")) open[packet["60.1"]] = {{packet["60.2"], ""}};
-    if (!packet.contains("11.9")) continue;
+    if (!packet.contains("11.9") || packet.contains("11.44")) continue;
     auto& stack = open.at(packet["11.11"]);
     if (packet["11.9"] == "1") {
       stack.emplace_back(stack.back().first + '/' + packet["11.23"], packet["8"]);
