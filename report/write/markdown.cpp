@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "base/text.h"
 #include "report/common/text.h"
@@ -27,9 +28,13 @@ bool would_start_block(std::string_view word) {
 std::string escaped_word(std::string_view word) {
   if (needs_code(word)) return markdown_code(word);
   std::string escaped;
-  for (const char c : word) {
-    if (std::string_view("\\`*_[]<~&!").find(c) != std::string_view::npos) escaped += '\\';
-    escaped += c;
+  const auto is_alphanumeric = [&](size_t at) {
+    return at < word.size() && std::isalnum(static_cast<unsigned char>(word[at]));
+  };
+  for (size_t i = 0; i < word.size(); ++i) {
+    const bool joins_words = word[i] == '_' && is_alphanumeric(i - 1) && is_alphanumeric(i + 1);
+    if (std::string_view("\\`*_[]<~&!").find(word[i]) != word.npos && !joins_words) escaped += '\\';
+    escaped += word[i];
   }
   return escaped;
 }

@@ -14,7 +14,7 @@ std::string markdown_code(std::string_view text);
 // A command in backquotes becomes code.
 std::string markdown_sentence(std::string_view text);
 
-// One for each bold line of `table`, which is its heading.
+// A table for each bold line of `table`, which is its heading. A line of only text is a paragraph.
 std::vector<std::string> markdown_tables(const Table& table);
 
 }  // namespace drawmeter::report

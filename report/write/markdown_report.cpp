@@ -35,9 +35,8 @@ class MarkdownText {
   }
 
   void warnings(std::span<const std::string> sentences) {
-    if (!sentences.empty()) block("> **Warning**\n");
-    // The list goes on in the same quote.
-    if (!sentences.empty()) text_ += '>';
+    if (sentences.empty()) return;
+    block("> **Warning**\n>");
     list(sentences, 10, "> - ");
   }
 
@@ -128,9 +127,12 @@ std::string markdown_report(const Analysis& analysis, const TextRequest& request
 std::string diff_markdown(const Comparison& comparison, std::optional<double> limit) {
   MarkdownText text, rest;
   text.strong(verdict_on(comparison, limit).sentence);
-  // The whole frame, and then the coarsest groups.
-  const std::vector<std::string> tables = markdown_tables(diff_table(comparison));
-  for (size_t i = 0; i < tables.size(); ++i) (i < 2 ? text : rest).block(tables[i]);
+  // The whole frame stays in view, and so do the coarsest groups that changed.
+  size_t tables = 0;
+  for (const std::string& block : markdown_tables(diff_table(comparison))) {
+    (tables < 2 ? text : rest).block(block);
+    tables += block.starts_with('|');
+  }
   text.folded("More", rest);
   text.warnings(comparison.warnings);
   std::string method;

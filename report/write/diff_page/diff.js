@@ -3,11 +3,12 @@
 const signedUs = (us) => (us < 0 ? "-" : "+") + formatUs(Math.abs(us));
 
 function showFindings() {
+  const note = (className, text) => element("li", className,
+      ...text.split(/`([^`]+)`/).map((part, i) => i % 2 ? element("code", "", part) : part));
   document.title = byId("title").textContent = data.title;
   byId("heading").append(...data.heading.map((line) => element("div", "", line)));
   byId("verdicts").textContent = data.verdict;
-  byId("notes").append(...data.warnings.map((text) => element("li", "warning", text)),
-                       element("li", "", data.judge));
+  byId("notes").append(...data.warnings.map((text) => note("warning", text)), note("", data.judge));
 }
 
 function showChanges() {
@@ -48,7 +49,7 @@ function showDistribution(distribution) {
     options: {
       animation: false, maintainAspectRatio: false, interaction: {mode: "index", intersect: false},
       scales: {
-        x: {grid: {display: false}, ticks: {maxRotation: 0, maxTicksLimit: 8}},
+        x: {grid: {display: false}, ticks: {maxRotation: 0, autoSkipPadding: 20}},
         y: {ticks: {callback: (value) => `${value}%`}},
       },
       plugins: {tooltip: {callbacks: {
@@ -84,9 +85,12 @@ function differenceTree(flame, byChange) {
 
 function describeNode(node) {
   const change = node.now - node.base;
-  const percent = node.base > 0 ? `, ${change < 0 ? "" : "+"}${formatPercent(100 * change / node.base)}` : "";
-  return `${node.name}: ${formatUs(node.base)} to ${formatUs(node.now)} (${signedUs(change)}${percent})` +
-      `${node.real === 0 ? ", no clear change" : ""} ${node.remark ?? ""}`.trimEnd();
+  let amount = signedUs(change);
+  if (node.base > 0) amount += `, ${change < 0 ? "" : "+"}${formatPercent(100 * change / node.base)}`;
+  const doubt = node.real === 0 ? ", no clear change" :
+      signedUs(node.real) === signedUs(change) ? "" : `, of which ${signedUs(node.real)} is clear`;
+  const text = `${node.name}: ${formatUs(node.base)} to ${formatUs(node.now)} (${amount})${doubt}`;
+  return `${text} ${node.remark ?? ""}`.trimEnd();
 }
 
 function fillOf(node) {

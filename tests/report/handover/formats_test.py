@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 
 from common import QUEUE, Case, main
 
-HOSTILE = ["a|b\\|c", "<img src=x> <!--", "**b** _i_ ~~s~~", "[x](y) ![z](w)", "`` `a`b` `",
+HOSTILE = ["a|b\\|c", "<img src=x> <!--", "**b** _i_ a_b_ c__d__e ~~s~~", "[x](y) ![z](w)", "`` `a`b` `",
            "@team #12 GH-3", "www.example.com", "http://example.com", ":smile: $x$ &amp;",
            "</details>", "# 1. x", "tail\\", "1. x", "=1+1;-2", 'say "a,b"']
 
