@@ -57,7 +57,7 @@ class TextReport {
   std::string scope() const {
     const std::string sentence = describe_scope(analysis_);
     if (sentence.empty()) return {};
-    const std::string text = screen_.paragraph(Style::plain, sentence);
+    std::string text = screen_.paragraph(Style::plain, sentence);
     if (analysis_.frameless) return text;
     Table table;
     table.add({.figures = {"phase", "frames", "GPU time", "period", "fps", "busy", "worst"},

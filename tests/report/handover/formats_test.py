@@ -11,9 +11,9 @@ from xml.etree import ElementTree
 
 from common import QUEUE, Case, main
 
-HOSTILE = ["a|b\\|c", "<img src=x> <!--", "**b** _i_ a_b_ c__d__e ~~s~~", "[x](y) ![z](w)", "`` `a`b` `",
-           "@team #12 GH-3", "www.example.com", "http://example.com", ":smile: $x$ &amp;",
-           "</details>", "# 1. x", "tail\\", "1. x", "=1+1;-2", 'say "a,b"']
+HOSTILE = ["a|b\\|c", "<img src=x> <!--", "**b** _i_ a_b_ c__d__e ~~s~~", "[x](y) ![z](w)",
+           "`` `a`b` `", "@team #12 GH-3", "www.example.com", "http://example.com",
+           ":smile: $x$ &amp;", "</details>", "# 1. x", "tail\\", "1. x", "=1+1;-2", 'say "a,b"']
 
 
 def scene(frames: int = 20, sea_us: float = 300, first: int = 0) -> list[dict]:
