@@ -211,11 +211,11 @@ void choose_judge(Comparison& comparison) {
   const Judge other = why.empty() ? Judge::mean : Judge::median;
   const Change& change = comparison.by(other);
   const double sure_rise = change.percent_of_base(change.difference_ns() - 2 * change.margin_ns);
-  if (!comparison.frameless && change.base_ns > 0 &&
-      sure_rise > std::max(comparison.gpu().percent(), 0.0) + 1) {
+  const double seen_rise = comparison.gpu().exceeds(0) ? comparison.gpu().percent() : 0;
+  if (!comparison.frameless && change.base_ns > 0 && sure_rise > seen_rise + 1) {
     comparison.judge = other;
-    comparison.why_that_judge = why.empty() ? "it rose by clearly more than the median"
-                                            : "it rose by clearly more than the mean";
+    comparison.why_that_judge = why.empty() ? "it shows a rise that the median does not"
+                                            : "it shows a rise that the mean does not";
   }
 }
 

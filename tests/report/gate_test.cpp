@@ -83,6 +83,18 @@ TEST(Gate, JudgesTheStatisticThatItIsAskedTo) {
   EXPECT_THAT(judged({base}, {spiky}).sentence, HasSubstr("Regression: the mean GPU time"));
 }
 
+TEST(Gate, ANoisyMeanDoesNotHideARiseOfTheMedian) {
+  const auto runs = [](double us) {
+    std::vector<Analysis> captures;
+    for (const double loading : {3, 40, 300}) {
+      captures.push_back(run_of([=](uint64_t i) { return steady(i < 15 ? us * loading : us)(i); }));
+    }
+    return captures;
+  };
+  EXPECT_EQ(judged(runs(100), runs(600), Judge::mean).outcome, report::Outcome::cannot_tell);
+  EXPECT_THAT(judged(runs(100), runs(600)).sentence, HasSubstr("Regression: the median"));
+}
+
 TEST(Gate, WorkThatMovedToAnAsyncQueueIsNoRegression) {
   const Rows serial = [](uint64_t) { return std::vector<MadeRow>{{.us = 7000}, {.us = 3000}}; };
   const Rows async = [](uint64_t) {
