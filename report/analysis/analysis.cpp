@@ -21,6 +21,11 @@ std::vector<const Group*> Analysis::sorted(Dimension dimension, Order order) con
   return ranked;
 }
 
+bool Analysis::uses_gl() const {
+  const auto is_gl = [](const auto& queue) { return queue.second.api == "gl"; };
+  return sidecar && std::ranges::any_of(sidecar->queues, is_gl);
+}
+
 TimeSpan Analysis::when_ran(const Frame& frame) const {
   TimeSpan span{INFINITY, -INFINITY};
   for (const Frame::OnQueue& work : frame.queues) {

@@ -79,6 +79,7 @@ struct Analysis : FrameList, Outline {
 
   FrameKind frame_kind() const { return sidecar ? sidecar->frame_kind : FrameKind::unknown; }
   bool has_option(std::string_view name) const { return sidecar && sidecar->option(name); }
+  bool uses_gl() const;
   TimeSpan when_ran(const Frame& frame) const;
   bool queues_overlap() const { return total.ns > 1.005 * gpu_ns; }
   // The frames that `stats` are of.

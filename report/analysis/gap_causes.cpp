@@ -34,7 +34,7 @@ std::string_view doing_outside(const CpuSide& cpu, const TimeSpan& gap, uint64_t
     unknown_ns -= frame->overlap_ns(gap);
   }
   if (asleep_ns + unknown_ns < outside_ns / 2) return "working";
-  return working_ns + unknown_ns < outside_ns / 2 ? "off the CPU, outside the API" : "";
+  return working_ns + unknown_ns < outside_ns / 2 ? "off the CPU, outside the timed calls" : "";
 }
 
 }  // namespace
@@ -55,7 +55,7 @@ std::string cause_of_gap(const Analysis& analysis, const TimeSpan& gap, uint64_t
   }
   std::string outside(doing_outside(analysis.cpu, gap, *thread, outside_ns));
   if (recording_ns > gap.ns() / 2 && !outside.starts_with("off")) outside = "recording";
-  doings[outside.empty() ? "outside the calls that are timed" : outside] = outside_ns;
+  doings[outside.empty() ? "outside the timed calls" : outside] = outside_ns;
   const auto& [doing, ns] =
       *std::ranges::max_element(doings, {}, &decltype(doings)::value_type::second);
   return fmt::format("{} was {}{}", thread_title(analysis.sidecar, *thread),

@@ -277,9 +277,10 @@ class HitchFinder {
       if (auto finding = other_threads_finding(cpu, grown_ns)) return *finding;
     }
     if (part == asleep) {
-      return {Cause::sleep, fmt::format("{} was off the CPU and outside the API for {}: a sleep, a "
-                                        "disk, a lock or the scheduler.",
-                                        thread(main.thread), times)};
+      return {Cause::sleep,
+              fmt::format("{} was off the CPU and outside the timed calls for {}: a sleep, a "
+                          "disk, a lock or the scheduler.",
+                          thread(main.thread), times)};
     }
     if (part == working) {
       const double recording_ns = main.in(CallKind::record), ready_ns = cpu.without_core_ns(main);

@@ -133,9 +133,11 @@ Limit limit_of(const Analysis& analysis) {
   // A wait for the GPU cannot last longer than its work, and with a cap it need not matter.
   const double beyond_gpu_ns = std::max(0.0, budget.waiting_ns - budget.gpu_ns);
   if (budget.asleep_ns >= std::max({0.25 * budget.ns, beyond_gpu_ns, budget.waiting_ns / 2})) {
+    // A GL driver may also wait for a busy GPU inside a draw, which is not timed.
+    if (analysis.uses_gl() && analysis.stats.bottleneck != Bottleneck::not_gpu) return {};
     return {LimitedBy::sleep,
             fmt::format("A frame cap, a disk or another thread is the limit: {} is off the CPU and "
-                        "outside the API for {} of {}.",
+                        "outside the timed calls for {} of {}.",
                         thread_title(analysis.sidecar, largest_in(budget.ended_ns).first),
                         format_ns(budget.asleep_ns), format_ns(budget.ns))};
   }

@@ -61,9 +61,8 @@ class NoteCollector {
       warn(fmt::format("With `interval`, each frame here is {} of the program's together.",
                        analysis_.frame_step));
     }
-    const auto is_gl = [](const auto& queue) { return queue.second.api == "gl"; };
-    if (analysis_.sidecar && !analysis_.sidecar->says_frame_kind &&
-        std::ranges::any_of(analysis_.sidecar->queues, is_gl)) {
+
+    if (analysis_.sidecar && !analysis_.sidecar->says_frame_kind && analysis_.uses_gl()) {
       warn(
           "An older drawmeter wrote this capture, and its GL rows may hold time in which the GPU "
           "waited for the CPU, as while a shader compiled. Measure again to be sure.");

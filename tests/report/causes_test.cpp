@@ -133,7 +133,7 @@ TEST(Hitches, WorkingIsToldFromSleeping) {
   expect_hitch(working, Cause::cpu, "Thread 'render' worked for 208 ms, against 8.00 ms");
   EXPECT_THAT(working.gaps.at(0).cause, HasSubstr("mostly working"));
   const Analysis sleeping = late_by([](MadeProgram& program) { program.sleep(200); });
-  expect_hitch(sleeping, Cause::sleep, "outside the API for 200 ms");
+  expect_hitch(sleeping, Cause::sleep, "outside the timed calls for 200 ms");
   EXPECT_THAT(sleeping.gaps.at(0).cause, HasSubstr("mostly off the CPU"));
   expect_hitch(late_by([](MadeProgram& program) { program.starve(200); }), Cause::cpu,
                "waited for a free core");
