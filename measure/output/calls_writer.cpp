@@ -94,7 +94,7 @@ void CallsWriter::write() {
 }
 
 void CallsWriter::give_up(const Error& error) {
-  log_line(error.text() + " (the capture goes on without its calls)");
+  log_line(error.reason + "; fix that, or set nocalls (the capture goes on without its calls)");
   wanted_ = false;
 }
 

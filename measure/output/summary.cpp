@@ -56,8 +56,8 @@ std::vector<std::string> summary_lines(const Options& options, const Tally& tall
   }
   if (const uint64_t calls = tally.calls_dropped) {
     lines.push_back(counted(calls, "call") +
-                    " dropped from the .calls file, which could not take them; write to a faster "
-                    "disk, or set nocalls");
+                    " missing from the .calls file: it could not be written, or they came faster "
+                    "than it could take them");
   }
   return lines;
 }

@@ -103,6 +103,7 @@ TEST_P(Stress, PlantedLinksAreNotFollowed) {
   for (const std::string& name : names) {
     if (name == "capture.csv") continue;
     bait.plant(subject.path(name));
+    if (name == "capture.csv.calls") continue;  // It has no draft.
     bait.plant(subject.path(name + "." + std::to_string(subject.process().pid()) + ".tmp"));
   }
   subject.order("frames", 1);

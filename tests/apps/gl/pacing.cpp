@@ -15,7 +15,7 @@ class PacedGl {
 
   PacedGl() {
     context_.make_current();
-    if (asked("no-vsync")) glXSwapIntervalEXT(glXGetCurrentDisplay(), glXGetCurrentDrawable(), 0);
+    if (asked("no-vsync")) ask_for_no_vsync();
     program_ = make_weighted_program(0);
     make_texture();
   }
@@ -73,6 +73,13 @@ class PacedGl {
 
  private:
   static constexpr GLsizei side = 1024;
+
+  // On llvmpipe Mesa takes this call, but does not offer its extension.
+  static void ask_for_no_vsync() {
+    const auto* name = reinterpret_cast<const GLubyte*>("glXSwapIntervalEXT");
+    const auto set = reinterpret_cast<PFNGLXSWAPINTERVALEXTPROC>(glXGetProcAddressARB(name));
+    set(glXGetCurrentDisplay(), glXGetCurrentDrawable(), 0);
+  }
 
   static GLuint make_weighted_program(size_t number) {
     const std::string source =

@@ -45,7 +45,8 @@ TEST(Calls, CompilesAndFirstUsesHaveTheHashesOfTheRows) {
 
 TEST(Calls, AFirstUseInAReusedSecondaryIsReportedOnce) {
   const Calls calls = calls_of(measure("rt", scene("secondaries --usage reused")));
-  EXPECT_THAT(calls.of("first use"), ElementsAre(Field(&CallRow::frame, 0)));
+  // The scene has one graphics and one compute pipeline.
+  EXPECT_THAT(column(calls.of("first use"), &CallRow::frame), ElementsAre(0, 0));
 }
 
 TEST(Calls, ASubmitNamesAllItsBatches) {
