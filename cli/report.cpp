@@ -68,7 +68,7 @@ class ReportCommand final : public Command {
     report::KeptFrames kept;
     request.dimensions = report::page_dimensions;
     request.dimensions.push_back(dimension().value_or(report::Dimension::pass));
-    request.observer = [&](const report::Row& row) { kept.add({&row, 1}); };
+    kept.observe(request);
     report::Analysis analysis = analyse_file(file_, request);
     page.write(report::html_report(analysis, kept));
     page.finish();

@@ -89,8 +89,8 @@ void read_rows(Reader& reader, const Request& request, Grouper& grouper, Analysi
       analysis.growth.add(row);
       if (!request.frames.holds(row.frame)) continue;
       count_row(analysis, row);
-      grouper.add(row, position);
       if (request.observer) request.observer(row);
+      grouper.add(row, position);
     }
     log.let_go_of_rows();
   };
@@ -111,6 +111,7 @@ Analysis read_once(const std::string& path, const Request& request, const Progre
                     .frame_step = frame_step_of(reader.sidecar())};
   Grouper grouper(request.dimensions, request.exact_labels);
   grouper.sample_only(known.sampled);
+  grouper.observe(request.group_observer);
   read_rows(reader, request, grouper, analysis);
   analysis.skipped_lines = reader.skipped_lines();
   analysis.warnings = reader.warnings();
@@ -190,6 +191,7 @@ Analysis analyse(const std::string& path, const Request& request, const Progress
   if (!is_stream && is_sampled && 4 * analysis.steady_frames().size() < analysis.frames.size() &&
       !request.for_comparison) {
     narrowed.observer = {};
+    narrowed.group_observer = nullptr;
     analysis =
         read_once(path, narrowed, progress, {.sampled = analysis.phases[analysis.phase].range});
   }

@@ -13,8 +13,9 @@ struct Request {
   std::function<void(const Row&)> observer;  // Also gets the selected rows.
   // These narrow `frames` further, in this order.
   std::optional<double> last_ns;
-  std::optional<size_t> phase;  // From 1.
-  bool for_comparison = false;  // The groups get `usual_ns` and `mean_ns`.
+  std::optional<size_t> phase;              // From 1.
+  bool for_comparison = false;              // The groups get `usual_ns` and `mean_ns`.
+  GroupObserver* group_observer = nullptr;  // Hears of a row after `observer`.
 };
 
 // `path` is "-" for standard input. A file may be read more than once.

@@ -179,6 +179,7 @@ void DrawGrouper::place(uint32_t index, Family::Draw& draw) {
   table_[draw.group].total.add(row.ns, row.events, row.flags,
                                std::span(waiting_counters_).subspan(index * width, width));
   table_.sample(draw.group, frame_, row.ns, row.events, row.flags);
+  table_.placed(draw.group, frame_, row.position);
 }
 
 GroupId DrawGrouper::add_group(Family& family, const WaitingRow& row) {

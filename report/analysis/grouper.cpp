@@ -37,6 +37,7 @@ void Grouper::add(const Row& row, uint64_t position) {
   if (row.pass != 0) return passes_.add(row, known.site, position);
   if (!known.outside_pass) known.outside_pass = passes_.outside_group(known.site, position);
   table(Dimension::pass).add(*known.outside_pass, row);
+  table(Dimension::pass).placed(*known.outside_pass, row.frame, position);
 }
 
 void Grouper::add_by(Dimension dimension, uint64_t identity, const Row& row, uint64_t position) {
@@ -50,6 +51,7 @@ void Grouper::add_by(Dimension dimension, uint64_t identity, const Row& row, uin
     if (dimension == Dimension::shader) note_use(found->second, site);
   }
   groups.add(found->second, row);
+  groups.placed(found->second, row.frame, position);
 }
 
 Group Grouper::new_group(Dimension dimension, const Site& site, const Row& row,

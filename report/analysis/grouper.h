@@ -23,6 +23,10 @@ class Grouper {
     for (GroupTable& groups : tables_) groups.sample_only(frames);
   }
 
+  void observe(GroupObserver* observer) {
+    for (size_t i = 0; i < tables_.size(); ++i) tables_[i].observe(observer, Dimension(i));
+  }
+
   // `position` is the row's in its frame.
   void add(const Row& row, uint64_t position);
 

@@ -142,6 +142,7 @@ std::vector<Group> GroupTable::finish(const TypicalFrame& typical) && {
   ids_ = {};
   if (typical.for_comparison) find_usual_times(typical.first_after_warm_up);
   if (!typical.is_mean) sum_typical_frames(typical);
+  if (observer_) observer_->take_sample(dimension_, std::move(sample_));
   double sum_ns = 0;
   for (Group& group : groups_) {
     if (typical.is_mean) {

@@ -65,7 +65,29 @@ struct TypicalFrame {
   bool for_comparison = false;
 };
 
-using GroupId = uint32_t;
+using GroupId = uint32_t;  // A group's `first_seen`.
+
+// What each group came to in one frame.
+struct SampledFrame {
+  struct Entry {
+    GroupId group;
+    float events;
+    double ns;
+    Flags flags;
+  };
+  uint64_t number;
+  std::vector<Entry> entries;
+};
+using FrameSample = std::map<uint64_t, SampledFrame>;  // By sampling_rank.
+
+// Is told what the groups are made of.
+class GroupObserver {
+ public:
+  virtual ~GroupObserver() = default;
+  // The row at `position` of `frame` went to `group`. Of a pass, only its first row is named.
+  virtual void placed(Dimension dimension, GroupId group, uint64_t frame, uint64_t position) = 0;
+  virtual void take_sample(Dimension dimension, FrameSample sample) = 0;
+};
 
 // Totals are exact. Typical figures come from a fair sample of whole frames, so that memory does
 // not grow with frames times groups; a capture of up to 2,000 frames of 250 groups is kept whole.
@@ -75,6 +97,13 @@ class GroupTable {
     return frames <= max_frames && rows <= max_entries;
   }
   void sample_only(FrameRange frames) { sampled_range_ = frames; }
+  void observe(GroupObserver* observer, Dimension dimension) {
+    observer_ = observer;
+    dimension_ = dimension;
+  }
+  void placed(GroupId id, uint64_t frame, uint64_t position) {
+    if (observer_) observer_->placed(dimension_, id, frame, position);
+  }
 
   // The group with `group`'s key; `group` itself if there is none yet.
   GroupId find_or_add(Group group);
@@ -95,16 +124,7 @@ class GroupTable {
   std::vector<Group> finish(const TypicalFrame& typical) &&;
 
  private:
-  struct Entry {
-    GroupId group;
-    float events;
-    double ns;
-    Flags flags;
-  };
-  struct SampledFrame {
-    uint64_t number;
-    std::vector<Entry> entries;
-  };
+  using Entry = SampledFrame::Entry;
 
   // What is kept beside each group while rows come.
   struct Progress {
@@ -128,14 +148,16 @@ class GroupTable {
   std::vector<Group> groups_;
   std::unordered_map<uint64_t, GroupId> ids_;  // By the hash of the key.
 
-  std::map<uint64_t, SampledFrame> sample_;  // By sampling_rank.
-  uint64_t highest_rank_ = UINT64_MAX;       // That may still be sampled.
+  FrameSample sample_;
+  uint64_t highest_rank_ = UINT64_MAX;  // That may still be sampled.
   size_t entry_count_ = 0;
   std::optional<uint64_t> frame_;
   std::vector<Entry>* entries_ = nullptr;  // Of the current frame, if it is sampled.
   FrameRange sampled_range_;
   std::vector<Progress> progress_;
   std::unordered_map<GroupId, Calls> calls_;
+  GroupObserver* observer_ = nullptr;
+  Dimension dimension_{};
 };
 
 }  // namespace drawmeter::report

@@ -10,6 +10,7 @@ namespace {
 constexpr size_t max_rows_of_a_frame = 16'000;
 constexpr size_t max_kept_rows = 300'000;
 constexpr size_t max_kept_frames = 1000;
+constexpr size_t max_grouped_rows = 100'000;
 
 // What stands for two rows: what they have in common.
 void join_rows(KeptRow& row, const KeptRow& next) {
@@ -21,6 +22,8 @@ void join_rows(KeptRow& row, const KeptRow& next) {
   }
   if (row.pass != next.pass) row.pass = 0;
   row.count = 0;
+  row.is_joined = true;
+  row.counters = {};
   row.events += next.events;
   row.flags |= next.flags;
   row.end_ns = next.end_ns;
@@ -61,6 +64,36 @@ std::vector<KeptFrame*> most_interesting_first(const std::vector<KeptFrame*>& fr
   return result;
 }
 
+// The frame of `phase` that is closest to its medians.
+std::optional<uint64_t> typical_of(const Phase& phase, const std::vector<KeptFrame*>& frames) {
+  const FrameStats& stats = phase.stats;
+  const auto distance = [&](const KeptFrame* frame) {
+    if (!phase.range.holds(frame->number)) return HUGE_VAL;
+    const double period = stats.period ? std::abs(frame->period_ns - stats.period->median) : 0;
+    return std::abs(frame->gpu_ns - stats.gpu.median) + period;
+  };
+  const auto best = std::ranges::min_element(frames, {}, distance);
+  if (best == frames.end() || !phase.range.holds((*best)->number)) return std::nullopt;
+  return (*best)->number;
+}
+
+// The frames that the page opens with or links to, the most needed first.
+std::vector<std::optional<uint64_t>> named_frames(const Analysis& analysis,
+                                                  const std::vector<KeptFrame*>& steady) {
+  if (steady.empty()) return {};
+  std::vector named = {typical_of(analysis.phases[analysis.phase], steady)};
+  for (size_t i = 0; i < std::min<size_t>(analysis.hitches.size(), 10); ++i)
+    named.emplace_back(analysis.hitches[i].frame);
+  named.emplace_back(analysis.stats.gpu.worst_frame);
+  for (const Phase& phase : analysis.phases) named.push_back(typical_of(phase, steady));
+  for (const Phase& phase : analysis.phases) {
+    named.emplace_back(phase.stats.gpu.worst_frame);
+    if (phase.stats.period) named.emplace_back(phase.stats.period->worst_frame);
+  }
+  for (const IdleGap& gap : analysis.gaps) named.emplace_back(gap.frame);
+  return named;
+}
+
 }  // namespace
 
 void KeptFrame::downsample(size_t max_rows) {
@@ -73,6 +106,26 @@ void KeptFrame::downsample(size_t max_rows) {
   }
 }
 
+void KeptFrames::observe(Request& request) {
+  request.observer = [this](const Row& row) { add({&row, 1}); };
+  request.group_observer = this;
+}
+
+void KeptFrames::placed(Dimension dimension, GroupId group, uint64_t frame, uint64_t position) {
+  KeptFrame* kept = current_;
+  if (kept->number != frame) {
+    const auto found = frames_.find(frame);
+    if (found == frames_.end()) return;
+    kept = &found->second;
+  }
+  if (position < kept->groups.size())
+    kept->groups[position][static_cast<size_t>(dimension)] = group;
+}
+
+void KeptFrames::take_sample(Dimension dimension, FrameSample sample) {
+  samples_[static_cast<size_t>(dimension)] = std::move(sample);
+}
+
 void KeptFrames::add(std::span<const Row> rows) {
   for (const Row& row : rows) {
     if (!current_ || current_->number != row.frame) enter_frame(row.frame);
@@ -80,11 +133,15 @@ void KeptFrames::add(std::span<const Row> rows) {
     if (row.frame == frames_.rbegin()->first) current_->period_ns = row.end_ns - previous_end_ns_;
     if (previous_) previous_->next_period_ns = current_->period_ns;
     current_->gpu_ns += row.time_ns;
-    current_->rows.push_back(keeper_.keep(row));
+    KeptRow& kept = current_->rows.emplace_back(keeper_.keep(row));
+    kept.position = current_->rows_seen;
+    kept.counters.assign(row.counters.begin(), row.counters.end());
+    if (kept.position < max_grouped_rows) current_->groups.emplace_back().fill(no_group);
     if (++current_->rows_seen % max_rows_of_a_frame == 0) {
       current_->downsample(max_rows_of_a_frame / 2);
     }
-    ++rows_since_drop_;
+    row_weight_ = 1 + row.counters.size() / 16;
+    rows_since_drop_ += row_weight_;
   }
 }
 
@@ -110,7 +167,7 @@ void KeptFrames::drop_least_interesting() {
   closed.resize(closed.size() - std::min(closed.size(), still_open));
   size_t rows = 0, count = 0;
   for (const KeptFrame* frame : most_interesting_first(closed)) {
-    rows += frame->rows.size();
+    rows += frame->rows.size() * row_weight_;
     if (rows > max_kept_rows || ++count > max_kept_frames) frames_.erase(uint64_t{frame->number});
   }
   rows_since_drop_ = 0;
@@ -127,27 +184,15 @@ std::vector<KeptFrame*> KeptFrames::in_order_of_interest(const Analysis& analysi
     (i < analysis.warm_up_frames ? warm_up : steady).push_back(&kept->second);
   }
   std::vector<KeptFrame*> order = most_interesting_first(steady);
-  const FrameStats& stats = analysis.stats;
-  const auto distance_from_median = [&](const KeptFrame* frame) {
-    if (!analysis.phases[analysis.phase].range.holds(frame->number)) return HUGE_VAL;
-    const double period = stats.period ? std::abs(frame->period_ns - stats.period->median) : 0;
-    return std::abs(frame->gpu_ns - stats.gpu.median) + period;
-  };
-  const auto typical = std::min_element(order.begin(), order.end(), [&](auto* a, auto* b) {
-    return distance_from_median(a) < distance_from_median(b);
-  });
-  if (typical != order.end()) std::rotate(order.begin(), typical, typical + 1);
   // The warm-up is worth a look too, but not at the cost of the very worst frames after it.
   warm_up = most_interesting_first(warm_up);
   const auto few = warm_up.begin() + std::min<size_t>(warm_up.size(), 2);
   order.insert(order.begin() + std::min<size_t>(order.size(), 4), warm_up.begin(), few);
   order.insert(order.end(), few, warm_up.end());
-  const auto is_hitch = [&](const KeptFrame* frame) {
-    const auto worst =
-        std::span(analysis.hitches).first(std::min<size_t>(analysis.hitches.size(), 10));
-    return std::ranges::count(worst, frame->number, &Hitch::frame) > 0;
-  };
-  if (!order.empty()) std::stable_partition(order.begin() + 1, order.end(), is_hitch);
+  const std::vector<std::optional<uint64_t>> named = named_frames(analysis, steady);
+  std::ranges::stable_sort(order, {}, [&](const KeptFrame* frame) {
+    return std::ranges::find(named, std::optional(frame->number)) - named.begin();
+  });
   return order;
 }
 

@@ -5,10 +5,13 @@
 #include <span>
 #include <vector>
 
-#include "report/analysis/analysis.h"
+#include "report/analysis/analyse.h"
 #include "report/analysis/nesting.h"
 
 namespace drawmeter::report {
+
+inline constexpr GroupId no_group = UINT32_MAX;
+using RowGroups = std::array<GroupId, dimension_names.size()>;
 
 struct KeptFrame {
   uint64_t number = 0;
@@ -17,20 +20,30 @@ struct KeptFrame {
   double period_ns = 0;
   double next_period_ns = 0;  // A delay after a frame's submit shows on the GPU only in the next.
   std::vector<KeptRow> rows;  // Fewer than were seen, if short ones have been joined.
+  std::vector<RowGroups> groups;  // By position, of as many rows as there is room for.
 
   // Joins runs of the shortest rows until about `max_rows` are left. Long rows stay as they are.
   void downsample(size_t max_rows);
 };
 
-class KeptFrames {
+class KeptFrames final : private GroupObserver {
  public:
+  // Makes `request` give its rows to this, and tell it of their groups.
+  void observe(Request& request);
   void add(std::span<const Row> rows);
 
-  // The frames that were kept whole, the most interesting first: a typical one, then in turn the
-  // worst by GPU time, the worst by period, and a fair pick.
+  const FrameSample& sample(Dimension dimension) const {
+    return samples_[static_cast<size_t>(dimension)];
+  }
+
+  // The frames that were kept whole, the most interesting first: a typical one, the worst stutters,
+  // each phase's typical and worst, and then in turn the worst by GPU time, the worst by period,
+  // and a fair pick.
   std::vector<KeptFrame*> in_order_of_interest(const Analysis& analysis);
 
  private:
+  void placed(Dimension dimension, GroupId group, uint64_t frame, uint64_t position) override;
+  void take_sample(Dimension dimension, FrameSample sample) override;
   void enter_frame(uint64_t number);
   void drop_least_interesting();
 
@@ -41,6 +54,8 @@ class KeptFrames {
   double previous_end_ns_ = 0;  // Of the frames before the current one.
   double latest_end_ns_ = 0;
   size_t rows_since_drop_ = 0;
+  size_t row_weight_ = 1;  // A row with many counters takes the memory of several.
+  std::array<FrameSample, dimension_names.size()> samples_;
 };
 
 }  // namespace drawmeter::report

@@ -24,6 +24,10 @@ struct KeptRow {
   double time_ns;
   SharedSite site;
   uint64_t batch;
+  // Only for the page:
+  uint64_t position = 0;  // In its frame.
+  bool is_joined = false;
+  std::vector<double> counters;
 };
 
 // Makes rows that are alike share their texts.

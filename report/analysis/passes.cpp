@@ -71,6 +71,7 @@ void PassGrouper::close(const OpenPass& pass) {
   }
   const GroupId id = similar.groups[ordinal];
   table_[id].total.add(pass.totals);
+  table_.placed(id, pass.frame, pass.position);
   // The rows of a tiled pass still add up to it.
   table_[id].total.flags &= ~flag::tiled;
   table_.sample(id, pass.frame, pass.totals.ns, pass.totals.events,

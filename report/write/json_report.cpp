@@ -34,6 +34,8 @@ void write_phase(JsonWriter& json, const Phase& phase) {
   json.set("period_us", to_us(phase.stats.period ? phase.stats.period->median : NAN));
 }
 
+}  // namespace
+
 void write_frame_stats(JsonWriter& json, const Analysis& analysis) {
   const FrameStats& stats = analysis.stats;
   json.set("frame_kind", frame_kind_names[static_cast<size_t>(analysis.frame_kind())]);
@@ -78,6 +80,8 @@ void write_frame_stats(JsonWriter& json, const Analysis& analysis) {
     }
   });
 }
+
+namespace {
 
 void write_causes(JsonWriter& json, const Analysis& analysis) {
   json.set("limited_by", limited_by_names[static_cast<size_t>(analysis.limit.by)]);

@@ -13,6 +13,7 @@ std::string json_report(const Analysis& analysis, Dimension by, size_t top,
 
 // The parts that the HTML page shares: the members about the whole capture, and one group.
 void write_summary(JsonWriter& json, const Analysis& analysis);
+void write_frame_stats(JsonWriter& json, const Analysis& analysis);  // A part of the summary.
 void write_group(JsonWriter& json, const Analysis& analysis, const Group& group);
 
 }  // namespace drawmeter::report

@@ -21,12 +21,8 @@ inline std::string exercise(const std::string& path) {
   try {
     KeptFrames kept;
     Reader again(path);
-    const Request request{.dimensions = page_dimensions,
-                          .observer =
-                              [&](const Row& row) {
-                                kept.add({&row, 1});
-                              },
-                          .for_comparison = true};
+    Request request{.dimensions = page_dimensions, .for_comparison = true};
+    kept.observe(request);
     const Side side{"", {analyse(path, request)}};
     const Analysis& analysis = side.captures[0];
     for (const Dimension dimension : page_dimensions) {

@@ -9,9 +9,8 @@ namespace {
 
 std::string page_of(const MadeCapture& capture) {
   KeptFrames kept;
-  const Request request{.dimensions = page_dimensions, .observer = [&](const Row& row) {
-                          kept.add({&row, 1});
-                        }};
+  Request request{.dimensions = page_dimensions};
+  kept.observe(request);
   return html_report(analyse_text(capture.text(), "", request), kept);
 }
 

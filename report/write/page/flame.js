@@ -1,10 +1,10 @@
-// A typical frame's GPU time, by label.
+// The GPU time of a typical frame of the selection, by label.
 
 let flameView = null;
 
 function flameTree(groups, pathOf) {
   const node = (name, parent) => ({name, parent, length: 0, own: 0, calls: 0, children: new Map()});
-  const root = {...node("A typical frame"), plain: true};
+  const root = {...node(data.frameless ? `The mean ${noun}` : "A typical frame"), plain: true};
   for (const group of groups) {
     let leaf = root;
     for (const name of pathOf(group)) {
@@ -15,7 +15,7 @@ function flameTree(groups, pathOf) {
     leaf.tiled = group.flags?.includes("tiled");
     for (let each = leaf; each; each = each.parent) {
       each.length += group.frame_us;
-      each.calls += group.frame_events;
+      each.calls += group.frame_events ?? 0;
     }
   }
   return root;
@@ -31,23 +31,41 @@ function layOutFlame(node, line, start, slices) {
   return slices;
 }
 
-function makeFlameGraph() {
+function flameFacts(node) {
+  const path = [];
+  let root = node;
+  for (; root.parent; root = root.parent) path.unshift(root.name);
+  return [
+    ["Time", `${formatUs(node.length)} a ${noun}, ${formatPercent(100 * node.length / (root.length || 1))}`],
+    ["Own", node.children.size > 0 && `${formatUs(node.own)} outside the labels within`],
+    ["Calls", `${formatScaled(node.calls)} calls a ${noun}`],
+    ["Path", path.length > 1 && path.join(" > ")],
+    ["Flags", node.tiled && "tiled: the time may not be its own"],
+  ];
+}
+
+function drawFlameGraph() {
   const hasLabels = data.tables.label.groups.some((group) => group.key !== "");
-  const {groups, count} = hasLabels ? data.tables.label : data.tables.pass;
+  const {groups, note} = selection.table(hasLabels ? "label" : "pass");
   const root = flameTree(groups, (group) => hasLabels ? group.title.split(" > ") : [group.title]);
-  if (groups.length < count) {
-    const listed = groups.reduce((sum, group) => sum + group.percent, 0);
-    if (listed > 0) root.length *= Math.max(1, 100 / listed);
-  }
   byId("flame-hint").textContent = (hasLabels ? "GPU time by label, the costliest on the left." :
-      "By pass, since the program sets no debug labels.") +
-      (groups.length < count ? ` Only the ${withCommas(groups.length)} costliest are drawn.` : "");
-  flameView = new SliceView(byId("flame"), (node) => [
-    node.name,
-    `${formatUs(node.length)} a frame, ${formatPercent(100 * node.length / (root.length || 1))}`,
-    node.children.size > 0 && `${formatUs(node.own)} outside the labels within`,
-    `${formatScaled(node.calls)} calls a frame`,
-    node.tiled && "tiled: the time may not be its own",
-  ], false);
-  flameView.show(layOutFlame(root, 0, 0, []));
+      "By pass, since the program sets no debug labels.") + ` ${note ?? ""}`;
+  flameView.show(groups.length > 0 ? layOutFlame(root, 0, 0, []) : []);
+  flameView.onSelect(null);
+  flameView.onLook();
+}
+
+function makeFlameGraph() {
+  flameView = new SliceView(
+      byId("flame"), (node) => [node.name, ...flameFacts(node).map(([, value]) => value)], false);
+  flameView.onLook = () => { byId("flame-all").hidden = flameView.length >= flameView.total; };
+  byId("flame-all").onclick = () => {
+    flameView.canvas.focus();
+    flameView.move(0, flameView.total);
+  };
+  flameView.onSelect = (node) => {
+    flameView.selected = node;
+    flameView.draw();
+    drawPanel(byId("flame-panel"), flameView, flameFacts);
+  };
 }

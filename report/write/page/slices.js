@@ -1,8 +1,9 @@
 // A zoomable canvas of nested slices, for both the timeline and the flame graph.
 //
 // A slice has a `line`, a `start` and a `length` in microseconds, a `name`, and perhaps `plain` (it
-// has no colour), `bare` (it shows no time), `whole` (its length before it was cut off), `tiled`, and
-// `arrows` to other slices. The slices of one line come in order.
+// has no colour), `bare` (it shows no time), `whole` (its length before it was cut off), `tiled`,
+// `heading` (it is only a title, with a rule of its length), and `arrows` to other slices. The slices
+// of one line come in order.
 
 const lineHeight = 21;
 
@@ -21,7 +22,8 @@ function hatching(context) {
 }
 
 class SliceView {
-  // `describe` gives the lines of a slice's tooltip.
+  // `describe` gives the lines of a slice's tooltip. The owner may set `onLook`, which hears of the
+  // reader's zooming; `onSelect`, without which a click zooms; `selected`; and `marked`, a set.
   constructor(canvas, describe, hasRuler) {
     Object.assign(this, {canvas, describe, top: hasRuler ? lineHeight : 0, slices: []});
     this.listenToPointer();
@@ -43,17 +45,25 @@ class SliceView {
     this.draw();
   }
 
+  // As the reader asked.
+  move(start, length) {
+    this.look(start, length);
+    this.onLook?.();
+  }
+
   zoom(factor, at = 0.5) {
     const length = Math.max(this.length * factor, 0.01);
-    this.look(this.start + (this.length - length) * at, length);
+    this.move(this.start + (this.length - length) * at, length);
   }
+
+  zoomTo(slice) { this.move(slice.start - slice.length * 0.02, slice.length * 1.04); }
 
   get scale() { return this.canvas.clientWidth / this.length; }
 
   sliceAt({offsetX, offsetY}) {
     const line = Math.floor((offsetY - this.top) / lineHeight);
     const time = this.start + offsetX / this.scale;
-    const within = (slack) => this.slices.find((slice) => slice.line === line &&
+    const within = (slack) => this.slices.find((slice) => slice.line === line && !slice.heading &&
         time >= slice.start - slack && time <= slice.start + slice.length + slack);
     return within(0) ?? within(2 / this.scale);
   }
@@ -66,33 +76,69 @@ class SliceView {
       if (grab && event.buttons && (grab.moved || Math.abs(event.clientX - grab.x) > 3)) {
         grab.moved = true;
         canvas.setPointerCapture(event.pointerId);
-        this.look(grab.start + (grab.x - event.clientX) / this.scale, this.length);
+        this.move(grab.start + (grab.x - event.clientX) / this.scale, this.length);
       }
-      const slice = event.buttons ? null : this.sliceAt(event);
-      canvas.style.cursor = slice ? "zoom-in" : "grab";
+      const slice = event.buttons || event.pointerType === "touch" ? null : this.sliceAt(event);
+      canvas.style.cursor = !slice ? "grab" : this.onSelect ? "pointer" : "zoom-in";
       showTooltip(event, slice && this.describe(slice));
     };
     canvas.onpointerleave = (event) => showTooltip(event, null);
     canvas.onclick = (event) => {
       const slice = grab?.moved ? null : this.sliceAt(event);
-      if (slice) this.look(slice.start - slice.length * 0.02, slice.length * 1.04);
+      if (slice) this.onSelect ? this.onSelect(slice) : this.zoomTo(slice);
     };
-    canvas.ondblclick = () => this.look(0, this.total);
-    // The wheel scrolls the page, unless the user has turned to this view.
+    canvas.ondblclick = (event) => {
+      const slice = this.onSelect && this.sliceAt(event);
+      if (slice) this.zoomTo(slice);
+      else this.move(0, this.total);
+    };
+    // The wheel alone always scrolls the page.
     canvas.addEventListener("wheel", (event) => {
-      if (!event.ctrlKey && !event.metaKey && document.activeElement !== canvas) return;
+      if (!event.ctrlKey && !event.metaKey) return;
       event.preventDefault();
       this.zoom(1.25 ** Math.sign(event.deltaY), event.offsetX / canvas.clientWidth);
     }, {passive: false});
   }
 
+  // Selects the next slice of the line, or the nearest of the next line that has one.
+  walk(across, down) {
+    const from = this.selected ?? {line: -1, start: this.start, length: 0};
+    const slices = this.slices.filter(({heading}) => !heading);
+    let next;
+    if (across && this.selected) {
+      const line = slices.filter((slice) => slice.line === from.line);
+      next = line[line.indexOf(from) + across];
+    } else {
+      const time = Math.max(from.start, this.start) + from.length * 1e-6;
+      const lines = (slice) => (slice.line - from.line) * (down || 1);
+      const distance = ({start, length}) => Math.max(0, start - time, time - start - length);
+      [next] = slices.filter((slice) => lines(slice) > 0)
+          .sort((a, b) => lines(a) - lines(b) || distance(a) - distance(b));
+    }
+    if (!next || !this.onSelect) return;
+    if (next.start + next.length <= this.start || next.start >= this.start + this.length) {
+      this.move(next.start - this.length / 2, this.length);
+    }
+    this.onSelect(next);
+  }
+
   listenToKeys() {
-    const pan = (part) => this.look(this.start + this.length * part, this.length);
+    const pan = (part) => this.move(this.start + this.length * part, this.length);
     const actions = {
       w: () => this.zoom(0.7), s: () => this.zoom(1 / 0.7), a: () => pan(-0.2), d: () => pan(0.2),
-      Escape: () => this.look(0, this.total),
+      Escape: () => this.move(0, this.total),
     };
-    this.canvas.onkeydown = (event) => actions[event.key]?.();
+    const choosing = {
+      ArrowLeft: () => this.walk(-1, 0), ArrowRight: () => this.walk(1, 0),
+      ArrowUp: () => this.walk(0, -1), ArrowDown: () => this.walk(0, 1),
+      Enter: () => this.selected ? this.zoomTo(this.selected) : this.walk(0, 1),
+    };
+    this.canvas.onkeydown = (event) => {
+      const action = actions[event.key] ?? (this.onSelect && choosing[event.key]);
+      if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+      event.preventDefault();
+      action();
+    };
   }
 
   draw() {
@@ -107,6 +153,30 @@ class SliceView {
     if (this.top) this.drawRuler(context);
     this.drawSlices(context);
     this.drawArrows(context);
+    if (this.selected) this.drawOutline(context, this.selected);
+  }
+
+  // The part of a slice that is in view, in pixels.
+  boxOf({start, length, line}, edge = this.canvas.clientWidth) {
+    const scale = edge / this.length;
+    return {left: Math.max(0, (start - this.start) * scale), y: this.top + line * lineHeight,
+            right: Math.min(edge, (start + length - this.start) * scale)};
+  }
+
+  drawOutline(context, slice) {
+    const {left, right, y} = this.boxOf(slice);
+    Object.assign(context, {strokeStyle: colour("--text"), lineWidth: 2});
+    if (right >= left) context.strokeRect(left + 1, y + 1, Math.max(1, right - left - 2), lineHeight - 3);
+  }
+
+  drawHeading(context, slice) {
+    const {left, right, y} = this.boxOf(slice);
+    context.save();
+    context.fillStyle = colour(slice.length > 0 ? "--text" : "--hint");
+    if (slice.length > 0) context.font = `600 ${context.font}`;
+    context.fillText(slice.name, 2, y + lineHeight / 2);
+    if (right > left) context.fillRect(left, y + lineHeight - 3, right - left, 1);
+    context.restore();
   }
 
   drawArrows(context) {
@@ -143,23 +213,27 @@ class SliceView {
   drawSlices(context) {
     const [light, plain, text] = ["--slice-light", "--plain-slice", "--text"].map(colour);
     const hatch = hatching(context);
-    const [scale, edge] = [this.scale, this.canvas.clientWidth];
-    const painted = [];  // How far each line is painted; what falls within that is not seen.
-    for (const slice of this.slices) {
-      const left = Math.max(0, (slice.start - this.start) * scale);
-      const right = Math.min(edge, (slice.start + slice.length - this.start) * scale);
-      if (right < left || right <= (painted[slice.line] ?? -1)) continue;
-      const width = right - left > 3 ? right - left - 1 : Math.max(1, right - left);
-      const y = this.top + slice.line * lineHeight;
-      painted[slice.line] = left + width;
-      const fills = [slice.plain ? plain : `hsl(${hueOf(slice.name)} 55% ${light})`];
-      for (const fill of slice.tiled ? [...fills, hatch] : fills) {
-        context.fillStyle = fill;
-        context.fillRect(left, y, width, lineHeight - 1);
+    const edge = this.canvas.clientWidth;
+    const paint = (slices, least, fillOf) => {
+      const painted = [];  // How far each line is painted; what falls within that is not seen.
+      for (const slice of slices) {
+        const {left, right, y} = this.boxOf(slice, edge);
+        if (slice.heading || right < left || right <= (painted[slice.line] ?? -1)) continue;
+        const width = right - left > 3 ? right - left - 1 : Math.max(least, right - left);
+        painted[slice.line] = left + width;
+        for (const fill of slice.tiled ? [fillOf(slice), hatch] : [fillOf(slice)]) {
+          context.fillStyle = fill;
+          context.fillRect(left, y, width, lineHeight - 1);
+        }
+        context.fillStyle = text;
+        if (width > 30) this.drawName(context, slice, left + 4, y + lineHeight / 2, width - 8);
       }
-      context.fillStyle = text;
-      if (width > 30) this.drawName(context, slice, left + 4, y + lineHeight / 2, width - 8);
-    }
+    };
+    // Marked slices are the only ones with a colour.
+    paint(this.slices, 1, (slice) =>
+      slice.plain || this.marked?.size ? plain : `hsl(${hueOf(slice.name)} 55% ${light})`);
+    paint(this.marked ?? [], 3, () => colour("--mark"));
+    for (const slice of this.slices) if (slice.heading) this.drawHeading(context, slice);
   }
 
   drawName(context, slice, x, y, room) {

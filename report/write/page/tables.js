@@ -1,109 +1,171 @@
 // The table of passes, shaders, labels, draws or types, sorted and searched.
 
 const firstLines = 15;
+let tableLines = firstLines;
 
 const perCall = (us, calls) => calls > 0 ? us / calls : null;
 
-const columns = [
+// A column of totals is left out where the page has only a sample to sum.
+const allColumns = [
   {title: "Name", value: (group) => group.title},
   {title: "Share", value: (group) => group.percent, format: formatPercent},
   ...data.frameless ? [
-    {title: "Calls", value: (group) => group.events, format: formatScaled},
-    {title: "Mean", value: (group) => perCall(group.total_us, group.events), format: formatUs},
-    {title: "p95", value: (group) => group.call_p95_us ?? null, format: formatUs},
+    {title: "Mean", format: formatUs, value: (group) => perCall(group.total_us, group.events)},
+    {title: "Calls", format: formatScaled, value: (group) => group.events, isTotal: true},
+    {title: "p95", format: formatUs, value: (group) => group.call_p95_us},
   ] : [
-    {title: "Per frame", value: (group) => group.frame_us, format: formatUs},
-    {title: "Calls", value: (group) => group.frame_events, format: formatScaled},
-    {
-      title: "Per call",
-      value: (group) => perCall(group.frame_us, group.frame_events),
-      format: formatUs,
-    },
+    {title: "Per frame", format: formatUs, value: (group) => group.frame_us},
+    {title: "Calls", format: formatScaled, value: (group) => group.frame_events},
+    {title: "Per call", format: formatUs, value: (group) => perCall(group.frame_us, group.frame_events)},
   ],
-  {title: "Total", value: (group) => group.total_us, format: formatUs},
-  ...data.counter_charts.map((counter) => ({
+  {title: "Total", value: (group) => group.total_us, format: formatUs, isTotal: true},
+  ...data.counter_charts.filter((counter) => !isAllZero(counter)).map((counter) => ({
     title: counter.name,
-    value: (group) => (data.frameless ? group.counters : group.frame_counters)[counter.name],
+    value: (group) => (data.frameless ? group.counters : group.frame_counters)?.[counter.name],
     format: (value) => formatCounter(counter, value),
+    isTotal: data.frameless && counter.additive,
+    isCounter: true,
   })),
 ];
 
-const tableState = {name: "pass", column: columns[1], descending: true, lines: firstLines};
+const columnsOf = (table) => allColumns.filter(({isTotal}) => table.hasTotals || !isTotal);
+const cellText = ({value, format}, group) => (value(group) ?? null) === null ? "–" : format(value(group));
+const shownTab = () => dimensions.includes(state.tab) ? state.tab : dimensions[0];
 
-function changeTable(changes) {
-  Object.assign(tableState, {lines: firstLines}, changes);
-  drawTable();
+// In the address, a column's title comes after a "-" if the largest is first.
+function sortOrder(columns) {
+  const column = columns.find(({title}) => title === state.sort.replace(/^-/, ""));
+  return column ? {column, descending: state.sort.startsWith("-")} : {column: columns[1], descending: true};
 }
 
-function nameCell(group) {
+// What stands after a group's title: more of its name, and its badges.
+function remarksOn(group) {
+  const badges = group.flags?.split("|").filter((flag) => flag !== "barrier") ?? [];
+  if (group.one_off) badges.push(`one-off: ${formatUs(group.worst_us)} in ${noun} ${group.worst_frame}`);
   const more = [group.shaders, group.target].filter((text) => text && !group.title.includes(text));
-  const cell = element("td", "", group.title, element("span", "hint", more.join(", ")));
-  for (const flag of group.flags?.split("|") ?? []) {
-    if (flag !== "barrier") cell.append(element("span", "flag", flag));
-  }
-  if (group.one_off) {
-    const when = `one-off: ${formatUs(group.worst_us)} in frame ${group.worst_frame}`;
-    cell.append(element("span", "flag", when));
-  }
-  return cell;
+  return {more: more.join(", "), badges};
 }
 
-function tableLine(group) {
-  const cells = columns.slice(1).map(({value, format}) =>
-    element("td", "", value(group) === null ? "–" : format(value(group))));
+// A word may be part of a name, but must be the whole of a figure.
+function matches(group, table, words) {
+  const {more, badges} = remarksOn(group);
+  const text = [group.title, group.key, more, ...badges].join(" ").toLowerCase();
+  const figures = () => group.figureWords ??= columnsOf(table).slice(1)
+      .flatMap((column) => cellText(column, group).toLowerCase().split(" "));
+  return words.every((word) => text.includes(word) || figures().includes(word));
+}
+
+const drawBelongsTo = {
+  shader: (draw, shader) => shader.shaders ? draw.shaders === shader.shaders : !draw.shaders &&
+      draw.title.includes("fixed function") === shader.title.includes("fixed function"),
+  label: (draw, label) => (draw.label ?? "") === label.key,
+  type: (draw, type) => draw.type === type.key,
+};
+
+const drawsOf = ({name, group}) => selection.table("draw").groups
+    .filter((draw) => draw.line >= 0 && drawBelongsTo[name]?.(draw, group));
+
+function foundGroups(name) {
+  const table = selection.table(name);
+  const words = state.q.toLowerCase().split(/\s+/).filter(Boolean);
+  const owner = name === "draw" && groupAt(state.of);
+  return (owner ? drawsOf(owner) : table.groups).filter((group) => matches(group, table, words));
+}
+
+// Where a chosen line leads.
+function linksLine(marked, group, columns) {
+  const draws = marked.name in drawBelongsTo ? drawsOf(marked).length : 0;
+  const links = [
+    shown && link(describeMarked(marked), {}, "timeline-section"),
+    frameLink(`Its worst: ${formatUs(group.worst_us)} in ${noun} ${group.worst_frame}.`, group.worst_frame),
+    draws > 0 && link(`Its ${counted(draws, "draw")}.`, {tab: "draw", of: state.row, q: ""}, "tables-section"),
+  ];
+  const cell = element("td", "", element("div", "", ...links.filter(Boolean)));
+  cell.colSpan = columns.length;
+  return element("tr", "links", cell);
+}
+
+function tableLine(group, columns) {
+  const place = `${shownTab()}:${group.line}`;
+  const isChosen = state.row === place;
+  const {more, badges} = remarksOn(group);
+  const name = group.line < 0 ? group.title : button(`row-${place}`, group.title, null);
+  const cells = columns.slice(1).map((column) => element("td", "", cellText(column, group)));
   cells[0].className = "share";
   cells[0].style.setProperty("--share", `${group.percent}%`);
-  return element("tr", "", nameCell(group), ...cells);
+  const line = element("tr", isChosen ? "chosen" : "", element("td", "", name, " ", element("span", "hint", more),
+      ...badges.flatMap((badge) => [" ", element("span", "flag", ...linked(badge))])), ...cells);
+  if (group.line < 0) return [line];
+  name.setAttribute("aria-expanded", isChosen);
+  line.onclick = ({target, detail}) => {
+    const isCopying = detail > 0 && !getSelection().isCollapsed && line.contains(getSelection().anchorNode);
+    if (!target.closest("a") && !isCopying) go({row: isChosen ? "" : place});
+  };
+  return isChosen ? [line, linksLine(groupAt(place), group, columns)] : [line];
 }
 
-function tableHeading(column) {
-  const isSorted = column === tableState.column;
-  const button = element("button", "", column.title);
-  button.onclick = () =>
-    changeTable({column, descending: isSorted ? !tableState.descending : column !== columns[0]});
-  const cell = element("th", "", button);
-  if (isSorted) cell.setAttribute("aria-sort", tableState.descending ? "descending" : "ascending");
+function tableHeading(column, order) {
+  const isSorted = column === order.column;
+  const descending = isSorted ? !order.descending : column !== allColumns[0];
+  const cell = element("th", "", button(`sort-${allColumns.indexOf(column)}`, column.title,
+                                        () => go({sort: (descending ? "-" : "") + column.title})));
+  if (isSorted) cell.setAttribute("aria-sort", order.descending ? "descending" : "ascending");
   return cell;
 }
 
-function foundGroups(groups) {
-  const words = byId("search").value.toLowerCase().split(" ");
-  const found = groups.filter((group) => {
-    const text = [group.title, group.key, group.flags].join(" ").toLowerCase();
-    return words.every((word) => text.includes(word));
-  });
-  const value = (group) => tableState.column.value(group) ?? -Infinity;
-  const sign = tableState.descending ? -1 : 1;
-  return found.sort((a, b) => sign * ((value(a) > value(b)) - (value(a) < value(b))));
+function drawTableHints(name, found) {
+  const table = selection.table(name);
+  const {groups: listed, count, resolved} = data.tables[name];
+  const owner = name === "draw" && groupAt(state.of);
+  const scope = selection.isDefault ? `all ${noun}s` : spanOf(selection.first, selection.last);
+  const share = formatPercent(sumOf(found, (group) => group.percent));
+  byId("table-hint").textContent = [
+    owner || state.q.trim() ? `${withCommas(found.length)} found, with ${share} of GPU time.` :
+        data.frameless ? `Of ${scope}.` : selection.isDefault ?
+        `In a typical frame; the total is of ${scope}.` : `In a typical frame of ${scope}.`,
+    table.note,
+    columnsOf(table).some(({isCounter}) => isCounter) && table.counterNote,
+    listed.length < count && `The page has the ${withCommas(listed.length)} costliest.`,
+    !resolved && "A row of this capture holds many events, and goes by its first.",
+  ].filter(Boolean).join(" ");
+
+  const others = !state.q.trim() ? [] : dimensions.filter((other) => other !== name)
+      .map((other) => [other, foundGroups(other).length]).filter(([, matching]) => matching > 0)
+      .map(([other, matching]) =>
+        link(`${data.tables[other].title} (${withCommas(matching)})`, {tab: other}, "tables-section"));
+  byId("other-tabs").replaceChildren(
+      ...owner ? [`The draws of ${owner.group.title}. `, link("Show all.", {of: ""}, "tables-section"), " "] : [],
+      ...others.flatMap((other, i) => [i > 0 ? ", " : found.length ? "Also in " : "Found in ", other]));
 }
 
 function drawTable() {
-  const {groups, count, resolved} = data.tables[tableState.name];
-  const found = foundGroups(groups);
-  byId("table").tHead.replaceChildren(element("tr", "", ...columns.map(tableHeading)));
-  byId("table").tBodies[0].replaceChildren(...found.slice(0, tableState.lines).map(tableLine));
-  byId("more").hidden = found.length <= tableState.lines;
-  for (const tab of byId("tabs").children) {
-    tab.setAttribute("aria-pressed", tab.value === tableState.name);
-  }
-  const share = found.reduce((sum, group) => sum + group.percent, 0);
-  byId("table-hint").textContent = [
-    found.length < groups.length ?
-        `${withCommas(found.length)} found, with ${formatPercent(share)} of GPU time.` :
-        data.frameless ? "Of the whole run." : "In a typical frame; the total is of all frames.",
-    groups.length < count ? `The page has the ${withCommas(groups.length)} costliest.` : "",
-    resolved ? "" : "A row of this capture holds many events, and goes by its first.",
-  ].join(" ");
+  const name = shownTab();
+  const columns = columnsOf(selection.table(name));
+  const order = sortOrder(columns);
+  const value = (group) => order.column.value(group) ?? -Infinity;
+  const found = foundGroups(name).sort((a, b) => (a.line < 0) - (b.line < 0) ||
+      (order.descending ? -1 : 1) * ((value(a) > value(b)) - (value(a) < value(b))));
+  const lines = found.filter(({line}, i) => i < tableLines || state.row === `${name}:${line}`);
+  byId("table").tHead.replaceChildren(element("tr", "", ...columns.map((column) => tableHeading(column, order))));
+  byId("table").tBodies[0].replaceChildren(...lines.flatMap((group) => tableLine(group, columns)));
+  byId("more").hidden = found.length <= lines.length;
+  for (const tab of byId("tabs").children) tab.setAttribute("aria-pressed", tab.value === name);
+  if (byId("search").value !== state.q) byId("search").value = state.q;
+  drawTableHints(name, found);
 }
 
 function makeTables() {
   for (const [name, {title, count}] of Object.entries(data.tables)) {
-    const tab = element("button", "", `${title} `, element("span", "hint", withCommas(count)));
+    const tab = button(`tab-${name}`, `${title} `, () => go({tab: name, of: ""}));
+    tab.append(element("span", "hint", withCommas(count)));
     tab.value = name;
-    tab.onclick = () => changeTable({name});
     byId("tabs").append(tab);
   }
-  byId("search").oninput = () => changeTable({});
-  byId("more").onclick = () => changeTable({lines: tableState.lines * 4});
-  drawTable();
+  byId("search").oninput = ({target}) => go({q: target.value}, "search");
+  byId("more").onclick = () => {
+    const next = byId("table").querySelectorAll("tbody button").length;
+    tableLines *= 4;
+    drawTable();
+    byId("table").querySelectorAll("tbody button")[next]?.focus({preventScroll: true});
+  };
 }

@@ -1,114 +1,188 @@
-// One frame's slices on each queue, and its calls on each thread.
+// One frame's slices on each queue and its calls on each thread; below a late one, a typical one.
 
-const sliceKinds = ["frame", "label", "pass", "row"];
-const timelines = [...data.timelines].sort((a, b) => a.frame - b.frame);
 let timelineView = null;
-let shownFrame = null;
+let shown = null;  // The timeline.
 
-function unpackSlices({texts, slices: packed}) {
-  const slices = [];
-  const open = new Map();  // Queue -> its latest slice at each depth.
-  for (const [queue, depth, kind, name, start, length, busy, count, shaders, flags, batch]
-       of packed) {
-    if (!open.has(queue)) open.set(queue, []);
-    const path = open.get(queue);
-    const slice = path[depth] = {
-      queue, depth, kind: sliceKinds[kind], name: texts[name], start: start / 1000,
-      length: length / 1000, busy: 0, count, shaders: texts[shaders], flags: texts[flags],
-      tiled: texts[flags]?.includes("tiled"), parent: path[depth - 1], batch,
-    };
-    if (slice.kind === "frame") Object.assign(slice, {plain: true, name: `Queue ${queue}`});
-    if (slice.kind === "row") {
-      for (let each = slice; each; each = each.parent) each.busy += busy / 1000;
-    }
-    slices.push(slice);
-  }
-  // Queues stand one below the other, a line apart.
-  const firstLines = new Map();
-  let line = 0;
-  for (const queue of [...open.keys()].sort((a, b) => a - b)) {
-    firstLines.set(queue, line);
-    line += open.get(queue).length + 1;
-  }
-  for (const slice of slices) slice.line = firstLines.get(slice.queue) + slice.depth;
-  return slices;
-}
+const linesOf = (slices) => slices.reduce((count, {line}) => Math.max(count, line + 1), 0);
 
 // Threads stand below the queues. A submit has an arrow to the first row of each of its batches.
-function unpackCalls({texts, calls, length_us: total}, rows) {
+function slicesOf(timeline) {
+  const slices = gpuSlices(timeline);
   const firstRows = new Map();
-  for (const row of rows) {
-    if (row.batch && !firstRows.has(row.batch)) firstRows.set(row.batch, row);
+  for (const row of slices) {
+    if (row.batch && !(firstRows.get(row.batch)?.start <= row.start)) firstRows.set(row.batch, row);
   }
-  const slices = [];
-  let line = rows.reduce((last, row) => Math.max(last, row.line), 0) + 2;
-  for (const thread of new Set(calls.map((call) => call[0]))) {
-    const own = calls.filter((call) => call[0] === thread).sort((a, b) => a[3] - b[3]);
-    const lanes = [...new Set(own.map((call) => call[1]))].sort((a, b) => a - b);
-    slices.push({line: line++, start: 0, length: total, name: texts[thread], plain: true,
-                 bare: true, lines: [texts[thread]]});
-    for (const [, lane, name, from, length, detail, firstBatch, lastBatch] of own) {
-      const start = Math.max(0, from / 1000);
-      slices.push({
-        line: line + lanes.indexOf(lane), start, name: texts[name], plain: lane === 0,
-        length: Math.min(total, (from + length) / 1000) - start, whole: length / 1000,
-        lines: [texts[name], formatUs(length / 1000), texts[detail], texts[thread]],
-        arrows: [...firstRows.values()].filter(({batch}) => batch >= firstBatch && batch <= lastBatch),
-      });
+  const calls = callsOf(timeline).sort((a, b) => a.start - b.start);
+  for (const thread of distinct(calls.map((call) => call.thread))) {
+    const own = calls.filter((call) => call.thread === thread);
+    const [lanes, line] = [distinct(own.map(({lane}) => lane)), linesOf(slices)];
+    slices.push({line, start: 0, length: 0, name: `CPU, ${own[0].threadName}`, heading: true});
+    for (const call of own) {
+      const arrows = [...firstRows.values()].filter(({batch}) => batch >= call.firstBatch && batch <= call.lastBatch);
+      slices.push(Object.assign(call, {line: line + 1 + lanes.indexOf(call.lane), arrows}));
     }
-    line += lanes.length + 1;
   }
+  for (const slice of slices) slice.frame = timeline.frame;
   return slices;
 }
 
-function describeSlice(slice) {
-  if (slice.lines) return slice.lines;
+const timesOf = ({gpu_us: gpu, period_us: period}) =>
+  `GPU time ${formatUs(gpu)}${period && !data.frameless ? `, period ${formatUs(period)}` : ""}`;
+
+function stacked(late, typical) {
+  const all = [];
+  for (const timeline of [late, typical]) {
+    const line = timeline === late ? 0 : linesOf(all) + 1;
+    const name = `${timeline === late ? capitalised(noun) : `Typical ${noun}`} ${timeline.frame}`;
+    all.push({line, start: 0, length: timeline.length_us, heading: true, name: `${name}: ${timesOf(timeline)}`});
+    for (const slice of slicesOf(timeline)) all.push(Object.assign(slice, {line: line + 1 + slice.line}));
+  }
+  return all;
+}
+
+function sliceFacts(slice) {
+  if (slice.kind === "call") {
+    return [["Time", formatUs(slice.whole)], ["Thread", slice.threadName], ["Kind", slice.callKind],
+            ["Detail", slice.detail]];
+  }
   const path = [];
   let root = slice;
   for (; root.parent; root = root.parent) path.unshift(root.parent.name);
   const share = formatPercent(100 * slice.busy / (root.busy || 1));
   const idle = slice.length - slice.busy;
   return [
-    slice.name,
-    `${formatUs(slice.busy)}, ${share} of the queue's work in this frame`,
-    idle > 0.01 * slice.length && idle > 0.1 && `and ${formatUs(idle)} idle`,
-    path.join(" > "),
-    slice.count && `count ${withCommas(slice.count)}`,
-    slice.shaders,
-    slice.flags && `flags: ${slice.flags}`,
+    ["Time", `${formatUs(slice.busy)}, ${share} of the queue's work in ${noun} ${slice.frame}`],
+    ["Idle", idle > 0.01 * slice.length && idle > 0.1 && formatUs(idle)],
+    ["In", path.join(" > ")],
+    ["Rows", slice.kind !== "row" && withCommas(slice.rows.length)],
+    ["Count", slice.count && withCommas(slice.count)],
+    ["Shaders", slice.shaders],
+    ["Flags", slice.flags],
   ];
 }
 
-// Shows the nearest frame that has a timeline.
-function showFrame(wanted) {
-  if (timelines.length === 0) return;
-  const distance = (timeline) => Math.abs(timeline.frame - wanted);
-  const timeline = timelines.reduce((best, each) => distance(each) < distance(best) ? each : best);
-  shownFrame = timeline.frame;
-  const slices = unpackSlices(timeline);
-  timelineView.show([...slices, ...unpackCalls(timeline, slices)], timeline.length_us);
+function panelFacts(slice) {
+  const facts = [...sliceFacts(slice), ["Starts at", formatUs(slice.start)]];
+  if (slice.kind === "call") return facts;
+  // Rows that were joined have lost their counters, and a sum without them would be too low.
+  const counters = slice.rows.some((row) => row.counters.length === 0) ? [] : countersOf(slice.rows);
+  counters.forEach((value, i) => {
+    const {name, unit} = data.counter_charts[i];
+    const suffix = unit === "percent" ? "%" : unit && unit !== "count" ? ` ${unit}` : "";
+    facts.push([name, value !== null && withCommas(value) + suffix]);
+  });
+  for (const name of {row: ["draw", "shader", "pass"], pass: ["pass"]}[slice.kind] ?? []) {
+    const line = slice.rows[0].lines[dimensions.indexOf(name)];
+    const changes = {tab: name, row: `${name}:${line}`, q: "", of: ""};
+    facts.push([capitalised(name), line >= 0 && link(data.tables[name].groups[line].title, changes, "tables-section")]);
+  }
+  return facts;
+}
 
-  const period = timeline.period_us;
-  byId("timeline-title").textContent = `Frame ${shownFrame}`;
+// Of `candidates`, the closest to the medians of `stats`.
+function typicalOf(candidates, {gpu_us: gpu, period_us: period}) {
+  return bestOf(candidates, (timeline) => -Math.abs(timeline.gpu_us - gpu.median) -
+      (period ? Math.abs(timeline.period_us - period.median) : 0));
+}
+
+function typicalOfPhase(phase) {
+  const own = timelines.filter(({frame}) => phaseOf(frame) === phase && frame >= data.first_steady_frame);
+  return data.phase_views[phase] && typicalOf(own, data.phase_views[phase]);
+}
+
+function wantedFrame() {
+  const steady = selection.timelines.filter(({frame}) => selection.isSteady(frame));
+  const typical = selection.isDefault ? typicalOfPhase(data.phase - 1) :
+                                        selection.stats && typicalOf(steady, selection.stats);
+  return numberIn(state.frame) ?? typical?.frame ?? selection.first;
+}
+
+function drawTimeline() {
+  const wanted = wantedFrame();
+  shown = bestOf(timelines, ({frame}) => -Math.abs(frame - wanted));
+  byId("timeline-section").hidden = !shown;
+  if (!shown) return;
+  const typical = typicalOfPhase(phaseOf(shown.frame));
+  const hitch = data.hitches.findIndex(({frame}) => frame === shown.frame);
+  const canCompare = Boolean(typical) && typical !== shown;
+  const isLate = canCompare && !data.frameless && (hitch >= 0 || shown.gpu_us > 1.5 * typical.gpu_us ||
+      (typical.period_us > 0 && shown.period_us > 1.5 * typical.period_us));
+  const compares = canCompare && (state.against === "" ? isLate : state.against === "1");
+  Object.assign(byId("against"), {checked: compares, disabled: !canCompare});
+  timelineView.show(compares ? stacked(shown, typical) : slicesOf(shown), shown.length_us);
+  drawGrowth(shown, compares && typical);
+
+  byId("timeline-title").textContent = `${capitalised(noun)} ${shown.frame}`;
   byId("timeline-hint").textContent = [
-    `GPU time ${formatUs(timeline.gpu_us)}${period ? `, period ${formatUs(period)}` : ""}.`,
-    wanted === shownFrame ? "" : `The nearest with detail; \`--frames ${wanted}\` gives that one.`,
-    timeline.joined ? "It has too many rows, so the shortest are joined." : "",
+    `${timesOf(shown)}.`,
+    wanted === shown.frame ? "" : `The nearest with a timeline; --frames ${wanted} gives that one.`,
+    shown.joined ? "It has too many rows, so the shortest are joined." : "",
   ].join(" ");
-  for (const chart of charts) chart.draw();
+  byId("cause").replaceChildren(...hitch < 0 ? [] : linked(hitchSentence(hitch)));
+}
+
+// The group that "shader:3" names, with its table's `name` and its `line`.
+function groupAt(place) {
+  const [name, line] = place.split(":");
+  const group = dimensions.includes(name) && data.tables[name].groups[numberIn(line)];
+  return group ? {name, line: Number(line), group} : null;
+}
+
+const isRowOf = ({name, line}) => (slice) => slice.lines?.[dimensions.indexOf(name)] === line;
+
+function describeMarked(marked) {
+  const rows = rowsOf(shown).filter(isRowOf(marked));
+  if (rows.length === 0) return `No ${shown.joined ? "long " : ""}slice in ${noun} ${shown.frame}.`;
+  return `${counted(rows.length, "slice")} marked in ${noun} ${shown.frame}, ` +
+         `${formatUs(sumOf(rows, (row) => row.busy))}.`;
+}
+
+function drawChosenSlices() {
+  if (!shown) return;
+  const marked = groupAt(state.row);
+  byId("marked").hidden = !marked;
+  if (marked) byId("marked-text").textContent = `${marked.group.title}: ${describeMarked(marked)}`;
+  timelineView.marked = marked && new Set(timelineView.slices.filter(isRowOf(marked)));
+  const slice = timelineView.slices[numberIn(state.slice)];
+  timelineView.selected = slice?.heading ? null : slice;
+  timelineView.draw();
+  drawPanel(byId("panel"), timelineView, panelFacts);
+}
+
+function drawZoom() {
+  if (!shown) return;
+  const [start, end] = /^([\d.]+)-([\d.]+)$/.exec(state.zoom)?.slice(1).map(Number) ?? [];
+  if (end > start) timelineView.look(start, end - start);
+  else timelineView.look(0, timelineView.total);
 }
 
 function makeTimeline() {
-  timelineView = new SliceView(byId("timeline"), describeSlice, true);
+  const view = timelineView = new SliceView(byId("timeline"), (slice) => [
+    slice.name,
+    ...sliceFacts(slice).map(([name, value]) => value && (name === "Time" ? value : `${name}: ${value}`)),
+  ], true);
+  view.onSelect = (slice) => go({slice: slice ? view.slices.indexOf(slice) : ""}, "slice");
+  view.onLook = () => go({
+    zoom: view.length >= view.total ? "" :
+        [view.start, view.start + view.length].map((us) => Number(us.toFixed(3))).join("-"),
+  }, "zoom");
   const step = (by) => {
-    const next = timelines[timelines.findIndex(({frame}) => frame === shownFrame) + by];
-    if (next) showFrame(next.frame);
+    const next = timelines[timelines.indexOf(shown) + by];
+    if (next) go({frame: next.frame, slice: ""});
   };
-  const showTypical = () => showFrame(data.timelines[0]?.frame);
-  byId("typical").onclick = showTypical;
-  byId("worst").onclick = () => showFrame(data.gpu_us.worst_frame);
-  byId("worst").title = "The frame with the most GPU time";
+  byId("typical").onclick = () => go(toFrame(""));
+  byId("worst").onclick = () => {
+    const {stats} = selection;
+    const hitch = data.hitches.find(({frame}) => selection.holds(frame));
+    if (stats) go(toFrame(hitch?.frame ?? stats.gpu_us.worst_frame));
+  };
   byId("previous").onclick = () => step(-1);
   byId("next").onclick = () => step(1);
-  showTypical();
+  byId("zoom-in").onclick = () => view.zoom(0.5);
+  byId("zoom-out").onclick = () => view.zoom(2);
+  byId("against").onchange = ({target}) => go({against: Number(target.checked), slice: ""});
+  byId("unmark").onclick = () => {
+    view.canvas.focus();
+    go({row: ""});
+  };
 }

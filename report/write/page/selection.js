@@ -1,0 +1,91 @@
+// The frames that the cards, the verdict, the flame graph and the tables are of.
+
+const phaseOf = (frame) => data.phases.findIndex(({last_frame: last}) => frame <= last);
+const spanOf = (first, last) => first === last ? `${noun} ${first}` : `${noun}s ${first}-${last}`;
+
+class Selection {
+  // With neither a phase nor frames, it has the command's own figures.
+  constructor({phase, frames}) {
+    const range = /^(\d+)(?:-(\d+))?$/.exec(frames);
+    const view = data.phase_views[numberIn(phase) - 1];
+    this.isDefault = !view && !range;
+    this.phase = view ? numberIn(phase) : null;
+    const ends = view ? [data.phases[this.phase - 1].first_frame, data.phases[this.phase - 1].last_frame] :
+        range ? [range[1], range[2] ?? range[1]].map(Number) : [data.first_frame, data.last_frame];
+    [this.first, this.last] = ends.sort((a, b) => a - b);
+    this.isWarmUp = !data.frameless && this.last < data.first_steady_frame;
+    const listed = listedFrames.filter(({number}) => this.holds(number));
+    this.listed = listed.length;
+    // Unknown where the page lists only a sample of the frames.
+    this.count = view?.frames ?? (listedFrames.length === data.frames ? listed.length : null);
+    const steady = listed.filter(({number}) => this.isSteady(number));
+    this.stats = this.isDefault ? data : view ?? (steady.length > 0 ? statsOf(steady) : null);
+    this.timelines = timelines.filter(({frame}) => this.holds(frame));
+    this.tables = {};
+  }
+
+  holds(frame) { return frame >= this.first && frame <= this.last; }
+  isSteady(frame) { return data.frameless || this.isWarmUp || frame >= data.first_steady_frame; }
+  get frameUs() { return this.stats.gpu_us[data.frameless ? "mean" : "median"]; }
+
+  // Its `groups`, each with its `line`; whether they have totals; and a `note` if they are not exact.
+  table(name) {
+    return this.tables[name] ??= !this.stats ? {groups: [], note: this.missing} :
+        this.isDefault ? this.givenTable(name) : this.computedTable(name);
+  }
+
+  get missing() {
+    return `The page holds none of these ${noun}s; --frames ${this.first}-${this.last} makes one that does.`;
+  }
+
+  givenTable(name) {
+    const listed = data.tables[name].groups;
+    const groups = listed.map((group, line) => ({...group, line}));
+    if (listed.length < data.tables[name].count) {
+      const left = (all, key) => Math.max(0, all - sumOf(listed, (group) => group[key]));
+      groups.push({...unlistedGroups, percent: left(100, "percent"), events: left(data.events, "events"),
+                   frame_us: left(this.frameUs, "frame_us"), total_us: left(data.total_us, "total_us")});
+    }
+    return {groups, hasTotals: true};
+  }
+
+  computedTable(name) {
+    let frames = data.samples[name]
+        .filter(([number]) => this.holds(number) && listedByNumber.has(number))
+        .map((sampled) => ({number: sampled[0], gpu: listedByNumber.get(sampled[0]).gpu,
+                            entries: sampledEntries(sampled)}));
+    const isFair = frames.some(({number}) => this.isSteady(number)) &&
+        (frames.length === this.count || this.timelines.length !== this.count);
+    if (!isFair) {
+      frames = this.timelines.map((timeline) =>
+        ({number: timeline.frame, gpu: timeline.gpu_us, entries: timelineEntries(timeline, name)}));
+    }
+    const steady = frames.filter(({number}) => this.isSteady(number));
+    if (steady.length === 0) return {groups: [], note: this.missing};
+    const isWhole = frames.length === this.count;
+    const rows = rowsByLine(data.counter_charts.length > 0 ? this.timelines.flatMap(rowsOf) : [], name);
+    const groups = [...groupFigures(frames, steady, this.frameUs)].map(([line, figures]) => ({
+      ...data.tables[name].groups[line] ?? unlistedGroups, line, ...figures, call_p95_us: null,
+      ...groupCounters(rows.get(line) ?? [], figures),
+    }));
+    const some = `${withCommas(frames.length)} of these ${this.count ? `${withCommas(this.count)} ` : ""}${noun}s`;
+    return {
+      groups, hasTotals: isWhole,
+      note: isWhole ? "" : isFair ? `From a sample of ${some}.` : `From only ${some}, which may be the worst.`,
+      counterNote: this.timelines.length === this.count ? "" :
+          `Counters are from the ${counted(this.timelines.length, noun)} with a timeline.`,
+    };
+  }
+}
+
+const unlistedGroups = {line: -1, key: "", title: "(all that the page has no room for)"};
+
+// A count goes by the events, as in the command's tables.
+function groupCounters(rows, {events, frame_events: frameEvents, one_off: isOneOff}) {
+  const [values, seen] = [countersOf(rows), sumOf(rows, (row) => row.events)];
+  const scaled = (to) => Object.fromEntries(data.counter_charts.map(({name, additive}, i) =>
+    [name, values[i] === null || !additive ? values[i] : seen > 0 && to !== null ? values[i] * to / seen : null]));
+  return {counters: scaled(events), frame_counters: scaled(isOneOff ? null : frameEvents)};
+}
+
+let selection = null;
