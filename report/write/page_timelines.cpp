@@ -9,6 +9,7 @@ namespace drawmeter::report {
 namespace {
 
 constexpr size_t bytes_of_timelines = 3'000'000;
+constexpr size_t max_calls = 400;
 
 // What a frame's timeline spans: its whole period, on the GPU and on the CPU.
 struct Extent {
@@ -22,10 +23,12 @@ struct Extent {
 
 Extent extent_of(const Analysis& analysis, uint64_t number) {
   const Frame& frame = *std::ranges::lower_bound(analysis.frames, number, {}, &Frame::number);
-  Extent extent{
-      {std::min(frame.start_ns(), frame.end_ns() - frame.period_ns.value_or(0)), frame.end_ns()},
-      analysis.when_ran(frame).end_ns - frame.end_ns()};
-  if (const CpuFrame* cpu = analysis.clocks_agree ? analysis.cpu.find(number) : nullptr) {
+  const CpuFrame* cpu = analysis.clocks_agree ? analysis.cpu.find(number) : nullptr;
+  // Without calls, the time between two submits has nothing to show.
+  const double period_ns = analysis.frameless && !cpu ? 0 : frame.period_ns.value_or(0);
+  Extent extent{{std::min(frame.start_ns(), frame.end_ns() - period_ns), frame.end_ns()},
+                analysis.when_ran(frame).end_ns - frame.end_ns()};
+  if (cpu) {
     extent.span = {std::min(extent.span.start_ns, cpu->start_ns - extent.to_monotonic_ns),
                    std::max(extent.span.end_ns, cpu->end_ns - extent.to_monotonic_ns)};
   }
@@ -35,7 +38,6 @@ Extent extent_of(const Analysis& analysis, uint64_t number) {
 // The longest calls that touch each frame's timeline, in the order of the file.
 std::map<uint64_t, std::vector<Call>> calls_in(const Analysis& analysis,
                                                const std::vector<KeptFrame*>& frames) {
-  constexpr size_t max_calls = 400;
   // Frames are this far apart at most while both are on one timeline.
   constexpr uint64_t reach = 16;
   std::map<uint64_t, TimeSpan> spans;
@@ -81,6 +83,7 @@ class TimelineWriter final : public SliceSink {
       json.set("gpu_us", to_us(frame_.gpu_ns));
       json.set("length_us", to_us(extent_.span.ns()));
       json.set("joined", frame_.rows.size() < frame_.rows_seen);
+      json.set("lacks_calls", calls.size() == max_calls);
       CallLanes lanes;
       json.key("calls").list([&] {
         for (const Call& call : calls) write_call(json, call, lanes.place(call));

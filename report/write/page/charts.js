@@ -24,7 +24,7 @@ function series(label, values, colourName) {
     borderColor: () => colour(colourName),
     backgroundColor: () => colour(colourName),
     borderWidth: 1.5,
-    pointRadius: values.length <= 60 ? 2.5 : 0,
+    pointRadius: values.length <= Math.min(60, innerWidth / 12) ? 2.5 : 0,
   };
 }
 
@@ -159,12 +159,14 @@ function makeChart(canvas, datasets, format, isLog = false) {
   return chart;
 }
 
-// One stall can be so long that it would flatten all the other frames.
+// One stall or one phase can be so long that it would flatten all the other frames.
 function needsLogScale() {
   const {frames, gpu_us: gpu, period_us: period} = data.chart;
   const longest = Math.max(...frames.map((frame, i) =>
     frame < data.first_steady_frame ? 0 : Math.max(gpu[i], data.frameless ? 0 : period[i])));
-  return longest > 12 * (data.frameless ? data.gpu_us : data.period_us ?? data.gpu_us).median;
+  const medians = data.phase_views.filter(Boolean)
+      .map((view) => (data.frameless ? view.gpu_us : view.period_us ?? view.gpu_us).median);
+  return longest > 12 * Math.min(...medians);
 }
 
 function drawFrameChoices() {

@@ -20,6 +20,7 @@ class Selection {
     this.count = view?.frames ?? (listedFrames.length === data.frames ? listed.length : null);
     const steady = listed.filter(({number}) => this.isSteady(number));
     this.stats = this.isDefault ? data : view ?? (steady.length > 0 ? statsOf(steady) : null);
+    if (this.stats && !this.isDefault && this.count === null) this.addChartedWorst();
     this.timelines = timelines.filter(({frame}) => this.holds(frame));
     this.tables = {};
   }
@@ -28,6 +29,24 @@ class Selection {
   isSteady(frame) { return data.frameless || this.isWarmUp || frame >= data.first_steady_frame; }
   get frameUs() { return this.stats.gpu_us[data.frameless ? "mean" : "median"]; }
 
+  // A sample misses the spikes that the chart shows.
+  addChartedWorst() {
+    const {gpu_us: gpu, period_us: period, windows} = this.stats;
+    for (const [key, spread] of Object.entries({gpu_us: gpu, ...windows.length === 1 && {period_us: period}})) {
+      data.chart.frames.forEach((frame, i) => {
+        if (!this.holds(frame) || !this.isSteady(frame) || data.chart[key][i] <= spread.worst) return;
+        Object.assign(spread, {worst: data.chart[key][i], worst_frame: frame});
+      });
+    }
+  }
+
+  // Timelines are kept for the worst frames above all, which would give too high a count.
+  get timelinesForCounters() {
+    const whole = this.timelines.filter(({joined}) => !joined);
+    const typical = whole.filter(({gpu_us: gpu}) => Math.abs(gpu - this.frameUs) <= 0.1 * this.frameUs);
+    return whole.length === this.count || data.frameless || typical.length === 0 ? whole : typical;
+  }
+
   // Its `groups`, each with its `line`; whether they have totals; and a `note` if they are not exact.
   table(name) {
     return this.tables[name] ??= !this.stats ? {groups: [], note: this.missing} :
@@ -35,6 +54,7 @@ class Selection {
   }
 
   get missing() {
+    if (this.count === 0) return `This page has no ${noun} from ${this.first} to ${this.last}.`;
     return `The page holds none of these ${noun}s; --frames ${this.first}-${this.last} makes one that does.`;
   }
 
@@ -63,29 +83,31 @@ class Selection {
     const steady = frames.filter(({number}) => this.isSteady(number));
     if (steady.length === 0) return {groups: [], note: this.missing};
     const isWhole = frames.length === this.count;
-    const rows = rowsByLine(data.counter_charts.length > 0 ? this.timelines.flatMap(rowsOf) : [], name);
+    const withCounters = data.counter_charts.length > 0 ? this.timelinesForCounters : [];
+    const rows = rowsByLine(withCounters.flatMap(rowsOf), name);
     const groups = [...groupFigures(frames, steady, this.frameUs)].map(([line, figures]) => ({
       ...data.tables[name].groups[line] ?? unlistedGroups, line, ...figures, call_p95_us: null,
-      ...groupCounters(rows.get(line) ?? [], figures),
+      ...groupCounters(rows.get(line) ?? [], withCounters.length, figures),
     }));
     const some = `${withCommas(frames.length)} of these ${this.count ? `${withCommas(this.count)} ` : ""}${noun}s`;
     return {
       groups, hasTotals: isWhole,
       note: isWhole ? "" : isFair ? `From a sample of ${some}.` : `From only ${some}, which may be the worst.`,
-      counterNote: this.timelines.length === this.count ? "" :
-          `Counters are from the ${counted(this.timelines.length, noun)} with a timeline.`,
+      counterNote: withCounters.length === this.count ? "" :
+          `Counters are from the timelines of ${counted(withCounters.length, noun)}.`,
     };
   }
 }
 
 const unlistedGroups = {line: -1, key: "", title: "(all that the page has no room for)"};
 
-// A count goes by the events, as in the command's tables.
-function groupCounters(rows, {events, frame_events: frameEvents, one_off: isOneOff}) {
+// As in the command's tables, a count is scaled by the events, or where there are none by the frames.
+function groupCounters(rows, frames, {events, frame_events: frameEvents}) {
   const [values, seen] = [countersOf(rows), sumOf(rows, (row) => row.events)];
-  const scaled = (to) => Object.fromEntries(data.counter_charts.map(({name, additive}, i) =>
-    [name, values[i] === null || !additive ? values[i] : seen > 0 && to !== null ? values[i] * to / seen : null]));
-  return {counters: scaled(events), frame_counters: scaled(isOneOff ? null : frameEvents)};
+  const scaled = (factor) => Object.fromEntries(data.counter_charts.map(({name, additive}, i) =>
+    [name, values[i] === null || !additive ? values[i] : values[i] * factor]));
+  return {counters: scaled(seen > 0 ? events / seen : 1),
+          frame_counters: scaled(seen > 0 && frameEvents > 0 ? frameEvents / seen : 1 / frames)};
 }
 
 let selection = null;

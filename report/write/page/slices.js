@@ -230,8 +230,9 @@ class SliceView {
       }
     };
     // Marked slices are the only ones with a colour.
-    paint(this.slices, 1, (slice) =>
-      slice.plain || this.marked?.size ? plain : `hsl(${hueOf(slice.name)} 55% ${light})`);
+    const isThin = (slice) => slice.length * edge < 3 * this.length;
+    paint(this.slices, 1, (slice) => this.marked?.size ? plain :
+        slice.plain ? (isThin(slice) ? colour("--hint") : plain) : `hsl(${hueOf(slice.name)} 55% ${light})`);
     paint(this.marked ?? [], 3, () => colour("--mark"));
     for (const slice of this.slices) if (slice.heading) this.drawHeading(context, slice);
   }

@@ -57,7 +57,7 @@ function describeScope() {
     `The figures are of ${phase ? `phase ${phase}, ` : ""}${spanOf(first, last)}` +
         `${selection.isWarmUp ? ", the warm-up" : selection.isSteady(first) ? "" : ", without the warm-up"}.`,
     count === null && `They come from a sample of ${withCommas(listed)} of them.`,
-    from !== to && "They are of several phases, so their median may be typical of none.",
+    from !== to && "They span several phases, so their median may be typical of none.",
   ].filter(Boolean).join(" ");
 }
 

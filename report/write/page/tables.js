@@ -30,7 +30,7 @@ const allColumns = [
 
 const columnsOf = (table) => allColumns.filter(({isTotal}) => table.hasTotals || !isTotal);
 const cellText = ({value, format}, group) => (value(group) ?? null) === null ? "–" : format(value(group));
-const shownTab = () => dimensions.includes(state.tab) ? state.tab : dimensions[0];
+const shownTab = () => dimensions.includes(state.tab) ? state.tab : data.frameless ? "shader" : "pass";
 
 // In the address, a column's title comes after a "-" if the largest is first.
 function sortOrder(columns) {
@@ -42,6 +42,9 @@ function sortOrder(columns) {
 function remarksOn(group) {
   const badges = group.flags?.split("|").filter((flag) => flag !== "barrier") ?? [];
   if (group.one_off) badges.push(`one-off: ${formatUs(group.worst_us)} in ${noun} ${group.worst_frame}`);
+  else if (group.frame_us === 0 && group.frame_events === 0 && group.total_us > 0 && data.phases.length > 1) {
+    badges.push("of another phase");
+  }
   const more = [group.shaders, group.target].filter((text) => text && !group.title.includes(text));
   return {more: more.join(", "), badges};
 }
@@ -77,7 +80,8 @@ function linksLine(marked, group, columns) {
   const draws = marked.name in drawBelongsTo ? drawsOf(marked).length : 0;
   const links = [
     shown && link(describeMarked(marked), {}, "timeline-section"),
-    frameLink(`Its worst: ${formatUs(group.worst_us)} in ${noun} ${group.worst_frame}.`, group.worst_frame),
+    frameLink(`${selection.table(marked.name).hasTotals ? "Its worst" : "The worst of the sample"}: ` +
+              `${formatUs(group.worst_us)} in ${noun} ${group.worst_frame}.`, group.worst_frame),
     draws > 0 && link(`Its ${counted(draws, "draw")}.`, {tab: "draw", of: state.row, q: ""}, "tables-section"),
   ];
   const cell = element("td", "", element("div", "", ...links.filter(Boolean)));
@@ -122,7 +126,7 @@ function drawTableHints(name, found) {
   byId("table-hint").textContent = [
     owner || state.q.trim() ? `${withCommas(found.length)} found, with ${share} of GPU time.` :
         data.frameless ? `Of ${scope}.` : selection.isDefault ?
-        `In a typical frame; the total is of ${scope}.` : `In a typical frame of ${scope}.`,
+        `In a typical frame; the total is of ${scope}.` : `In a typical one of ${scope}.`,
     table.note,
     columnsOf(table).some(({isCounter}) => isCounter) && table.counterNote,
     listed.length < count && `The page has the ${withCommas(listed.length)} costliest.`,

@@ -13,6 +13,10 @@ function slicesOf(timeline) {
     if (row.batch && !(firstRows.get(row.batch)?.start <= row.start)) firstRows.set(row.batch, row);
   }
   const calls = callsOf(timeline).sort((a, b) => a.start - b.start);
+  if (calls.length > 0) {
+    for (const slice of slices) ++slice.line;
+    slices.push({line: 0, start: 0, length: 0, name: "GPU", heading: true});
+  }
   for (const thread of distinct(calls.map((call) => call.thread))) {
     const own = calls.filter((call) => call.thread === thread);
     const [lanes, line] = [distinct(own.map(({lane}) => lane)), linesOf(slices)];
@@ -79,8 +83,9 @@ function panelFacts(slice) {
   return facts;
 }
 
-// Of `candidates`, the closest to the medians of `stats`.
+// Of `candidates`, the closest to the frame that the cards show.
 function typicalOf(candidates, {gpu_us: gpu, period_us: period}) {
+  if (data.frameless) return bestOf(candidates, (timeline) => -Math.abs(timeline.gpu_us - gpu.mean));
   return bestOf(candidates, (timeline) => -Math.abs(timeline.gpu_us - gpu.median) -
       (period ? Math.abs(timeline.period_us - period.median) : 0));
 }
@@ -117,6 +122,7 @@ function drawTimeline() {
     `${timesOf(shown)}.`,
     wanted === shown.frame ? "" : `The nearest with a timeline; --frames ${wanted} gives that one.`,
     shown.joined ? "It has too many rows, so the shortest are joined." : "",
+    shown.lacks_calls ? `Only its ${shown.calls.length} longest calls are kept.` : "",
   ].join(" ");
   byId("cause").replaceChildren(...hitch < 0 ? [] : linked(hitchSentence(hitch)));
 }
@@ -178,6 +184,11 @@ function makeTimeline() {
   };
   byId("previous").onclick = () => step(-1);
   byId("next").onclick = () => step(1);
+  byId("zoom-gpu").onclick = () => {
+    const queues = view.slices.filter(({kind, frame}) => kind === "frame" && frame === shown.frame);
+    const start = Math.min(...queues.map((queue) => queue.start));
+    view.zoomTo({start, length: Math.max(...queues.map((queue) => queue.start + queue.length)) - start});
+  };
   byId("zoom-in").onclick = () => view.zoom(0.5);
   byId("zoom-out").onclick = () => view.zoom(2);
   byId("against").onchange = ({target}) => go({against: Number(target.checked), slice: ""});
