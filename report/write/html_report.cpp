@@ -14,8 +14,8 @@ extern const std::string_view page_before_data, page_after_data;
 
 namespace {
 
-// Each part of the data has a limit of its own. The samples come last, and keep within both of
-// these.
+// Each part of the data has a limit of its own. These two come last, and give way to the whole's.
+constexpr size_t bytes_of_timelines = 3'000'000;
 constexpr size_t bytes_of_samples = 2'500'000;
 constexpr size_t bytes_of_data = 9'300'000;
 
@@ -95,9 +95,12 @@ std::string html_report(const Analysis& analysis, KeptFrames& kept) {
     write_charts(json, analysis);
     write_frame_list(json, analysis);
     const ListedGroups listed = write_tables(json, analysis);
-    write_timelines(json, analysis, listed, kept.in_order_of_interest(analysis));
-    const size_t room = bytes_of_data - std::min(bytes_of_data, json.text().size());
-    write_samples(json, kept, listed, std::min(room, bytes_of_samples));
+    const auto room = [&](size_t most) {
+      return std::min(most, bytes_of_data - std::min(bytes_of_data, json.text().size()));
+    };
+    write_timelines(json, analysis, listed, kept.in_order_of_interest(analysis),
+                    room(bytes_of_timelines));
+    write_samples(json, kept, listed, room(bytes_of_samples));
   });
   return std::string(page_before_data).append(json.text()).append(page_after_data);
 }

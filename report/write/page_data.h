@@ -65,7 +65,7 @@ ListedGroups write_tables(JsonWriter& json, const Analysis& analysis);
 void write_samples(JsonWriter& json, const KeptFrames& kept, const ListedGroups& listed,
                    size_t bytes);
 void write_timelines(JsonWriter& json, const Analysis& analysis, const ListedGroups& listed,
-                     const std::vector<KeptFrame*>& frames);
+                     const std::vector<KeptFrame*>& frames, size_t room);
 void write_charts(JsonWriter& json, const Analysis& analysis);
 void write_frame_list(JsonWriter& json, const Analysis& analysis);
 

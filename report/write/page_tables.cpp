@@ -8,7 +8,7 @@
 namespace drawmeter::report {
 namespace {
 
-constexpr size_t bytes_per_table = 600'000;
+constexpr size_t bytes_per_table = 700'000;
 
 // Takes the costliest by both measures in turn, since the page sorts by either.
 void write_listed_table(JsonWriter& json, const Analysis& analysis, Dimension dimension,

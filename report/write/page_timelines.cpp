@@ -8,7 +8,6 @@
 namespace drawmeter::report {
 namespace {
 
-constexpr size_t bytes_of_timelines = 3'000'000;
 constexpr size_t max_calls = 400;
 
 // What a frame's timeline spans: its whole period, on the GPU and on the CPU.
@@ -184,7 +183,7 @@ class TimelineWriter final : public SliceSink {
 }  // namespace
 
 void write_timelines(JsonWriter& json, const Analysis& analysis, const ListedGroups& listed,
-                     const std::vector<KeptFrame*>& frames) {
+                     const std::vector<KeptFrame*>& frames, size_t room) {
   std::map<uint64_t, std::vector<Call>> calls = calls_in(analysis, frames);
   Dictionary shapes;
   // Thins the frame out until several such would fit the page. Empty if nothing helps.
@@ -193,7 +192,7 @@ void write_timelines(JsonWriter& json, const Analysis& analysis, const ListedGro
     for (size_t rows = frame.rows.size(); rows > 0; rows /= 2) {
       frame.downsample(rows);
       std::string text = TimelineWriter(frame, analysis, listed, shapes).text(calls[frame.number]);
-      if (text.size() + shapes.size().bytes - before.bytes <= bytes_of_timelines / 5) return text;
+      if (text.size() + shapes.size().bytes - before.bytes <= room / 5) return text;
       shapes.cut_to(before);
     }
     return std::string();
@@ -204,7 +203,7 @@ void write_timelines(JsonWriter& json, const Analysis& analysis, const ListedGro
       const Dictionary::Size before = shapes.size();
       const std::string timeline = timeline_of(*frame);
       bytes += timeline.size();
-      if (bytes + shapes.size().bytes > bytes_of_timelines) return shapes.cut_to(before);
+      if (bytes + shapes.size().bytes > room) return shapes.cut_to(before);
       if (!timeline.empty()) json.embed(timeline);
     }
   });

@@ -88,10 +88,10 @@ class Browser:
         return result["result"].get("value")
 
     def text(self, selector: str) -> str:
-        return str(self.value(f"document.querySelector('{selector}').innerText"))
+        return str(self.value(f"document.querySelector({selector!r}).innerText"))
 
     def point(self, selector: str, x: float, y: float) -> dict[str, float]:
-        box = self.value(f"{{ const node = document.querySelector('{selector}');"
+        box = self.value(f"{{ const node = document.querySelector({selector!r});"
                          "node.scrollIntoView({block: 'nearest'});"
                          "return node.getClientRects()[0].toJSON(); }")
         return {"x": box["x"] + x, "y": box["y"] + y}

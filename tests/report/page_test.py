@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import unittest
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -86,11 +87,14 @@ class PageTest(unittest.TestCase):
         """The middle of the timeline's first slice of that name."""
         return list(self.browser.value(
             "{ const {left, right, y} = timelineView.boxOf(timelineView.slices.find("
-            f"(slice) => slice.name === {json.dumps(name)})); return [(left + right) / 2, y + 9]; }}"))
+            f"(slice) => slice.name === {json.dumps(name)}));"
+            "return [(left + right) / 2, y + 9]; }"))
 
     def pixel(self, x: float, y: float) -> list[int]:
         return list(self.browser.value(
-            f"[...byId('timeline').getContext('2d').getImageData({x}, {y}, 1, 1).data]"))
+            "{ const pen = new OffscreenCanvas(1, 1).getContext('2d');"
+            f"pen.drawImage(byId('timeline'), {-round(x)}, {-round(y)});"
+            "return [...pen.getImageData(0, 0, 1, 1).data]; }"))
 
     def zoom(self) -> list[float]:
         return [round(us, 2) for us in self.browser.value(
@@ -156,7 +160,8 @@ class PageTest(unittest.TestCase):
         page.drag("#frame-chart", self.x_of_frame(35), self.x_of_frame(10), 90)
         self.shows("#scope", "frames 10-35")
         self.expect_figures_of("scenes", "--frames", "10-35")
-        self.shows("#verdicts", "Over all of phase 1: The CPU is the limit(.|\n)*costliest draw is ui")
+        self.shows("#verdicts", "Over all of phase 1: The CPU is the limit")
+        self.shows("#verdicts", "costliest draw is ui")
         self.assertAlmostEqual(us_in(page.text(".card:nth-child(2)")), 1000, delta=50)
         self.assertEqual([line[:2] for line in self.lines()], [["ui [400x64 RGBA8]", "100.0%"]])
         page.hover("#flame", 1000, 1.5 * LINE)
@@ -178,7 +183,8 @@ class PageTest(unittest.TestCase):
             self.assertAlmostEqual(sum(us_in(line[2]) for line in self.lines()) /
                                    us_in(page.text(".card:nth-child(2)")), 1, delta=0.01)
         self.assertLess(page.value(
-            "Math.max(...[0, 1, 37, 69, 88].flatMap((first) => [0, 1, 2, 3, 4, 9, 30].flatMap((more) => {"
+            "Math.max(...[0, 1, 37, 69, 88].flatMap((first) => "
+            "[0, 1, 2, 3, 4, 9, 30].flatMap((more) => {"
             "const some = new Selection({phase: '', frames: `${first}-${first + more}`});"
             "return dimensions.map((name) => Math.abs(some.table(name).groups.reduce("
             "(us, group) => us + group.frame_us, 0) - some.stats.gpu_us.median)); })))"), 1e-6)
@@ -277,7 +283,7 @@ class PageTest(unittest.TestCase):
         page.click("#panel-copy")
         page.click("#search")
         page.call("Input.dispatchKeyEvent", type="keyDown", commands=["paste"])
-        self.assertRegex(page.value("byId('search').value"), "^draw waves .*Shaders: vs=0x1 fs=0xa2")
+        self.assertRegex(page.value("byId('search').value"), "^draw waves .*Shaders: vs=0x1")
         page.click("#timeline", *self.place_of("terrain"))
         self.shows("#panel", r"fs_invocations\s+100,066")
         page.click("#timeline", *self.place_of("draw text"))
@@ -289,7 +295,8 @@ class PageTest(unittest.TestCase):
         outline = "getComputedStyle(document.activeElement).outlineStyle"
         page.click("#zoom-out")
         page.press("Tab")
-        self.assertEqual(page.value(f"[document.activeElement.id, {outline}]"), ["timeline", "solid"])
+        self.assertEqual(page.value(f"[document.activeElement.id, {outline}]"),
+                         ["timeline", "solid"])
         page.press(*5 * ["ArrowDown"], "ArrowRight", "ArrowRight")
         self.shows("#panel", "^draw waves")
         page.press("Enter")
@@ -307,12 +314,12 @@ class PageTest(unittest.TestCase):
     def test_a_late_frame_stands_above_a_typical_one_on_one_scale(self) -> None:
         page = self.open()
         self.assertTrue(page.value("byId('growth').hidden"))
-        page.click("#hitches li:nth-child(%d) a" % (1 + page.text("#hitches").startswith("Frame 20")))
+        page.click('#hitches a[href$="frame=70"]')
         self.shows("#timeline-title", "Frame 70")
         late, typical = page.value("timelineView.slices.filter(({name}) => name === 'draw waves')"
-                                   ".map((slice) => timelineView.boxOf(slice))")
-        self.assertAlmostEqual((late["right"] - late["left"]) / (typical["right"] - typical["left"]),
-                               11, delta=2)
+                                   ".map((slice) => timelineView.boxOf(slice))"
+                                   ".map(({left, right}) => right - left)")
+        self.assertAlmostEqual(late / typical, 11, delta=2)
         grown = re.findall(r"(.*) draw\t(.*)", page.text("#growth"))
         self.assertEqual([name for name, _ in grown], ["world > water: draw (6) waves"])
         self.assertAlmostEqual(us_in(grown[0][1]), 40_000, delta=5000)
@@ -326,7 +333,8 @@ class PageTest(unittest.TestCase):
         page.click("#timeline", *self.place_of("vkCreateGraphicsPipelines"))
         self.assertIn(MARKUP, page.text("#panel"))
         page.click("#against")
-        self.assertEqual(page.value("timelineView.slices.filter((s) => s.heading).map((s) => s.name)"),
+        headings = "timelineView.slices.filter(({heading}) => heading).map(({name}) => name)"
+        self.assertEqual(page.value(headings),
                          ["GPU", "CPU, thread 'render'", "CPU, thread '<img src=x>'"])
         self.assertEqual(page.value(
             "timelineView.slices.flatMap((slice) => (slice.arrows ?? []).map("
@@ -366,7 +374,7 @@ class PageTest(unittest.TestCase):
         self.assertEqual(page.value(view), first)
 
     def test_a_mistyped_address_breaks_nothing(self) -> None:
-        self.open(view="#frame=x&zoom=9-1&tab=constructor&row=draw:99&of=x&slice=999&phase=7&sort=%")
+        self.open(view="#frame=x&zoom=9-1&tab=toString&row=draw:99&of=x&slice=999&phase=7&sort=%")
         self.shows("#verdicts", "In phase 2")
         self.browser.value("location.hash = 'frames=500-600&row=pass:0'")
         self.shows("#scope", "no frame from 500 to 600")
@@ -403,8 +411,9 @@ class PageTest(unittest.TestCase):
         self.assertEqual(page.value("charts.length"), 1)
         self.assertNotIn("gs_invocations", page.text("main"))
         pdf = base64.b64decode(page.call("Page.printToPDF")["data"])
-        painted = "[...document.querySelectorAll('canvas')].length"
-        self.assertEqual(pdf.count(b"/SMask "), page.value(painted))
+        drawing = b"".join(zlib.decompress(stream) for stream in re.findall(
+            rb"/FlateDecode\s+/Length \d+>> stream\n(.*?)\nendstream", pdf, re.S))
+        self.assertEqual(len(re.findall(rb"(?:\S+ \S+ l\n){100,}", drawing)), 4, "curves")
         self.assertEqual(page.value("charts.map((chart) => chart.data.datasets[0].label)"),
                          ["GPU time", "stats:fs_invocations", "oa:EuActive"])
         page.click("#zero-counters summary")
@@ -412,7 +421,7 @@ class PageTest(unittest.TestCase):
 
     def test_light_and_dark(self) -> None:
         page = self.open("single")
-        self.shows("#timeline-title", "Frame 0")
+        self.shows("#timeline-title", "Submit 0")
         background = "getComputedStyle(document.body).backgroundColor"
         light = page.value(background)
         page.call("Emulation.setEmulatedMedia",

@@ -88,7 +88,9 @@ function sumsByLine(frames) {
       sum.events += events;
       sum.frames += 1;
       sum.doubtful ||= doubtful;
-      if (us > sum.worst_us) Object.assign(sum, {worst_us: us, worst_frame: number});
+      if (us > sum.worst_us || (us === sum.worst_us && number < sum.worst_frame)) {
+        Object.assign(sum, {worst_us: us, worst_frame: number});
+      }
     }
   }
   return sums;
