@@ -63,7 +63,7 @@ Budget budget_of(const Analysis& analysis) {
   if (is_typical && count > 0) {
     const double shortest_ns = frames[tail].first->ns();
     budget.is_regular =
-        shortest_ns > 2e6 && frames[tail + count - 1].first->ns() < 1.25 * shortest_ns;
+        shortest_ns > 2e6 && frames[tail + count - 1].first->ns() < 1.1 * shortest_ns;
   }
   for (const auto& [frame, gpu_ns] : std::span(frames).subspan(tail, count)) {
     budget.add(*frame, gpu_ns, is_typical ? 1.0 / count : 1);
