@@ -7,5 +7,13 @@ target_link_options(drawmeter_unwinding INTERFACE LINKER:--wrap=__gxx_personalit
 
 # What only the command needs.
 add_library(drawmeter_standalone STATIC EXCLUDE_FROM_ALL
-  os/posix/standalone.cpp os/posix/subprocess.cpp)
+  os/posix/background_program.cpp os/posix/standalone.cpp os/posix/subprocess.cpp)
 target_link_libraries(drawmeter_standalone PUBLIC drawmeter_base)
+
+if(DRAWMETER_COMMAND)
+  find_library(NCURSES_LIBRARY NAMES libncursesw.a ncursesw REQUIRED)
+  find_library(TINFO_LIBRARY NAMES libtinfo.a tinfo REQUIRED)
+  add_library(drawmeter_terminal STATIC os/posix/terminal.cpp)
+  target_link_libraries(drawmeter_terminal PUBLIC drawmeter_base
+    PRIVATE "${NCURSES_LIBRARY}" "${TINFO_LIBRARY}")
+endif()

@@ -12,18 +12,20 @@ add_executable(drawmeter
   report.cpp
   run.cpp
   sample.cpp
+  top.cpp
   # What they share
   captures.cpp
   checks.cpp
   console.cpp
   installation.cpp
+  launch.cpp
   output_file.cpp
   sample_output.cpp
   sample_rows.cpp)
 drawmeter_expose(drawmeter PRIVATE)
 target_link_libraries(drawmeter PRIVATE
-  drawmeter_config drawmeter_inspect drawmeter_intel drawmeter_report
-  drawmeter_sampled_sources drawmeter_standalone CLI11::CLI11 fmt::fmt-header-only)
+  drawmeter_config drawmeter_inspect drawmeter_intel drawmeter_report drawmeter_report_live
+  drawmeter_sampled_sources drawmeter_standalone drawmeter_terminal CLI11::CLI11 fmt::fmt-header-only)
 
 file(RELATIVE_PATH bin_to_data "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}")
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
@@ -38,7 +40,8 @@ target_compile_options(drawmeter PRIVATE -O0)
 # Of each inline function the linker keeps the first copy, so report's optimised ones go first.
 target_link_options(drawmeter PRIVATE
   $<TARGET_OBJECTS:drawmeter_report_read> $<TARGET_OBJECTS:drawmeter_report_analysis>
-  $<TARGET_OBJECTS:drawmeter_report> $<TARGET_OBJECTS:drawmeter_report_common>)
+  $<TARGET_OBJECTS:drawmeter_report> $<TARGET_OBJECTS:drawmeter_report_common>
+  $<TARGET_OBJECTS:drawmeter_report_live>)
 set_target_properties(drawmeter PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${DRAWMETER_BIN_DIR}" UNITY_BUILD ON)
 install(TARGETS drawmeter RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")

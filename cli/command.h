@@ -1,6 +1,7 @@
 // A subcommand, as plain data. Only main.cpp turns it into CLI11 calls, which are slow to compile.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
@@ -33,9 +34,11 @@ struct Usage {
   std::vector<Argument> arguments;
   std::string examples;
   // If set, gets the arguments from `--`, or from the first that is not an option, to the end.
+  // A positional argument is then the alternative to these, and they need the `--`.
   std::vector<std::string>* rest = nullptr;
 
   std::string headline() const { return summary.substr(0, summary.find('\n')); }
+  bool has_positional() const { return !std::ranges::all_of(arguments, &Argument::is_option); }
 };
 
 struct NamedUsage {
@@ -57,6 +60,7 @@ class Command {
 };
 
 std::unique_ptr<Command> make_run_command();
+std::unique_ptr<Command> make_top_command();
 std::unique_ptr<Command> make_sample_command();
 std::unique_ptr<Command> make_report_command();
 std::unique_ptr<Command> make_diff_command();

@@ -17,10 +17,10 @@ struct Subcommand {
 };
 
 const Subcommand subcommands[] = {
-    {"run", make_run_command()},           {"report", make_report_command()},
-    {"diff", make_diff_command()},         {"export", make_export_command()},
-    {"counters", make_counters_command()}, {"sample", make_sample_command()},
-    {"doctor", make_doctor_command()},
+    {"run", make_run_command()},       {"top", make_top_command()},
+    {"report", make_report_command()}, {"diff", make_diff_command()},
+    {"export", make_export_command()}, {"counters", make_counters_command()},
+    {"sample", make_sample_command()}, {"doctor", make_doctor_command()},
 };
 
 void add_argument(CLI::App& app, const Argument& argument) {
@@ -49,7 +49,7 @@ int run_subcommand(const Subcommand& subcommand, std::vector<std::string> args) 
     const auto dashes = std::find(args.begin(), args.end(), "--");
     usage.rest->assign(dashes, args.end());
     args.erase(dashes, args.end());
-    app.prefix_command();
+    app.prefix_command(!usage.has_positional());
   }
   try {
     app.parse(std::vector(args.rbegin(), args.rend()));

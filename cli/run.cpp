@@ -2,14 +2,12 @@
 #include <fmt/core.h>
 
 #include "base/os/file.h"
-#include "base/os/process.h"
 #include "base/os/subprocess.h"
 #include "cli/captures.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/installation.h"
-#include "config/environment.h"
-#include "config/option_string.h"
+#include "cli/launch.h"
 #include "report/common/text.h"
 #include "report/common/user_error.h"
 #include "report/write/text_report.h"
@@ -40,26 +38,6 @@ void summarise(const ListedCapture& capture, const Options& options) {
   }
 }
 
-std::string why_nothing_measured(const Options& options, const os::ExitStatus& status) {
-  if (is_disabled()) return "DRAWMETER_DISABLE is set; unset it";
-  if (!options.process.empty()) {
-    return fmt::format("check that the program which draws is named '{}'", options.process);
-  }
-  if (!options.control.empty()) {
-    return fmt::format("while the program runs, start a capture with `echo 5 > {}`",
-                       report::shell_quoted(options.control));
-  }
-  if (options.start) return fmt::format("check that the program reaches frame {}", *options.start);
-  if (status.code != 0) return "the program failed before it drew; check that it runs by itself";
-  if (const std::string library = installation().gl_library; !os::read_file(library, 0)) {
-    return fmt::format("GL needs {}, which is missing; build or install all targets", library);
-  }
-  return "the program gave Vulkan or GL no work. If it hands over to a launcher that is already "
-         "running, or to a sandbox, put `drawmeter run --` before the real program; "
-         "VK_LOADER_DEBUG=layer shows whether the layer is loaded. A program that is set-uid or "
-         "has file capabilities is never measured";
-}
-
 // A pipe or a device gets rows, but leaves nothing to report on.
 bool is_special_file(const std::string& path) {
   const Result<os::FileInfo> info = os::file_info(path);
@@ -86,17 +64,15 @@ class RunCommand final : public Command {
 
   int run() override {
     check_not_privileged();
-    Options options = checked_options();
+    Options options = checked_options(settings_);
+    if (output_) options.file = *output_ == "-" ? "/dev/stdout" : *output_;
     if (options.help) {
       print(options_help());
       return exit_success;
     }
-    check_command();
+    check_command(command_, "run");
     const bool has_default_name = options.file.empty();
     options.file = absolute_path(has_default_name ? "%n.csv" : options.file, true);
-    options.control = absolute_path(options.control);
-    options.shaders = absolute_path(options.shaders);
-    options.metrics = absolute_path(options.metrics);
     check_writable(options.file);
     enable_layers(to_string(options));
 
@@ -115,34 +91,9 @@ class RunCommand final : public Command {
   }
 
  private:
-  Options checked_options() const {
-    Result<ParsedOptions> parsed = parse_options(settings_.value_or(os::get_env("DRAWMETER")));
-    if (!parsed) throw UserError(parsed.error());
-    for (const std::string& warning : parsed->warnings) print_message(warning);
-    if (output_) parsed->options.file = *output_ == "-" ? "/dev/stdout" : *output_;
-    return parsed->options;
-  }
-
-  void check_command() {
-    if (!command_.empty() && command_.front() == "--") {
-      command_.erase(command_.begin());
-    } else if (!command_.empty() && command_.front().starts_with('-')) {
-      throw UserError(
-          fmt::format("unknown option '{}'; measuring options go in -s, as in "
-                      "`drawmeter run -s isolate -- PROGRAM`",
-                      command_.front()));
-    }
-    if (command_.empty()) {
-      throw UserError("no program to run; name one, as in `drawmeter run -- vkcube`");
-    }
-  }
-
   void print_outcome(const Options& options, const os::ExitStatus& status,
                      const std::vector<ListedCapture>& captures) const {
-    if (status.start_error) {
-      return print_message(fmt::format("cannot run '{}': {}; check its path and permissions",
-                                       command_.front(), status.start_error->reason));
-    }
+    if (status.start_error) return print_start_error(command_, *status.start_error);
     if (captures.empty() && !is_special_file(options.file)) {
       return print_message("nothing was measured: " + why_nothing_measured(options, status));
     }

@@ -15,6 +15,11 @@ std::optional<size_t> terminal_width(FILE* stream);
 // From now on, Ctrl-C or a request to end only makes was_interrupted() true.
 void catch_interrupts();
 bool was_interrupted();
+// The same, also for a hang-up, Ctrl-\ and a closed pipe, unless they are ignored.
+void catch_all_interrupts();
+int interrupting_signal();
+
+bool is_running(uint64_t process);
 
 // For reading; "-" is standard input.
 Result<File> open_input(const std::string& path);

@@ -17,6 +17,10 @@ struct ExitStatus {
   int signal = 0;  // That killed it.
 };
 
+// From a <cerrno> value, and from what waitpid() gives.
+ExitStatus failed_start(int error);
+ExitStatus status_of_wait(int status);
+
 // Runs a program as if we were not in between, and waits for it. We outlive Ctrl-C, and pass on
 // signals that were sent to us alone.
 ExitStatus run_program(const std::vector<std::string>& command);

@@ -36,13 +36,13 @@ bool clocks_agree(const Analysis& analysis) {
   return analysis.when && agreeing > 0.9 * frames;
 }
 
-void explain(Analysis& analysis, FrameRange frames) {
+void explain(Analysis& analysis, const Request& request) {
   std::vector<TimeSpan> gaps;
   for (const IdleGap& gap : analysis.gaps) {
     gaps.push_back({analysis.timeline.monotonic_ns(gap.queue, gap.start_ns),
                     analysis.timeline.monotonic_ns(gap.queue, gap.end_ns)});
   }
-  analysis.cpu = read_cpu_side(analysis.path, frames, gaps);
+  analysis.cpu = read_cpu_side(analysis.path, request.frames, gaps, request.text);
   analysis.clocks_agree = clocks_agree(analysis);
   for (size_t i = 0; i < gaps.size(); ++i) {
     analysis.gaps[i].cause = cause_of_gap(analysis, gaps[i], analysis.gaps[i].frame);
@@ -94,7 +94,7 @@ void read_rows(Reader& reader, const Request& request, Grouper& grouper, Analysi
 
 Analysis read_once(const std::string& path, const Request& request, const Progress& progress,
                    const Known& known = {}) {
-  Reader reader(path, progress);
+  Reader reader(path, progress, request.text);
   Analysis analysis{.path = path,
                     .file = reader.name(),
                     .sidecar = reader.sidecar(),
@@ -121,6 +121,7 @@ Analysis read_once(const std::string& path, const Request& request, const Progre
   const std::vector<Phase>& phases = analysis.phases;
   analysis.phase = known.phase.value_or(
       std::ranges::max_element(phases, {}, &Phase::usual_length_ns) - phases.begin());
+  if (request.of_last_phase) analysis.phase = phases.size() - 1;
   if (known.phase > 0) analysis.warm_up_frames = 0;
   analysis.warm_up_frames = std::min(analysis.warm_up_frames, analysis.frames.size() - 1);
   analysis.stats = phases[analysis.phase].stats;
@@ -139,7 +140,7 @@ Analysis read_once(const std::string& path, const Request& request, const Progre
 
 // Turns `last_ns` and `phase` into frames.
 Known narrow(const std::string& path, Request& request, const Progress& progress) {
-  const Analysis all = read_once(path, {.frames = request.frames}, progress);
+  const Analysis all = read_once(path, {.frames = request.frames, .text = request.text}, progress);
   if (all.frames.empty()) return {};
   std::span<const Frame> frames = all.frames;
   if (request.last_ns) {
@@ -187,7 +188,7 @@ Analysis analyse(const std::string& path, const Request& request, const Progress
     analysis =
         read_once(path, narrowed, progress, {.sampled = analysis.phases[analysis.phase].range});
   }
-  if (!analysis.frames.empty()) explain(analysis, narrowed.frames);
+  if (!analysis.frames.empty()) explain(analysis, narrowed);
   return analysis;
 }
 

@@ -87,11 +87,11 @@ const CpuFrame* CpuSide::find(uint64_t number) const {
 }
 
 CpuSide read_cpu_side(const std::string& capture_path, FrameRange selected,
-                      std::span<const TimeSpan> spans) {
+                      std::span<const TimeSpan> spans, const CaptureText* text) {
   constexpr double long_ns = 1e6;
   CpuSide side{.functions = std::make_shared<std::set<std::string>>()};
   std::map<uint64_t, CpuFrame> frames;
-  side.warnings = read_calls(capture_path, [&](const Call& call) {
+  const auto take = [&](const Call& call) {
     const auto touches = [&](const TimeSpan& span) {
       return call.start_ns <= span.end_ns && call.end_ns >= span.start_ns;
     };
@@ -105,7 +105,8 @@ CpuSide read_cpu_side(const std::string& capture_path, FrameRange selected,
     if (is_frame) return add_frame_line(frame, call);
     add_call(frame, call, *side.functions);
     if (call.ns() >= long_ns && call.kind != CallKind::record) side.long_calls.push_back(call);
-  });
+  };
+  side.warnings = read_calls(capture_path, take, text);
   // The last frame may never have ended.
   for (auto& [number, frame] : frames) {
     if (frame.ns() > 0) side.frames.push_back(std::move(frame));

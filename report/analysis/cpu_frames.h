@@ -58,7 +58,7 @@ struct CpuSide {
 };
 
 CpuSide read_cpu_side(const std::string& capture_path, FrameRange frames,
-                      std::span<const TimeSpan> spans);
+                      std::span<const TimeSpan> spans, const CaptureText* text = nullptr);
 
 // As in "thread 'render'", or by its number if it has no name of its own.
 std::string thread_title(const std::optional<Sidecar>& sidecar, uint64_t thread);

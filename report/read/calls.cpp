@@ -36,8 +36,9 @@ CallLine parse_call(std::span<const std::string_view> cells, Call& call) {
 }
 
 // Returns how many lines were broken.
-uint64_t read_call_lines(const std::string& path, const std::function<void(const Call&)>& take) {
-  BlockReader blocks(open_stream(path, printable(path)));
+uint64_t read_call_lines(const std::string& path, const std::function<void(const Call&)>& take,
+                         const CaptureText* text) {
+  BlockReader blocks(text ? stream_of(text->calls) : open_stream(path, printable(path)));
   CellSplitter splitter(',');
   Call call;
   uint64_t lines = 0, broken = 0;
@@ -79,11 +80,12 @@ bool has_calls(const std::string& capture_path) {
 }
 
 std::vector<std::string> read_calls(const std::string& capture_path,
-                                    const std::function<void(const Call&)>& take) {
-  if (!has_calls(capture_path)) return {};
+                                    const std::function<void(const Call&)>& take,
+                                    const CaptureText* text) {
+  if (!text && !has_calls(capture_path)) return {};
   const std::string path = capture_path + std::string(calls_extension);
   try {
-    const uint64_t broken = read_call_lines(path, take);
+    const uint64_t broken = read_call_lines(path, take, text);
     if (broken == 0) return {};
     return {fmt::format("Skipped {} in {}.", format_count(broken, "broken line"), printable(path))};
   } catch (const UserError& error) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "measure/format/calls.h"
+#include "report/read/stream.h"
 
 namespace drawmeter::report {
 
@@ -44,6 +45,7 @@ bool has_calls(const std::string& capture_path);
 
 // Hands out the calls, if there is such a file. Returns what was wrong with it, a sentence each.
 std::vector<std::string> read_calls(const std::string& capture_path,
-                                    const std::function<void(const Call&)>& take);
+                                    const std::function<void(const Call&)>& take,
+                                    const CaptureText* text = nullptr);
 
 }  // namespace drawmeter::report

@@ -80,12 +80,14 @@ FrameRange parse_frame_range(std::string_view text) {
   return range;
 }
 
-Reader::Reader(const std::string& path, Progress progress)
+Reader::Reader(const std::string& path, Progress progress, const CaptureText* text)
     : path_(path),
       name_(path == "-" ? "standard input" : printable(path)),
       progress_(std::move(progress)),
-      blocks_(open_stream(path, name_)),
-      found_(path == "-" ? FoundSidecar{} : read_sidecar(path)),
+      blocks_(text ? stream_of(text->rows) : open_stream(path, name_)),
+      found_(text          ? parse_sidecar(text->sidecar, path)
+             : path == "-" ? FoundSidecar{}
+                           : read_sidecar(path)),
       layout_(find_layout()),
       timeline_(sidecar() ? sidecar()->queues : std::map<uint32_t, QueueInfo>{},
                 !layout_.has(Column::queue)) {}

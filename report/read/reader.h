@@ -32,8 +32,9 @@ using Progress = std::function<void(double done)>;
 // Every failure is a UserError that names the file and, where there is one, the line.
 class Reader {
  public:
-  // Reads up to the header. `path` is "-" for standard input.
-  explicit Reader(const std::string& path, Progress progress = {});
+  // Reads up to the header. `path` is "-" for standard input. With `text` it is only a name.
+  explicit Reader(const std::string& path, Progress progress = {},
+                  const CaptureText* text = nullptr);
 
   // Calls `sink` for one run of rows at a time, though not always on the same thread.
   // Throws if the range holds none of the capture's frames.

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "measure/format/columns.h"
 #include "report/common/text.h"
@@ -126,8 +127,38 @@ FoundSidecar read_sidecar(const std::string& capture_path) {
   if (!std::filesystem::is_regular_file(path, ignored)) return {};
   std::ifstream file(path, std::ios::binary);
   if (!file) return {.problem = fmt::format("{} cannot be opened", path)};
+  std::ostringstream text;
+  // Even an empty file is not the same as none.
+  text << ' ' << file.rdbuf();
+  return parse_sidecar(text.str(), capture_path);
+}
+
+std::string sidecar_of_part(const std::string& text, const std::string& earlier, uint64_t rows,
+                            uint64_t frames) {
+  Json json = Json::parse(text, nullptr, /*allow_exceptions=*/false);
+  if (!json.is_object()) return text;
+  const Json before = Json::parse(earlier, nullptr, /*allow_exceptions=*/false);
+  const auto subtract = [](Json& count, const Json& part) {
+    count = whole_of(count) - std::min(whole_of(count), whole_of(part));
+  };
+  json.update({{"complete", true}, {"rows", rows}, {"frames", frames}});
+  if (json.contains("calls_dropped"))
+    subtract(json["calls_dropped"], member(before, "calls_dropped"));
+  Json unmeasured = Json::object();
+  for (const auto& reason : member(json, "unmeasured").items()) {
+    Json events = reason.value();
+    subtract(events, member(member(before, "unmeasured"), reason.key().c_str()));
+    if (events != 0) unmeasured[reason.key()] = events;
+  }
+  json["unmeasured"] = unmeasured;
+  return json.dump(2) + '\n';
+}
+
+FoundSidecar parse_sidecar(const std::string& text, const std::string& capture_path) {
+  if (text.empty()) return {};
+  const std::string path = sidecar_path(capture_path);
   try {
-    const Json json = Json::parse(file);
+    const Json json = Json::parse(text);
     const uint64_t format = whole_of(json.at("format"));
     if (format > capture_format) {
       throw UserError(

@@ -70,5 +70,12 @@ std::string sidecar_path(const std::string& capture_path);
 
 // Throws if the capture has a later format.
 FoundSidecar read_sidecar(const std::string& capture_path);
+// The same from the file's text, which is empty if there is none.
+FoundSidecar parse_sidecar(const std::string& text, const std::string& capture_path);
+
+// The .json for some whole frames of a capture. `earlier` is the text as it was before them, if
+// that is known: what was missing by then is not missing from these.
+std::string sidecar_of_part(const std::string& text, const std::string& earlier, uint64_t rows,
+                            uint64_t frames);
 
 }  // namespace drawmeter::report

@@ -45,6 +45,23 @@ class FileStream final : public Stream {
   bool ended_ = false;
 };
 
+class TextStream final : public Stream {
+ public:
+  explicit TextStream(std::string_view text) : rest_(text) {}
+
+  double progress() const override { return 0; }
+  bool cut_short() const override { return false; }
+
+ private:
+  size_t read_some(char* data, size_t size) override {
+    const size_t count = rest_.copy(data, size);
+    rest_.remove_prefix(count);
+    return count;
+  }
+
+  std::string_view rest_;
+};
+
 // A stream that is made from the bytes of another.
 class Decoder : public Stream {
  public:
@@ -186,15 +203,21 @@ bool Stream::starts_with(std::string_view prefix) {
   return next == prefix;
 }
 
+std::unique_ptr<Stream> stream_of(std::string_view text) {
+  return std::make_unique<TextStream>(text);
+}
+
+std::unique_ptr<Stream> decompressed(std::unique_ptr<Stream> source, const std::string& name) {
+  return std::make_unique<ZstdDecoder>(std::move(source), name);
+}
+
 std::unique_ptr<Stream> open_stream(const std::string& path, const std::string& name) {
   std::unique_ptr<Stream> stream = std::make_unique<FileStream>(path, name);
   for (const ForeignFormat& format : foreign_formats) {
     if (stream->starts_with(format.magic))
       throw UserError(fmt::format("{} {}", name, format.advice));
   }
-  if (stream->starts_with("\x28\xb5\x2f\xfd")) {
-    stream = std::make_unique<ZstdDecoder>(std::move(stream), name);
-  }
+  if (stream->starts_with(zstd_magic)) stream = decompressed(std::move(stream), name);
   if (stream->starts_with("\xff\xfe") || stream->starts_with("\xfe\xff")) {
     stream = std::make_unique<Utf16Decoder>(std::move(stream), name);
   }

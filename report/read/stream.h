@@ -33,5 +33,18 @@ class Stream {
 
 // `path` is "-" for standard input; messages call it `name`.
 std::unique_ptr<Stream> open_stream(const std::string& path, const std::string& name);
+// `text` must outlive it.
+std::unique_ptr<Stream> stream_of(std::string_view text);
+
+inline constexpr std::string_view zstd_magic = "\x28\xb5\x2f\xfd";
+// It goes on after an end if `source` does.
+std::unique_ptr<Stream> decompressed(std::unique_ptr<Stream> source, const std::string& name);
+
+// A capture and the files beside it, in memory. A text is empty where there is no such file.
+struct CaptureText {
+  std::string rows;
+  std::string calls;
+  std::string sidecar;
+};
 
 }  // namespace drawmeter::report

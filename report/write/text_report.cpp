@@ -15,11 +15,6 @@ namespace {
 // More counters than this go under each line, not beside it.
 constexpr size_t max_counter_columns = 3;
 
-std::string format_calls(double calls) {
-  if (calls >= 10 || calls == std::round(calls)) return fmt::format("{:.0f}", calls);
-  return calls < 0.01 ? "<0.01" : fmt::format("{:.2g}", calls);
-}
-
 class TextReport {
  public:
   TextReport(const Analysis& analysis, const TextRequest& request)
@@ -345,6 +340,11 @@ class TextReport {
 };
 
 }  // namespace
+
+std::string format_calls(double calls) {
+  if (calls >= 10 || calls == std::round(calls)) return fmt::format("{:.0f}", calls);
+  return calls < 0.01 ? "<0.01" : fmt::format("{:.2g}", calls);
+}
 
 std::string text_report(const Analysis& analysis, const TextRequest& request) {
   return TextReport(analysis, request).render();

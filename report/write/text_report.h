@@ -19,6 +19,9 @@ struct TextRequest {
   Order order = Order::frame;
 };
 
+// As in "3" or "0.25".
+std::string format_calls(double calls);
+
 std::string text_report(const Analysis& analysis, const TextRequest& request);
 
 // Its tables of groups, one-offs and gaps, or that of frames. The analysis must have frames.

@@ -20,11 +20,31 @@ std::optional<size_t> terminal_width(FILE* stream) {
   return size.ws_col;
 }
 
-void catch_interrupts() {
+static void catch_signal(int signal) {
   struct sigaction action {};
-  action.sa_handler = [](int) { interrupted = 1; };
+  action.sa_handler = [](int caught) { interrupted = caught; };
   action.sa_flags = SA_RESTART;
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+  sigaction(signal, &action, nullptr);
+}
+
+void catch_interrupts() {
+  for (const int signal : {SIGINT, SIGTERM}) catch_signal(signal);
+}
+
+void catch_all_interrupts() {
+  catch_interrupts();
+  for (const int signal : {SIGHUP, SIGQUIT, SIGPIPE}) {
+    if (std::signal(signal, SIG_IGN) != SIG_IGN) catch_signal(signal);
+  }
+}
+
+int interrupting_signal() { return interrupted; }
+
+bool is_running(uint64_t process) {
+  const std::string stat =
+      read_file("/proc/" + std::to_string(process) + "/stat", 512).value_or("");
+  // The state follows the name, which is in brackets.
+  return !stat.empty() && !stat.substr(stat.rfind(')') + 1).starts_with(" Z");
 }
 
 bool was_interrupted() { return interrupted != 0; }

@@ -19,10 +19,6 @@
 namespace drawmeter::os {
 namespace {
 
-ExitStatus failed_start(int error) {
-  return {.start_error = system_error(error), .code = error == ENOENT ? 127 : 126};
-}
-
 ExitStatus wait_and_forward_signals(pid_t child, const sigset_t& signals) {
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
@@ -32,8 +28,7 @@ ExitStatus wait_and_forward_signals(pid_t child, const sigset_t& signals) {
     const bool from_terminal = info.si_code == SI_KERNEL && signal != SIGHUP;
     if (signal > 0 && signal != SIGCHLD && !from_terminal) kill(child, signal);
   }
-  if (WIFSIGNALED(status)) return {.code = 128 + WTERMSIG(status), .signal = WTERMSIG(status)};
-  return {.code = WEXITSTATUS(status)};
+  return status_of_wait(status);
 }
 
 // Unlike a pipe, it never fills, and nobody waits for a grandchild to close it. It is not a File,
@@ -83,6 +78,15 @@ std::optional<int> wait_with_timeout(pid_t child, std::chrono::nanoseconds timeo
 }
 
 }  // namespace
+
+ExitStatus failed_start(int error) {
+  return {.start_error = system_error(error), .code = error == ENOENT ? 127 : 126};
+}
+
+ExitStatus status_of_wait(int status) {
+  if (WIFSIGNALED(status)) return {.code = 128 + WTERMSIG(status), .signal = WTERMSIG(status)};
+  return {.code = WEXITSTATUS(status)};
+}
 
 ExitStatus run_program(const std::vector<std::string>& command) {
   // Closed by a successful exec; otherwise it carries the reason.

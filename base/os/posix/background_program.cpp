@@ -1,0 +1,238 @@
+#include "base/os/background_program.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/statvfs.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <filesystem>
+#include <map>
+
+#include "base/os/clock.h"
+#include "base/os/standalone.h"
+
+namespace drawmeter::os {
+namespace {
+
+constexpr const char* output_name = "/.output";
+
+// What the keeper tells us.
+struct Outcome {
+  int start_error = 0;
+  int wait_status = 0;
+};
+
+// The files keep their length, so their writers notice nothing. What is freed reads as NULs.
+class FolderTrimmer {
+ public:
+  explicit FolderTrimmer(std::string folder) : folder_(std::move(folder)) {
+    struct statvfs space {};
+    if (statvfs(folder_.c_str(), &space) != 0) return;
+    most_kept_ = std::min<uint64_t>(most_kept_, uint64_t{space.f_bavail} * space.f_frsize / 4);
+  }
+
+  void trim(bool has_reader) {
+    constexpr uint64_t pause_ns = 50'000'000, age_ns = 5'000'000'000;
+    const uint64_t now = now_ns();
+    if (now < trimmed_ns_ + pause_ns) return;
+    const bool ages = now / age_ns != std::exchange(trimmed_ns_, now) / age_ns;
+    for (const std::string& name : names_in(folder_).value_or({})) {
+      // That one is replaced whole.
+      if (name.find(".csv.json") != name.npos) continue;
+      const std::string path = folder_ + '/' + name;
+      const uint64_t size = file_info(path).value_or({}).size;
+      Marks& marks = files_[name];
+      uint64_t end = size - std::min(size, has_reader ? most_kept_ : 0);
+      if (ages) end = std::max(end, std::exchange(marks.former_size, size));
+      end -= end % block;
+      if (end <= marks.freed) continue;
+      const int file = open(path.c_str(), O_WRONLY | O_NOFOLLOW | O_NONBLOCK);
+      fallocate(file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, marks.freed, end - marks.freed);
+      close(file);
+      marks.freed = end;
+    }
+  }
+
+ private:
+  static constexpr uint64_t block = 1 << 16;
+  struct Marks {
+    uint64_t freed = block;  // The first block holds the header.
+    uint64_t former_size = 0;
+  };
+
+  std::string folder_;
+  uint64_t most_kept_ = 128 << 20;
+  uint64_t trimmed_ns_ = 0;
+  std::map<std::string, Marks> files_;
+};
+
+// The program writes to a pseudo-terminal: it then sends each line at once, and gets no SIGPIPE
+// if the keeper dies.
+class OutputKeeper {
+ public:
+  // Makes it this process's standard output and error.
+  bool open_terminal() {
+    terminal_ = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC | O_NONBLOCK);
+    if (terminal_ < 0 || grantpt(terminal_) != 0 || unlockpt(terminal_) != 0) return false;
+    const winsize size{.ws_row = 24, .ws_col = 80};
+    ioctl(terminal_, TIOCSWINSZ, &size);
+    // Our own copy keeps the other end from hanging up.
+    const int end = open(ptsname(terminal_), O_WRONLY | O_NOCTTY | O_CLOEXEC);
+    return end >= 0 && dup2(end, STDOUT_FILENO) >= 0 && dup2(end, STDERR_FILENO) >= 0;
+  }
+
+  int descriptor() const { return terminal_; }
+
+  void take() {
+    constexpr size_t most_kept = 256 << 10;
+    char bytes[4096];
+    ssize_t size = 0;
+    for (int i = 0; i < 32 && (size = read(terminal_, bytes, sizeof bytes)) > 0; ++i) {
+      text_.append(bytes, size);
+      is_new_ = true;
+    }
+    if (text_.size() > 2 * most_kept) text_.erase(0, text_.size() - most_kept);
+  }
+
+  void publish(const std::string& folder, bool at_once) {
+    if (!is_new_ || (!at_once && now_ns() < due_ns_)) return;
+    is_new_ = !replace_file(folder + output_name, text_);
+    due_ns_ = now_ns() + 200'000'000;
+  }
+
+ private:
+  int terminal_ = -1;
+  std::string text_;
+  bool is_new_ = false;
+  uint64_t due_ns_ = 0;
+};
+
+void tell(int socket, Outcome outcome) { send(socket, &outcome, sizeof outcome, MSG_NOSIGNAL); }
+
+void redirect_to_null(std::initializer_list<int> descriptors) {
+  const int null = open("/dev/null", O_RDWR | O_CLOEXEC);
+  for (const int descriptor : descriptors) dup2(null, descriptor);
+  close(null);
+}
+
+void keep(const std::vector<std::string>& command, const std::string& folder, bool hides_output,
+          int socket) {
+  sigset_t all, before;
+  sigfillset(&all);
+  sigprocmask(SIG_BLOCK, &all, &before);
+  setsid();
+  prctl(PR_SET_NAME, "top-keeper");  // `pkill drawmeter` must not find it.
+  prctl(PR_SET_CHILD_SUBREAPER, 1);  // A launcher's children may outlive it, and go on writing.
+  OutputKeeper output;
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  if (hides_output) redirect_to_null({STDIN_FILENO});
+  pid_t program = hides_output && !output.open_terminal() ? -1 : fork();
+  if (program == 0) {
+    setpgid(0, 0);
+    sigprocmask(SIG_SETMASK, &before, nullptr);
+    tell(socket, {.start_error = exec(command).code});
+    _exit(127);
+  }
+  if (program < 0) return tell(socket, {.start_error = errno});
+  setpgid(program, program);
+  redirect_to_null({STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO});
+
+  FolderTrimmer trimmer(folder);
+  for (bool has_children = true; has_children || socket >= 0;) {
+    pollfd inputs[] = {{socket, POLLIN}, {output.descriptor(), POLLIN}};
+    poll(inputs, std::size(inputs), 50);
+    char request = 0;
+    if (inputs[0].revents != 0 && read(socket, &request, 1) <= 0) socket = -1;
+    if (request != 0 && program > 0) kill(-program, SIGTERM);
+    int status = 0;
+    const pid_t ended = waitpid(-1, &status, WNOHANG);
+    has_children = ended >= 0;
+    output.take();
+    output.publish(folder, /*at_once=*/ended == program);
+    if (ended == program) {
+      tell(socket, {.wait_status = status});
+      program = -2;
+    }
+    trimmer.trim(/*has_reader=*/socket >= 0);
+  }
+}
+
+void remove_folder(const std::string& folder) {
+  std::error_code ignored;
+  std::filesystem::remove_all(folder, ignored);
+}
+
+bool is_readable(int socket, std::chrono::milliseconds wait) {
+  pollfd input{socket, POLLIN};
+  return poll(&input, 1, wait.count()) > 0;
+}
+
+}  // namespace
+
+Result<std::string> make_memory_folder() {
+  Result<std::string> folder = make_temp_folder("/dev/shm/drawmeter-top-");
+  return folder ? folder : make_temp_folder("/tmp/drawmeter-top-");
+}
+
+BackgroundProgram::BackgroundProgram(const std::vector<std::string>& command, std::string folder,
+                                     bool hides_output)
+    : folder_(std::move(folder)) {
+  int ends[2] = {-1, -1};
+  std::signal(SIGCHLD, SIG_DFL);  // If ignored, the status is lost.
+  if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0) keeper_ = fork();
+  if (keeper_ == 0) {
+    close(ends[0]);
+    // Nothing may unwind into the code that we were forked from.
+    [&]() noexcept {  // NOLINT(bugprone-exception-escape)
+      keep(command, folder_, hides_output, ends[1]);
+      remove_folder(folder_);
+    }();
+    _exit(0);
+  }
+  if (keeper_ < 0) {
+    status_ = {.start_error = system_error(errno), .code = 126};
+    remove_folder(folder_);
+  }
+  close(ends[1]);
+  socket_ = ends[0];
+}
+
+BackgroundProgram::~BackgroundProgram() {
+  // The keeper's end closes once it has removed the folder.
+  shutdown(socket_, SHUT_WR);
+  Outcome unread;
+  while (is_readable(socket_, std::chrono::milliseconds(500))) {
+    if (read(socket_, &unread, sizeof unread) > 0) continue;
+    if (keeper_ > 0) waitpid(keeper_, nullptr, 0);
+    break;
+  }
+  close(socket_);
+}
+
+const std::optional<ExitStatus>& BackgroundProgram::status(std::chrono::milliseconds wait) {
+  if (status_ || !is_readable(socket_, wait)) return status_;
+  Outcome outcome;
+  if (read(socket_, &outcome, sizeof outcome) != sizeof outcome) {
+    status_ = {.start_error = Error{"the process top-keeper was killed"}, .code = 126};
+    remove_folder(folder_);
+  } else if (outcome.start_error != 0) {
+    status_ = failed_start(outcome.start_error);
+  } else {
+    status_ = status_of_wait(outcome.wait_status);
+  }
+  return status_;
+}
+
+void BackgroundProgram::ask_to_end() const { send(socket_, "e", 1, MSG_NOSIGNAL); }
+
+std::string BackgroundProgram::output() const {
+  return read_file(folder_ + output_name, SIZE_MAX).value_or("");
+}
+
+}  // namespace drawmeter::os
