@@ -23,7 +23,8 @@ _drawmeter() {{
   for ((at = 2; at <= cword; at++)); do
     if [[ ${{words[at]}} && -v values[${{words[at]}}] ]]; then
       ((at++))
-    elif [[ $runs_program && (${{words[at]}} != -* || ${{words[at - 1]}} == --) ]]; then
+    elif [[ $runs_program && ($runs_program == anywhere && ${{words[at]}} != -* ||
+      ${{words[at - 1]}} == --) ]]; then
       # The program's own completion counts words as they were before any were joined at = or :.
       local COMP_WORDS=("${{words[@]}}") COMP_CWORD=$cword
       _command_offset $at
@@ -91,7 +92,9 @@ std::string bash_case(const NamedUsage& command) {
     }
   }
   return fmt::format("    {}) switches='{}' values=({} ){} ;;\n", command.name, switches, values,
-                     command.usage.rest ? " runs_program=1" : "");
+                     !command.usage.rest              ? ""
+                     : command.usage.has_positional() ? " runs_program=after_dashes"
+                                                      : " runs_program=anywhere");
 }
 
 // Fit to stand between the brackets of a description, within single quotes.
@@ -115,7 +118,7 @@ std::string zsh_value(std::string_view placeholder, std::string_view choices = "
 std::string zsh_case(const NamedUsage& command) {
   std::string text = fmt::format("  {})\n{}    _arguments '--help[say how to use it]'",
                                  command.name, command.usage.rest ? zsh_after_dashes : "");
-  if (command.usage.rest) text += " '(-)*::program:_normal'";
+  if (command.usage.rest && !command.usage.has_positional()) text += " '(-)*::program:_normal'";
   for (const Argument& argument : command.usage.arguments) {
     for (const std::string& name : argument.aliases()) {
       text += argument.is_option()

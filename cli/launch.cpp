@@ -40,6 +40,7 @@ void check_command(std::vector<std::string>& command, std::string_view subcomman
 }
 
 void print_start_error(const std::vector<std::string>& command, const Error& error) {
+  if (!error.remedy.empty()) return print_message(error.text());
   print_message(fmt::format("cannot run '{}': {}; check its path and permissions", command.front(),
                             error.reason));
 }

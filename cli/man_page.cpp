@@ -70,8 +70,12 @@ std::string man_synopsis(const NamedUsage& command) {
   for (const Argument& argument : command.usage.arguments) {
     if (!argument.is_option()) args += fmt::format(" \\fI{}\\fR", argument.names);
   }
-  return fmt::format("\\fBdrawmeter {}\\fR{} [\\fIOPTION\\fR...]{}\n", command.name, args,
-                     command.usage.rest ? R"( \-\- \fIPROGRAM\fR...)" : "");
+  const auto form = [&](std::string_view before, std::string_view after) {
+    return fmt::format("\\fBdrawmeter {}\\fR{} [\\fIOPTION\\fR...]{}\n", command.name, before,
+                       after);
+  };
+  if (!command.usage.rest) return form(args, "");
+  return form("", R"( \-\- \fIPROGRAM\fR...)") + (args.empty() ? "" : ".br\n" + form(args, ""));
 }
 
 std::string man_entry(std::string_view term, std::string_view separator,

@@ -16,8 +16,6 @@ struct Request {
   std::optional<size_t> phase;              // From 1.
   bool for_comparison = false;              // The groups get `usual_ns` and `mean_ns`.
   GroupObserver* group_observer = nullptr;  // Hears of a row after `observer`.
-  std::optional<size_t> phase;              // From 1.
-  bool for_comparison = false;              // The groups get `usual_ns` and `mean_ns`.
   bool of_last_phase = false;               // The figures per frame are; otherwise of the longest.
   const CaptureText* text = nullptr;        // Is read in place of the files.
 };

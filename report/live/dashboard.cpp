@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "report/analysis/findings.h"
 #include "report/analysis/notes.h"
 #include "report/common/text.h"
@@ -252,11 +251,9 @@ std::vector<os::Line> Dashboard::render(os::Display size, std::string_view waiti
   }
   lines.resize(size.lines);
 
-  const std::string state =
-      is_paused_ ? "  PAUSED"
-      : shown_   ? "  last " +
-                     format_time(std::chrono::nanoseconds(static_cast<int64_t>(shown_->window_ns)))
-               : "";
+  const std::string state = is_paused_ ? "  PAUSED"
+                            : shown_   ? fmt::format("  last {:g} s", shown_->window_ns / 1e9)
+                                       : "";
   const size_t room = size.columns - state.size();
   std::string title =
       shortened(shown_ ? describe_capture(shown_->window)[0] : "drawmeter top", room);

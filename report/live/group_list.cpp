@@ -172,12 +172,14 @@ std::vector<os::Line> GroupList::table(const Snapshot& snapshot, os::Display siz
   if (all.size() > room) title += fmt::format(" {}-{} of {}", first + 1, end, all.size());
   Table table;
   const auto add = [&](Table::Line line, std::string change) {
-    if (baseline_) {
-      // A narrow screen has no room for all.
-      const bool is_narrow = size.columns < 100;
-      if (is_narrow) line.figures.erase(line.figures.begin() + (order_ == Column::worst ? 4 : 3));
-      line.figures.push_back(std::move(change));
+    std::vector<std::string>& figures = line.figures;
+    // A narrow screen has no room for all.
+    if (baseline_ && size.columns < 100) {
+      figures = {figures[1], figures[order_ == Column::worst   ? 3
+                                     : order_ == Column::calls ? 4
+                                                               : 2]};
     }
+    if (baseline_) figures.push_back(std::move(change));
     table.add(std::move(line));
   };
   add({.figures = {" share",

@@ -48,10 +48,10 @@ bool Watch::read(bool has_ended) {
   constexpr size_t longest_sidecar = 64 << 20;
   const std::string sidecar = os::read_file(sidecar_path(path_), longest_sidecar).value_or("");
   if (!sidecar.empty()) recent_.set_sidecar(sidecar);
-  // A program that was killed may have left half a frame.
-  const bool is_finished =
-      has_ended &&
-      parse_sidecar(sidecar, path_).sidecar.value_or(Sidecar{.complete = true}).complete;
+  // A program that was killed may have left half a frame. Some options write frames only at times.
+  const Sidecar known = parse_sidecar(sidecar, path_).sidecar.value_or(Sidecar{.complete = true});
+  const bool has_pauses = known.option("hitch") || known.option("count") || known.option("control");
+  const bool is_finished = (has_ended && known.complete) || (has_pauses && idle_ns() > 0.3e9);
   recent_.settle(std::max(window_ns_, saved_ns), is_finished && has_rows);
   return has_rows && has_calls;
 }

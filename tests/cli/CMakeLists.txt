@@ -6,3 +6,12 @@ target_compile_definitions(cli_test PRIVATE
   LIB_FOLDER="${CMAKE_INSTALL_LIBDIR}"
   DATA_DIR="${DRAWMETER_DATA_DIR}")
 add_dependencies(cli_test drawmeter drawmeter_gl drawmeter_vulkan)
+
+# Debian's own interpreter, which has Debian's pyte.
+find_program(SYSTEM_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH)
+foreach(part Following Starting)
+  add_test(NAME Top.${part}
+    COMMAND "${SYSTEM_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/top_test.py" $<TARGET_FILE:drawmeter>
+            $<TARGET_FILE:vulkan_scene> $<TARGET_FILE:gl_scene> ${part})
+  set_tests_properties(Top.${part} PROPERTIES LABELS terminal SKIP_RETURN_CODE 77 TIMEOUT 300)
+endforeach()

@@ -24,6 +24,8 @@ COMPLETIONS = {
     "report game.csv --by sh": "report game.csv --by shader",
     "diff game.csv game.csv --fail": "diff game.csv game.csv --fail-above",
     "export game.csv -o ga": "export game.csv -o game.csv",
+    "top ga": "top game.csv",
+    "top -s rt -- drawmet": "top -s rt -- drawmeter",
     "run --se": "run --set",
     "run -s isol": "run -s isolate",
     "run -s start=3,hit": "run -s start=3,hitch=",

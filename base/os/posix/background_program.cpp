@@ -219,7 +219,9 @@ const std::optional<ExitStatus>& BackgroundProgram::status(std::chrono::millisec
   if (status_ || !is_readable(socket_, wait)) return status_;
   Outcome outcome;
   if (read(socket_, &outcome, sizeof outcome) != sizeof outcome) {
-    status_ = {.start_error = Error{"the process top-keeper was killed"}, .code = 126};
+    status_ = {
+        .start_error = Error{"the process top-keeper was killed", "end the program yourself"},
+        .code = 126};
     remove_folder(folder_);
   } else if (outcome.start_error != 0) {
     status_ = failed_start(outcome.start_error);

@@ -5,6 +5,7 @@
 #include <curses.h>
 #include <langinfo.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -54,6 +55,12 @@ class Curses final : public Terminal {
   }
 
   int read_key(std::chrono::milliseconds wait) override {
+    // By itself ncurses would keep to LINES and COLUMNS, where they are set.
+    winsize size{};
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && is_term_resized(size.ws_row, size.ws_col)) {
+      resizeterm(size.ws_row, size.ws_col);
+      clearok(curscr, true);
+    }
     timeout(wait.count());
     switch (const int code = getch(); code) {
       case ERR: {
@@ -127,9 +134,6 @@ Result<std::unique_ptr<Terminal>> Terminal::open() {
     return Error{"standard input or output is not a terminal", "over ssh, use `ssh -t`"};
   }
   std::setlocale(LC_CTYPE, "");
-  // LINES and COLUMNS would pin the size.
-  use_env(false);
-  use_tioctl(true);
   SCREEN* screen = newterm(nullptr, stdout, stdin);
   std::unique_ptr<Terminal> terminal = screen ? std::make_unique<Curses>(screen) : nullptr;
   if (terminal && tigetstr("cup")) return terminal;
