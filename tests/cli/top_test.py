@@ -258,9 +258,8 @@ class Following(Case):
         top.resize(120, 40)
         top.shows(r"\|█{111}$")
         top.shows(r"q:quit\Z")
-        for size in (5, 2), (1, 1):
-            top.resize(*size)
-            top.shows("^N")
+        top.resize(4, 2)
+        top.shows("^Need$")
         top.resize(40, 12)
         top.shows(r"\|█{31}$")
 
