@@ -28,7 +28,7 @@ class Commands : public InFolder {
 
 TEST_F(Commands, EachHasHelpWithAnExample) {
   EXPECT_EQ(shell("drawmeter --version").out, "drawmeter " DRAWMETER_VERSION "\n");
-  for (const std::string name : {"run", "report", "diff", "export"}) {
+  for (const std::string name : {"run", "top", "report", "diff", "export"}) {
     EXPECT_THAT(output_of(command("drawmeter --help")), HasSubstr("\n  " + name + ' '));
     EXPECT_THAT(output_of(command("drawmeter " + name + " --help")),
                 HasSubstr("\n  drawmeter " + name + ' '));
