@@ -413,7 +413,9 @@ class PageTest(unittest.TestCase):
         pdf = base64.b64decode(page.call("Page.printToPDF")["data"])
         drawing = b"".join(zlib.decompress(stream) for stream in re.findall(
             rb"/FlateDecode\s+/Length \d+>> stream\n(.*?)\nendstream", pdf, re.S))
-        self.assertEqual(len(re.findall(rb"(?:\S+ \S+ l\n){100,}", drawing)), 4, "curves")
+        # A curve is a long run of PDF's operator for a line.
+        operators = b"".join(line[-1:] for line in drawing.split(b"\n"))
+        self.assertEqual(len(re.findall(rb"l{100,}", operators)), 4)
         self.assertEqual(page.value("charts.map((chart) => chart.data.datasets[0].label)"),
                          ["GPU time", "stats:fs_invocations", "oa:EuActive"])
         page.click("#zero-counters summary")

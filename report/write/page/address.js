@@ -1,7 +1,8 @@
 // What the reader has chosen. It lives in the address, so that a reload, Back and a colleague all
 // get the same view. Every value is text, and is empty by default.
 
-const stateKeys = ["phase", "frames", "frame", "against", "zoom", "slice", "tab", "q", "sort", "row", "of"];
+const stateKeys =
+    ["phase", "frames", "frame", "against", "zoom", "slice", "tab", "q", "sort", "row", "of"];
 let state = {};
 let gesture = null;  // The one that made the latest entry of the history.
 let pendingAddress = null;
@@ -63,7 +64,8 @@ const frameLink = (text, frame) => link(text, toFrame(frame), "timeline-section"
 
 // The parts of a sentence, with a link for each frame and phase that it names.
 function linked(sentence) {
-  const names = /(?:--|\b)(?:frames?|submit|time slice|(phase)) (\d+)(?:-(\d+))?(?![\w%-]|[.,]\d| [mµun]?s\b)/gi;
+  const names =
+      /(?:--|\b)(?:frames?|submit|time slice|(phase)) (\d+)(?:-(\d+))?(?![\w%-]|[.,]\d| [mµun]?s\b)/gi;
   const parts = [];
   let done = 0;
   for (const {0: text, 1: isPhase, 2: first, 3: last, index} of sentence.matchAll(names)) {

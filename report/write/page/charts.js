@@ -49,7 +49,8 @@ const frameMarks = {
       else if (x > left) fill("--hint", x, 1, top - 14);
       const at = Math.max(x + 3, free);
       const end = at + ctx.measureText(stretch.name).width;
-      if (canvas.id !== "frame-chart" || (stretch.choice.phase && end > xOf(stretch.last + 0.5))) continue;
+      if (canvas.id !== "frame-chart" || (stretch.choice.phase && end > xOf(stretch.last + 0.5)))
+        continue;
       ctx.fillStyle = colour(stretch.choice.phase ? "--hint" : "--edge");
       ctx.fillText(stretch.name, at, top - 5);
       free = end + 8;
@@ -115,8 +116,9 @@ function keepInPlace(node, change) {
 // The warm-up runs off the top of a chart, unless it is what the reader has selected.
 function fitAxis(scale) {
   if (selection.last < data.first_steady_frame) return;
-  const highest = Math.max(...scale.chart.data.datasets.flatMap(({data: points}, i) =>
-    points.map(({x, y}) => x >= data.first_steady_frame && scale.chart.isDatasetVisible(i) ? y : 0)));
+  const highest = Math.max(...scale.chart.data.datasets.flatMap(
+      ({data: points}, i) => points.map(
+          ({x, y}) => x >= data.first_steady_frame && scale.chart.isDatasetVisible(i) ? y : 0)));
   if (highest > Math.max(0, scale.min)) scale.max = highest;
 }
 
@@ -138,13 +140,19 @@ function makeChart(canvas, datasets, format, isLog = false) {
       interaction: {mode: "index", intersect: false},
       layout: {padding: {top: canvas.id === "frame-chart" ? 16 : 0}},
       scales: {
-        x: axis({precision: 0, maxRotation: 0, includeBounds: false},
-                {min: frames[0] - 0.5, max: frames.at(-1) + 0.5}),
-        y: axis({callback: format, maxTicksLimit: 6}, {...scaleKind(isLog), afterDataLimits: fitAxis}),
+        x: axis(
+            {precision: 0, maxRotation: 0, includeBounds: false},
+            {min: frames[0] - 0.5, max: frames.at(-1) + 0.5}),
+        y: axis(
+            {callback: format, maxTicksLimit: 6}, {...scaleKind(isLog), afterDataLimits: fitAxis}),
       },
       plugins: {
-        legend: {display: datasets.length > 1, position: "bottom", align: "end",
-                 labels: {color: hint(), boxHeight: 1, padding: 4}},
+        legend: {
+          display: datasets.length > 1,
+          position: "bottom",
+          align: "end",
+          labels: {color: hint(), boxHeight: 1, padding: 4}
+        },
         tooltip: {
           callbacks: {
             title: ([item]) => `${capitalised(noun)} ${item.parsed.x}`,
@@ -171,7 +179,8 @@ function needsLogScale() {
 
 function drawFrameChoices() {
   const choices = [{name: `All ${noun}s`, choice: {}}, ...stretches].map(({name, choice}, i) => {
-    const node = button(`stretch-${i}`, name, () => keepInPlace(byId("stretches"), () => go(toFrames(choice))));
+    const node = button(
+        `stretch-${i}`, name, () => keepInPlace(byId("stretches"), () => go(toFrames(choice))));
     node.setAttribute("aria-pressed", i === 0 ? selection.isDefault :
         choice.phase ? selection.phase === Number(choice.phase) : choice.frames === state.frames);
     return node;
@@ -202,8 +211,9 @@ function makeFrameChart() {
   byId("frames-title").textContent = `${capitalised(noun)}s`;
   const hints = [`Click a ${noun} for its timeline, or drag to select ${noun}s.`];
   if (timelines.length < data.frames) {
-    hints.push(`Timelines are kept for ${withCommas(timelines.length)} of ${counted(data.frames, noun)}:`,
-               "the worst and some typical ones, ticked below.");
+    hints.push(
+        `Timelines are kept for ${withCommas(timelines.length)} of ${counted(data.frames, noun)}:`,
+        "the worst and some typical ones, ticked below.");
   }
   if (data.chart.frames.length < data.frames) hints.push("Each stretch is drawn by its worst.");
   byId("frames-hint").textContent = hints.join(" ");
@@ -216,14 +226,18 @@ function makeCounterCharts() {
   const zeros = counters.filter(isAllZero);
   byId("counters-section").hidden = counters.length === 0;
   byId("zero-counters").hidden = zeros.length === 0;
-  byId("zero-counters").append(element("summary", "", `${counted(zeros.length, "counter")} at 0 throughout`),
-                               zeros.map(({name}) => name).join(", "));
+  byId("zero-counters")
+      .append(
+          element("summary", "", `${counted(zeros.length, "counter")} at 0 throughout`),
+          zeros.map(({name}) => name).join(", "));
   const observer = new IntersectionObserver((entries) => {
-    for (const {target, isIntersecting} of entries) if (isIntersecting) waitingCharts.get(target)?.();
+    for (const {target, isIntersecting} of entries)
+      if (isIntersecting) waitingCharts.get(target)?.();
   });
   for (const counter of counters.filter((each) => !isAllZero(each))) {
     const canvas = element("canvas");
-    const unit = element("span", "hint", ` ${counter.unit}${counter.additive ? ` per ${noun}` : ""}`);
+    const unit =
+        element("span", "hint", ` ${counter.unit}${counter.additive ? ` per ${noun}` : ""}`);
     byId("counters").append(
         element("div", "", counter.name, unit, element("div", "chart", canvas)));
     waitingCharts.set(canvas, () => {

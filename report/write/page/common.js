@@ -21,7 +21,8 @@ function colour(name) {
 
 const withCommas = (number) => number.toLocaleString("en-US");
 const threeDigits = (value) => value.toFixed(value < 9.995 ? 2 : value < 99.95 ? 1 : 0);
-const formatPercent = (percent) => percent > 0 && percent < 0.05 ? "<0.1%" : `${percent.toFixed(1)}%`;
+const formatPercent = (percent) =>
+    percent > 0 && percent < 0.05 ? "<0.1%" : `${percent.toFixed(1)}%`;
 
 function formatUs(us) {
   if (us < 0.9995) return `${Math.round(us * 1000)} ns`;

@@ -18,7 +18,8 @@ function spreadOf(frames, valueOf) {
 const distinct = (values) => [...new Set(values)].sort((a, b) => a - b);
 
 function queueLoads(frames, elapsed) {
-  const work = frames.filter((frame) => !elapsed || frame.elapsed !== null).flatMap(({work}) => work);
+  const work =
+      frames.filter((frame) => !elapsed || frame.elapsed !== null).flatMap(({work}) => work);
   return distinct(work.map(({queue}) => queue)).map((queue) => {
     const busy = sumOf(work, (each) => each.queue === queue ? each.busy : 0);
     return {queue, busy_us: busy, idle_us: Math.max(0, elapsed - busy),
@@ -27,16 +28,19 @@ function queueLoads(frames, elapsed) {
 }
 
 function bottleneckOf(frames, elapsed, isTypical) {
-  if (frames.every(({gpu}) => gpu === 0)) return "Every time here is 0, so it says nothing about the GPU.";
+  if (frames.every(({gpu}) => gpu === 0))
+    return "Every time here is 0, so it says nothing about the GPU.";
   if (!elapsed) return "Whether the GPU is the limit cannot be told without two frames in a row.";
   const timed = frames.filter((frame) => frame.elapsed !== null);
   const devices = distinct(timed.flatMap(({work}) => work.map(({device}) => device)));
-  const [least, most] = [false, true].map((withStalled) => Math.min(1, Math.max(...devices.map((device) => {
+  const shareOf = (device, withStalled) => {
     const own = ({work, stalled, gpu}) => (withStalled || !stalled ? 1 : 1 - stalled / gpu) *
         sumOf(work, (each) => each.device === device ? each.own : 0);
     return isTypical ? medianOf(timed.map((frame) => own(frame) / Math.max(frame.elapsed, 0.001))) :
                        sumOf(timed, own) / elapsed;
-  }))));
+  };
+  const [least, most] = [false, true].map((withStalled) =>
+    Math.min(1, Math.max(...devices.map((device) => shareOf(device, withStalled)))));
   const verdict = (share) =>
     share >= 0.9 ? "is" : share >= 0.7 ? "is close to being" : "is not";
   const busy = `it is busy for ${formatShare(least)}` +

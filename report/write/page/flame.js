@@ -35,8 +35,9 @@ function flameFacts(node) {
   const path = [];
   let root = node;
   for (; root.parent; root = root.parent) path.unshift(root.name);
+  const share = formatPercent(100 * node.length / (root.length || 1));
   return [
-    ["Time", `${formatUs(node.length)} a ${noun}, ${formatPercent(100 * node.length / (root.length || 1))}`],
+    ["Time", `${formatUs(node.length)} a ${noun}, ${share}`],
     ["Own", node.children.size > 0 && `${formatUs(node.own)} outside the labels within`],
     ["Calls", `${formatScaled(node.calls)} calls a ${noun}`],
     ["Path", path.length > 1 && path.join(" > ")],

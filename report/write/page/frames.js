@@ -8,17 +8,19 @@ const sumOf = (items, valueOf) => items.reduce((sum, item) => sum + valueOf(item
 const bestOf = (items, scoreOf) =>
   items.reduce((best, item) => scoreOf(item) > scoreOf(best) ? item : best, items[0]);
 
-// All frames, or a fair sample of them.
-const listedFrames = data.frame_list.map(([number, gpu, period, elapsed, window, stalled, ...work]) => ({
+const unpackFrame = ([number, gpu, period, elapsed, window, stalled, ...work]) => ({
   number, gpu, period, elapsed, window, stalled,
   work: work.map(([queue, device, busy, own]) => ({queue, device, busy, own})),
-})).sort((a, b) => a.number - b.number);
+});
+
+// All frames, or a fair sample of them.
+const listedFrames = data.frame_list.map(unpackFrame).sort((a, b) => a.number - b.number);
 const listedByNumber = new Map(listedFrames.map((frame) => [frame.number, frame]));
 
 const timelines = [...data.timelines].sort((a, b) => a.frame - b.frame);
 
-// Slices as SliceView takes them, with the queues one below the other. A row's `lines` say where its
-// groups stand in each table.
+// Slices as SliceView takes them, with the queues one below the other. A row's `lines` say where
+// its groups stand in each table.
 function gpuSlices({slices: packed}) {
   const slices = [];
   const open = new Map();  // Queue -> its latest slice at each depth.
@@ -27,9 +29,9 @@ function gpuSlices({slices: packed}) {
     if (!open.has(queue)) open.set(queue, []);
     const path = open.get(queue);
     const slice = path[depth] = {
-      queue, depth, kind: ["frame", "label", "pass", "row"][kind], name, start: start / 1000,
-      length: length / 1000, busy: 0, rows: [], count, shaders, flags, events, lines, batch, counters,
-      tiled: flags?.includes("tiled"), parent: path[depth - 1],
+      queue, depth, name, count, shaders, flags, events, lines, batch, counters,
+      kind: ["frame", "label", "pass", "row"][kind], start: start / 1000, length: length / 1000,
+      busy: 0, rows: [], tiled: flags?.includes("tiled"), parent: path[depth - 1],
     };
     if (slice.kind === "frame") Object.assign(slice, {plain: true, name: `Queue ${queue}`});
     for (let each = slice; each && slice.kind === "row"; each = each.parent) {

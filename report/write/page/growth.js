@@ -48,10 +48,13 @@ function drawGrowth(late, typical) {
   const table = byId("growth");
   table.hidden = !typical;
   if (!typical) return;
-  const cells = (tag, ...texts) => element("tr", "", ...texts.map((text) => element(tag, "", text)));
-  table.tHead.replaceChildren(cells("th", "What grew", "By", `${capitalised(noun)} ${late.frame}`, "Typical"));
-  table.tBodies[0].replaceChildren(...growthLines(late, typical).map(({name, kind, us, usual}) => cells(
+  const cells = (tag, ...texts) =>
+      element("tr", "", ...texts.map((text) => element(tag, "", text)));
+  table.tHead.replaceChildren(
+      cells("th", "What grew", "By", `${capitalised(noun)} ${late.frame}`, "Typical"));
+  const lines = growthLines(late, typical).map(({name, kind, us, usual}) => cells(
       "td", element("span", "", name, " ", element("span", "hint", kind ?? "")),
       (us < usual ? "−" : "+") + formatUs(Math.abs(us - usual)), formatUs(us),
-      usual === null ? "none" : formatUs(usual))));
+      usual === null ? "none" : formatUs(usual)));
+  table.tBodies[0].replaceChildren(...lines);
 }

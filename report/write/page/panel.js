@@ -10,13 +10,14 @@ function drawPanel(panel, view, factsOf) {
   panel.hidden = !slice;
   if (!slice) return;
   const facts = factsOf(slice).filter(([, value]) => value);
-  const text = element("div", "", element("h3", "", slice.name), element("dl", "",
-      ...facts.map(([name, value]) => element("div", "", element("dt", "", name), element("dd", "", value)))));
+  const lines = facts.map(([name, value]) =>
+    element("div", "", element("dt", "", name), element("dd", "", value)));
+  const text = element("div", "", element("h3", "", slice.name), element("dl", "", ...lines));
   // Unlike navigator.clipboard, this also works on a page that is served without TLS.
   const copy = () => {
     document.addEventListener("copy", (event) => {
-      const lines = facts.map(([name, value]) => `${name}: ${value.textContent ?? value}`);
-      event.clipboardData.setData("text/plain", [slice.name, ...lines, ""].join("\n"));
+      const texts = facts.map(([name, value]) => `${name}: ${value.textContent ?? value}`);
+      event.clipboardData.setData("text/plain", [slice.name, ...texts, ""].join("\n"));
       event.preventDefault();
     }, {once: true});
     document.execCommand("copy");

@@ -10,9 +10,9 @@ class Selection {
     const view = data.phase_views[numberIn(phase) - 1];
     this.isDefault = !view && !range;
     this.phase = view ? numberIn(phase) : null;
-    const ends = view ? [data.phases[this.phase - 1].first_frame, data.phases[this.phase - 1].last_frame] :
-        range ? [range[1], range[2] ?? range[1]].map(Number) : [data.first_frame, data.last_frame];
-    [this.first, this.last] = ends.sort((a, b) => a - b);
+    const {first_frame: first, last_frame: last} = view ? data.phases[this.phase - 1] : data;
+    [this.first, this.last] = view || !range ? [first, last] :
+        [range[1], range[2] ?? range[1]].map(Number).sort((a, b) => a - b);
     this.isWarmUp = !data.frameless && this.last < data.first_steady_frame;
     const listed = listedFrames.filter(({number}) => this.holds(number));
     this.listed = listed.length;
@@ -31,10 +31,11 @@ class Selection {
 
   // A sample misses the spikes that the chart shows.
   addChartedWorst() {
-    const {gpu_us: gpu, period_us: period, windows} = this.stats;
-    for (const [key, spread] of Object.entries({gpu_us: gpu, ...windows.length === 1 && {period_us: period}})) {
+    for (const key of this.stats.windows.length === 1 ? ["gpu_us", "period_us"] : ["gpu_us"]) {
+      const spread = this.stats[key];
       data.chart.frames.forEach((frame, i) => {
-        if (!this.holds(frame) || !this.isSteady(frame) || data.chart[key][i] <= spread.worst) return;
+        if (!this.holds(frame) || !this.isSteady(frame) || data.chart[key][i] <= spread.worst)
+          return;
         Object.assign(spread, {worst: data.chart[key][i], worst_frame: frame});
       });
     }
@@ -43,11 +44,13 @@ class Selection {
   // Timelines are kept for the worst frames above all, which would give too high a count.
   get timelinesForCounters() {
     const whole = this.timelines.filter(({joined}) => !joined);
-    const typical = whole.filter(({gpu_us: gpu}) => Math.abs(gpu - this.frameUs) <= 0.1 * this.frameUs);
+    const typical =
+        whole.filter(({gpu_us: gpu}) => Math.abs(gpu - this.frameUs) <= 0.1 * this.frameUs);
     return whole.length === this.count || data.frameless || typical.length === 0 ? whole : typical;
   }
 
-  // Its `groups`, each with its `line`; whether they have totals; and a `note` if they are not exact.
+  // Its `groups`, each with its `line`; whether they have totals; and a `note` if they are not
+  // exact.
   table(name) {
     return this.tables[name] ??= !this.stats ? {groups: [], note: this.missing} :
         this.isDefault ? this.givenTable(name) : this.computedTable(name);
@@ -55,7 +58,8 @@ class Selection {
 
   get missing() {
     if (this.count === 0) return `This page has no ${noun} from ${this.first} to ${this.last}.`;
-    return `The page holds none of these ${noun}s; --frames ${this.first}-${this.last} makes one that does.`;
+    const option = `--frames ${this.first}-${this.last}`;
+    return `The page holds none of these ${noun}s; ${option} makes one that does.`;
   }
 
   givenTable(name) {
@@ -63,8 +67,13 @@ class Selection {
     const groups = listed.map((group, line) => ({...group, line}));
     if (listed.length < data.tables[name].count) {
       const left = (all, key) => Math.max(0, all - sumOf(listed, (group) => group[key]));
-      groups.push({...unlistedGroups, percent: left(100, "percent"), events: left(data.events, "events"),
-                   frame_us: left(this.frameUs, "frame_us"), total_us: left(data.total_us, "total_us")});
+      groups.push({
+        ...unlistedGroups,
+        percent: left(100, "percent"),
+        events: left(data.events, "events"),
+        frame_us: left(this.frameUs, "frame_us"),
+        total_us: left(data.total_us, "total_us")
+      });
     }
     return {groups, hasTotals: true};
   }
@@ -89,11 +98,12 @@ class Selection {
       ...data.tables[name].groups[line] ?? unlistedGroups, line, ...figures, call_p95_us: null,
       ...groupCounters(rows.get(line) ?? [], withCounters.length, figures),
     }));
-    const some = `${withCommas(frames.length)} of these ${this.count ? `${withCommas(this.count)} ` : ""}${noun}s`;
+    const these = this.count ? counted(this.count, noun) : `${noun}s`;
+    const some = `${withCommas(frames.length)} of these ${these}`;
+    const note = isFair ? `From a sample of ${some}.` : `From only ${some}, perhaps the worst.`;
     return {
-      groups, hasTotals: isWhole,
-      note: isWhole ? "" : isFair ? `From a sample of ${some}.` : `From only ${some}, which may be the worst.`,
-      counterNote: withCounters.length === this.count ? "" :
+      groups, hasTotals: isWhole, note: isWhole ? "" : note,
+      counterNote: withCounters.length !== this.count &&
           `Counters are from the timelines of ${counted(withCounters.length, noun)}.`,
     };
   }
@@ -101,7 +111,8 @@ class Selection {
 
 const unlistedGroups = {line: -1, key: "", title: "(all that the page has no room for)"};
 
-// As in the command's tables, a count is scaled by the events, or where there are none by the frames.
+// As in the command's tables, a count is scaled by the events, or where there are none by the
+// frames.
 function groupCounters(rows, frames, {events, frame_events: frameEvents}) {
   const [values, seen] = [countersOf(rows), sumOf(rows, (row) => row.events)];
   const scaled = (factor) => Object.fromEntries(data.counter_charts.map(({name, additive}, i) =>

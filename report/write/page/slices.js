@@ -2,8 +2,8 @@
 //
 // A slice has a `line`, a `start` and a `length` in microseconds, a `name`, and perhaps `plain` (it
 // has no colour), `bare` (it shows no time), `whole` (its length before it was cut off), `tiled`,
-// `heading` (it is only a title, with a rule of its length), and `arrows` to other slices. The slices
-// of one line come in order.
+// `heading` (it is only a title, with a rule of its length), and `arrows` to other slices. The
+// slices of one line come in order.
 
 const lineHeight = 21;
 
@@ -166,7 +166,8 @@ class SliceView {
   drawOutline(context, slice) {
     const {left, right, y} = this.boxOf(slice);
     Object.assign(context, {strokeStyle: colour("--text"), lineWidth: 2});
-    if (right >= left) context.strokeRect(left + 1, y + 1, Math.max(1, right - left - 2), lineHeight - 3);
+    if (right >= left)
+      context.strokeRect(left + 1, y + 1, Math.max(1, right - left - 2), lineHeight - 3);
   }
 
   drawHeading(context, slice) {
@@ -187,7 +188,8 @@ class SliceView {
       for (const target of slice.arrows ?? []) {
         const [[x, y], [toX, toY]] = [pointOf(slice), pointOf(target)];
         const angle = Math.atan2(y - toY, x - toX);
-        const barb = (turn) => `${toX + 8 * Math.cos(angle + turn)} ${toY + 8 * Math.sin(angle + turn)}`;
+        const barb = (turn) =>
+            `${toX + 8 * Math.cos(angle + turn)} ${toY + 8 * Math.sin(angle + turn)}`;
         context.stroke(new Path2D(`M${x} ${y}L${toX} ${toY}`));
         context.fill(new Path2D(`M${toX} ${toY}L${barb(0.4)}L${barb(-0.4)}`));
       }
@@ -230,9 +232,11 @@ class SliceView {
       }
     };
     // Marked slices are the only ones with a colour.
-    const isThin = (slice) => slice.length * edge < 3 * this.length;
-    paint(this.slices, 1, (slice) => this.marked?.size ? plain :
-        slice.plain ? (isThin(slice) ? colour("--hint") : plain) : `hsl(${hueOf(slice.name)} 55% ${light})`);
+    paint(this.slices, 1, (slice) => {
+      if (this.marked?.size) return plain;
+      if (!slice.plain) return `hsl(${hueOf(slice.name)} 55% ${light})`;
+      return slice.length * edge < 3 * this.length ? colour("--hint") : plain;
+    });
     paint(this.marked ?? [], 3, () => colour("--mark"));
     for (const slice of this.slices) if (slice.heading) this.drawHeading(context, slice);
   }

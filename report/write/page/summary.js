@@ -47,15 +47,16 @@ function describeCostliest() {
 function describeScope() {
   const {first, last, phase, count, listed, stats} = selection;
   if (selection.isDefault) {
-    return data.frameless || data.phases.length < 2 ? data.scope :
-        `The run has ${data.phases.length} phases. The figures per frame are of phase ${data.phase}; ` +
-        "totals and stutters are of all frames.";
+    if (data.phases.length < 2) return data.scope;
+    return `The run has ${data.phases.length} phases. The figures per frame are of ` +
+           `phase ${data.phase}; totals and stutters are of all frames.`;
   }
   if (!stats) return selection.missing;
   const [from, to] = [phaseOf(first), phaseOf(Math.min(last, data.last_frame))];
+  const warmUp = selection.isWarmUp ? ", the warm-up" :
+      selection.isSteady(first) ? "" : ", without the warm-up";
   return [
-    `The figures are of ${phase ? `phase ${phase}, ` : ""}${spanOf(first, last)}` +
-        `${selection.isWarmUp ? ", the warm-up" : selection.isSteady(first) ? "" : ", without the warm-up"}.`,
+    `The figures are of ${phase ? `phase ${phase}, ` : ""}${spanOf(first, last)}${warmUp}.`,
     count === null && `They come from a sample of ${withCommas(listed)} of them.`,
     from !== to && "They span several phases, so their median may be typical of none.",
   ].filter(Boolean).join(" ");
@@ -70,15 +71,17 @@ function describeCpuSide() {
   return `Over all of ${data.phases.length > 1 ? `phase ${phase + 1}` : "the run"}: ${sentence}`;
 }
 
-const noteItem = (className) => (text) => element("li", className,
-    ...text.split("`").flatMap((part, i) => i % 2 ? [element("code", "", ...linked(part))] : linked(part)));
+const noteItem = (className) => (text) => element(
+    "li", className,
+    ...text.split("`").flatMap(
+        (part, i) => i % 2 ? [element("code", "", ...linked(part))] : linked(part)));
 
 function drawHitches() {
   const found = [...data.hitches.keys()].filter((i) => selection.holds(data.hitches[i].frame));
   byId("hitches-section").hidden = found.length === 0;
+  const atLeast = data.hitches.length < data.hitch_count ? "At least " : "";
   byId("hitch-summary").textContent = selection.isDefault ? data.hitch_summary :
-      `${data.hitches.length < data.hitch_count ? "At least " : ""}${counted(found.length, "stutter")} ` +
-      `in ${spanOf(selection.first, selection.last)}`;
+      `${atLeast}${counted(found.length, "stutter")} in ${spanOf(selection.first, selection.last)}`;
   const [worst, rest] = [found.slice(0, 5), found.slice(5, 100)].map((some) =>
     some.map((i) => element("li", "", ...linked(hitchSentence(i)))));
   byId("hitches").replaceChildren(...worst);
@@ -93,8 +96,10 @@ function drawSummary() {
   const {stats} = selection;
   byId("cards").replaceChildren(...stats ? cardsOf(stats) : []);
   const verdicts = stats ? [stats.bottleneck, describeCpuSide(), describeCostliest()] : [];
-  byId("verdicts").replaceChildren(...verdicts.filter(Boolean).map((text) => element("p", "", text)));
-  const gaps = data.idle_gaps.filter(({frame}) => data.frameless && selection.holds(frame)).slice(0, 5);
+  byId("verdicts")
+      .replaceChildren(...verdicts.filter(Boolean).map((text) => element("p", "", text)));
+  const gaps =
+      data.idle_gaps.filter(({frame}) => data.frameless && selection.holds(frame)).slice(0, 5);
   byId("scope").replaceChildren(
       ...[describeScope(), stats?.pace].filter(Boolean).map(noteItem("")),
       ...gaps.map(({idle_us: idle, frame, between, cause}) => element("li", "",

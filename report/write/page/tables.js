@@ -16,7 +16,8 @@ const allColumns = [
   ] : [
     {title: "Per frame", format: formatUs, value: (group) => group.frame_us},
     {title: "Calls", format: formatScaled, value: (group) => group.frame_events},
-    {title: "Per call", format: formatUs, value: (group) => perCall(group.frame_us, group.frame_events)},
+    {title: "Per call", format: formatUs,
+     value: (group) => perCall(group.frame_us, group.frame_events)},
   ],
   {title: "Total", value: (group) => group.total_us, format: formatUs, isTotal: true},
   ...data.counter_charts.filter((counter) => !isAllZero(counter)).map((counter) => ({
@@ -29,20 +30,25 @@ const allColumns = [
 ];
 
 const columnsOf = (table) => allColumns.filter(({isTotal}) => table.hasTotals || !isTotal);
-const cellText = ({value, format}, group) => (value(group) ?? null) === null ? "–" : format(value(group));
-const shownTab = () => dimensions.includes(state.tab) ? state.tab : data.frameless ? "shader" : "pass";
+const cellText = ({value, format}, group) =>
+    (value(group) ?? null) === null ? "–" : format(value(group));
+const firstTab = data.frameless ? "shader" : "pass";
+const shownTab = () => dimensions.includes(state.tab) ? state.tab : firstTab;
 
 // In the address, a column's title comes after a "-" if the largest is first.
 function sortOrder(columns) {
   const column = columns.find(({title}) => title === state.sort.replace(/^-/, ""));
-  return column ? {column, descending: state.sort.startsWith("-")} : {column: columns[1], descending: true};
+  return column ? {column, descending: state.sort.startsWith("-")} :
+                  {column: columns[1], descending: true};
 }
 
 // What stands after a group's title: more of its name, and its badges.
 function remarksOn(group) {
   const badges = group.flags?.split("|").filter((flag) => flag !== "barrier") ?? [];
-  if (group.one_off) badges.push(`one-off: ${formatUs(group.worst_us)} in ${noun} ${group.worst_frame}`);
-  else if (group.frame_us === 0 && group.frame_events === 0 && group.total_us > 0 && data.phases.length > 1) {
+  const isAbsent = group.frame_us === 0 && group.frame_events === 0 && group.total_us > 0;
+  if (group.one_off) {
+    badges.push(`one-off: ${formatUs(group.worst_us)} in ${noun} ${group.worst_frame}`);
+  } else if (isAbsent && data.phases.length > 1) {
     badges.push("of another phase");
   }
   const more = [group.shaders, group.target].filter((text) => text && !group.title.includes(text));
@@ -78,11 +84,13 @@ function foundGroups(name) {
 // Where a chosen line leads.
 function linksLine(marked, group, columns) {
   const draws = marked.name in drawBelongsTo ? drawsOf(marked).length : 0;
+  const worst = selection.table(marked.name).hasTotals ? "Its worst" : "The worst of the sample";
+  const toDraws = {tab: "draw", of: state.row, q: ""};
   const links = [
     shown && link(describeMarked(marked), {}, "timeline-section"),
-    frameLink(`${selection.table(marked.name).hasTotals ? "Its worst" : "The worst of the sample"}: ` +
-              `${formatUs(group.worst_us)} in ${noun} ${group.worst_frame}.`, group.worst_frame),
-    draws > 0 && link(`Its ${counted(draws, "draw")}.`, {tab: "draw", of: state.row, q: ""}, "tables-section"),
+    frameLink(`${worst}: ${formatUs(group.worst_us)} in ${noun} ${group.worst_frame}.`,
+              group.worst_frame),
+    draws > 0 && link(`Its ${counted(draws, "draw")}.`, toDraws, "tables-section"),
   ];
   const cell = element("td", "", element("div", "", ...links.filter(Boolean)));
   cell.colSpan = columns.length;
@@ -97,12 +105,17 @@ function tableLine(group, columns) {
   const cells = columns.slice(1).map((column) => element("td", "", cellText(column, group)));
   cells[0].className = "share";
   cells[0].style.setProperty("--share", `${group.percent}%`);
-  const line = element("tr", isChosen ? "chosen" : "", element("td", "", name, " ", element("span", "hint", more),
-      ...badges.flatMap((badge) => [" ", element("span", "flag", ...linked(badge))])), ...cells);
+  const line = element(
+      "tr", isChosen ? "chosen" : "",
+      element(
+          "td", "", name, " ", element("span", "hint", more),
+          ...badges.flatMap((badge) => [" ", element("span", "flag", ...linked(badge))])),
+      ...cells);
   if (group.line < 0) return [line];
   name.setAttribute("aria-expanded", isChosen);
   line.onclick = ({target, detail}) => {
-    const isCopying = detail > 0 && !getSelection().isCollapsed && line.contains(getSelection().anchorNode);
+    const isCopying =
+        detail > 0 && !getSelection().isCollapsed && line.contains(getSelection().anchorNode);
     if (!target.closest("a") && !isCopying) go({row: isChosen ? "" : place});
   };
   return isChosen ? [line, linksLine(groupAt(place), group, columns)] : [line];
@@ -132,14 +145,23 @@ function drawTableHints(name, found) {
     listed.length < count && `The page has the ${withCommas(listed.length)} costliest.`,
     !resolved && "A row of this capture holds many events, and goes by its first.",
   ].filter(Boolean).join(" ");
+  byId("other-tabs").replaceChildren(...otherTabs(name, found));
+  if (!owner) return;
+  const all = link("Show all.", {of: ""}, "tables-section");
+  byId("other-tabs").prepend(`The draws of ${owner.group.title}. `, all, " ");
+}
 
-  const others = !state.q.trim() ? [] : dimensions.filter((other) => other !== name)
-      .map((other) => [other, foundGroups(other).length]).filter(([, matching]) => matching > 0)
-      .map(([other, matching]) =>
-        link(`${data.tables[other].title} (${withCommas(matching)})`, {tab: other}, "tables-section"));
-  byId("other-tabs").replaceChildren(
-      ...owner ? [`The draws of ${owner.group.title}. `, link("Show all.", {of: ""}, "tables-section"), " "] : [],
-      ...others.flatMap((other, i) => [i > 0 ? ", " : found.length ? "Also in " : "Found in ", other]));
+// The parts of a sentence about the other tabs that the search matches.
+function otherTabs(name, found) {
+  const parts = [];
+  for (const tab of state.q.trim() ? dimensions : []) {
+    const count = tab === name ? 0 : foundGroups(tab).length;
+    if (count === 0) continue;
+    const opening = found.length > 0 ? "Also in " : "Found in ";
+    parts.push(parts.length > 0 ? ", " : opening,
+               link(`${data.tables[tab].title} (${withCommas(count)})`, {tab}, "tables-section"));
+  }
+  return parts;
 }
 
 function drawTable() {
@@ -150,7 +172,8 @@ function drawTable() {
   const found = foundGroups(name).sort((a, b) => (a.line < 0) - (b.line < 0) ||
       (order.descending ? -1 : 1) * ((value(a) > value(b)) - (value(a) < value(b))));
   const lines = found.filter(({line}, i) => i < tableLines || state.row === `${name}:${line}`);
-  byId("table").tHead.replaceChildren(element("tr", "", ...columns.map((column) => tableHeading(column, order))));
+  byId("table").tHead.replaceChildren(
+      element("tr", "", ...columns.map((column) => tableHeading(column, order))));
   byId("table").tBodies[0].replaceChildren(...lines.flatMap((group) => tableLine(group, columns)));
   byId("more").hidden = found.length <= lines.length;
   for (const tab of byId("tabs").children) tab.setAttribute("aria-pressed", tab.value === name);

@@ -22,7 +22,8 @@ function slicesOf(timeline) {
     const [lanes, line] = [distinct(own.map(({lane}) => lane)), linesOf(slices)];
     slices.push({line, start: 0, length: 0, name: `CPU, ${own[0].threadName}`, heading: true});
     for (const call of own) {
-      const arrows = [...firstRows.values()].filter(({batch}) => batch >= call.firstBatch && batch <= call.lastBatch);
+      const arrows = [...firstRows.values()].filter(
+          ({batch}) => batch >= call.firstBatch && batch <= call.lastBatch);
       slices.push(Object.assign(call, {line: line + 1 + lanes.indexOf(call.lane), arrows}));
     }
   }
@@ -38,8 +39,10 @@ function stacked(late, typical) {
   for (const timeline of [late, typical]) {
     const line = timeline === late ? 0 : linesOf(all) + 1;
     const name = `${timeline === late ? capitalised(noun) : `Typical ${noun}`} ${timeline.frame}`;
-    all.push({line, start: 0, length: timeline.length_us, heading: true, name: `${name}: ${timesOf(timeline)}`});
-    for (const slice of slicesOf(timeline)) all.push(Object.assign(slice, {line: line + 1 + slice.line}));
+    all.push({line, start: 0, length: timeline.length_us, heading: true,
+              name: `${name}: ${timesOf(timeline)}`});
+    for (const slice of slicesOf(timeline))
+      all.push(Object.assign(slice, {line: line + 1 + slice.line}));
   }
   return all;
 }
@@ -69,7 +72,8 @@ function panelFacts(slice) {
   const facts = [...sliceFacts(slice), ["Starts at", formatUs(slice.start)]];
   if (slice.kind === "call") return facts;
   // Rows that were joined have lost their counters, and a sum without them would be too low.
-  const counters = slice.rows.some((row) => row.counters.length === 0) ? [] : countersOf(slice.rows);
+  const counters =
+      slice.rows.some((row) => row.counters.length === 0) ? [] : countersOf(slice.rows);
   counters.forEach((value, i) => {
     const {name, unit} = data.counter_charts[i];
     const suffix = unit === "percent" ? "%" : unit && unit !== "count" ? ` ${unit}` : "";
@@ -78,20 +82,25 @@ function panelFacts(slice) {
   for (const name of {row: ["draw", "shader", "pass"], pass: ["pass"]}[slice.kind] ?? []) {
     const line = slice.rows[0].lines[dimensions.indexOf(name)];
     const changes = {tab: name, row: `${name}:${line}`, q: "", of: ""};
-    facts.push([capitalised(name), line >= 0 && link(data.tables[name].groups[line].title, changes, "tables-section")]);
+    facts.push([
+      capitalised(name),
+      line >= 0 && link(data.tables[name].groups[line].title, changes, "tables-section")
+    ]);
   }
   return facts;
 }
 
 // Of `candidates`, the closest to the frame that the cards show.
 function typicalOf(candidates, {gpu_us: gpu, period_us: period}) {
-  if (data.frameless) return bestOf(candidates, (timeline) => -Math.abs(timeline.gpu_us - gpu.mean));
+  if (data.frameless)
+    return bestOf(candidates, (timeline) => -Math.abs(timeline.gpu_us - gpu.mean));
   return bestOf(candidates, (timeline) => -Math.abs(timeline.gpu_us - gpu.median) -
       (period ? Math.abs(timeline.period_us - period.median) : 0));
 }
 
 function typicalOfPhase(phase) {
-  const own = timelines.filter(({frame}) => phaseOf(frame) === phase && frame >= data.first_steady_frame);
+  const own =
+      timelines.filter(({frame}) => phaseOf(frame) === phase && frame >= data.first_steady_frame);
   return data.phase_views[phase] && typicalOf(own, data.phase_views[phase]);
 }
 
@@ -110,8 +119,9 @@ function drawTimeline() {
   const typical = typicalOfPhase(phaseOf(shown.frame));
   const hitch = data.hitches.findIndex(({frame}) => frame === shown.frame);
   const canCompare = Boolean(typical) && typical !== shown;
-  const isLate = canCompare && !data.frameless && (hitch >= 0 || shown.gpu_us > 1.5 * typical.gpu_us ||
-      (typical.period_us > 0 && shown.period_us > 1.5 * typical.period_us));
+  const isLate = canCompare && !data.frameless &&
+      (hitch >= 0 || shown.gpu_us > 1.5 * typical.gpu_us ||
+       (typical.period_us > 0 && shown.period_us > 1.5 * typical.period_us));
   const compares = canCompare && (state.against === "" ? isLate : state.against === "1");
   Object.assign(byId("against"), {checked: compares, disabled: !canCompare});
   timelineView.show(compares ? stacked(shown, typical) : slicesOf(shown), shown.length_us);
@@ -163,10 +173,9 @@ function drawZoom() {
 }
 
 function makeTimeline() {
-  const view = timelineView = new SliceView(byId("timeline"), (slice) => [
-    slice.name,
-    ...sliceFacts(slice).map(([name, value]) => value && (name === "Time" ? value : `${name}: ${value}`)),
-  ], true);
+  const tooltipLine = ([name, value]) => value && (name === "Time" ? value : `${name}: ${value}`);
+  const view = timelineView = new SliceView(
+      byId("timeline"), (slice) => [slice.name, ...sliceFacts(slice).map(tooltipLine)], true);
   view.onSelect = (slice) => go({slice: slice ? view.slices.indexOf(slice) : ""}, "slice");
   view.onLook = () => go({
     zoom: view.length >= view.total ? "" :
@@ -187,7 +196,8 @@ function makeTimeline() {
   byId("zoom-gpu").onclick = () => {
     const queues = view.slices.filter(({kind, frame}) => kind === "frame" && frame === shown.frame);
     const start = Math.min(...queues.map((queue) => queue.start));
-    view.zoomTo({start, length: Math.max(...queues.map((queue) => queue.start + queue.length)) - start});
+    view.zoomTo(
+        {start, length: Math.max(...queues.map((queue) => queue.start + queue.length)) - start});
   };
   byId("zoom-in").onclick = () => view.zoom(0.5);
   byId("zoom-out").onclick = () => view.zoom(2);
