@@ -10,7 +10,7 @@ from pathlib import Path
 from common import Case, main
 
 sys.path.append(str(Path(__file__).resolve().parents[1]))
-from page_test import Browser  # noqa: E402
+from browser import Browser  # noqa: E402
 
 MARKUP = "</script><img src=x onerror=window.broken=1><!--<script>"
 
