@@ -5,7 +5,6 @@
 #include "report/analysis/findings.h"
 #include "report/analysis/limit.h"
 #include "report/write/json_report.h"
-#include "report/write/page_data.h"
 
 namespace drawmeter::report {
 

@@ -4,9 +4,13 @@
 #include <unordered_map>
 
 #include "base/json_writer.h"
-#include "report/write/html_report.h"
+#include "report/analysis/kept_frames.h"
 
 namespace drawmeter::report {
+
+// What an analysis needs for the page.
+inline const std::vector<Dimension> page_dimensions = {
+    Dimension::pass, Dimension::shader, Dimension::label, Dimension::draw, Dimension::type};
 
 // Numbers lists of values, so that one that comes many times is written once.
 class Dictionary {
