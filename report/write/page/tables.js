@@ -169,8 +169,8 @@ function drawTable() {
   const columns = columnsOf(selection.table(name));
   const order = sortOrder(columns);
   const value = (group) => order.column.value(group) ?? -Infinity;
-  const found = foundGroups(name).sort((a, b) => (a.line < 0) - (b.line < 0) ||
-      (order.descending ? -1 : 1) * ((value(a) > value(b)) - (value(a) < value(b))));
+  const found = foundGroups(name).sort((a, b) =>
+    (order.descending ? -1 : 1) * ((value(a) > value(b)) - (value(a) < value(b))));
   const lines = found.filter(({line}, i) => i < tableLines || state.row === `${name}:${line}`);
   byId("table").tHead.replaceChildren(
       element("tr", "", ...columns.map((column) => tableHeading(column, order))));
