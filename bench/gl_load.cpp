@@ -90,7 +90,11 @@ void run_gl(const Load& load) {
       glDrawArrays(GL_TRIANGLES, static_cast<GLint>(i % 64 * 3), 3);
       if (load.floor) glQueryCounter(queries[i], GL_TIMESTAMP);
     }
+    // Reading a thread's CPU time lets Linux end its time slice at once, and not at the next tick.
+    // On a shared core, only the variants that read it would pay for the extra switches.
+    read_clock(CLOCK_THREAD_CPUTIME_ID);
     glFinish();
+    read_clock(CLOCK_THREAD_CPUTIME_ID);
     GLuint64 value = 0;
     for (const GLuint query : queries) glGetQueryObjectui64v(query, GL_QUERY_RESULT, &value);
   }

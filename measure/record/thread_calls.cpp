@@ -11,7 +11,7 @@ constexpr uint32_t most_short_lines = 256;  // For a thread and frame.
 uint64_t oldest_reading_ns(CallKind kind) {
   const bool is_common = kind == CallKind::upload || kind == CallKind::record ||
                          kind == CallKind::submit || kind == CallKind::allocate;
-  return is_common ? 1'000'000 : 100'000;
+  return is_common ? 5'000'000 : 100'000;
 }
 
 uint64_t load_shared(uint64_t& value) {
