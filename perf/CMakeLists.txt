@@ -1,11 +1,17 @@
+# Expat's static library: a program that we enter needs nothing new.
+find_path(EXPAT_INCLUDE_DIR expat.h REQUIRED)
+find_library(EXPAT_LIBRARY NAMES libexpat.a expat REQUIRED)
+
 drawmeter_module(drawmeter_perf
   counter.cpp
   layout.cpp
   multiplex.cpp
   selection.cpp
   statistics.cpp
-  value.cpp)
-target_link_libraries(drawmeter_perf PUBLIC drawmeter_base)
+  value.cpp
+  xml_file.cpp)
+target_include_directories(drawmeter_perf SYSTEM PRIVATE "${EXPAT_INCLUDE_DIR}")
+target_link_libraries(drawmeter_perf PUBLIC drawmeter_base PRIVATE "${EXPAT_LIBRARY}")
 
 # Each sampled source is a library in a folder of its own, which links drawmeter_perf. It is added
 # and linked here, and listed in sampled_sources.cpp.

@@ -70,6 +70,7 @@ struct Catalogue {
   std::string source;             // "stats", "oa", ...
   std::vector<Counter> counters;  // One per name, even if several sets have it.
   std::vector<CounterSet> sets;   // The source's name alone selects the first; with none, `all`.
+  bool has_metric_file = false;   // More than the built-in counters are in it.
 
   CounterId add(Counter counter) {
     counter.id = static_cast<CounterId>(counters.size());

@@ -33,6 +33,8 @@ struct SampleClock {
 
   // A suspend may start the queries' clock anew. This one runs on; see Sample::ahead.
   bool restarts = false;
+  // False if its offset from the queries' clock is unknown, so that no row can have a sample.
+  bool matches_queries = true;
 };
 
 // What the counters did between two readings.

@@ -9,6 +9,7 @@ enum class Clock : uint8_t {
   monotonic,
   unadjusted,  // Its rate is not corrected by NTP.
   since_boot,  // It goes on during suspend.
+  time_of_day,
 };
 
 uint64_t now_ns(Clock clock = Clock::monotonic);

@@ -102,7 +102,9 @@ void SampledRows::claim(uint64_t samples_due_ns) {
   for (; claimed_ < held_.size(); ++claimed_) {
     Held& held = held_[claimed_];
     // Only a later sample shows whether the clock had started anew before the row.
-    const bool can_place = !sampling_.clock_.restarts || held.came_ns < sampling_.sampled_after_ns_;
+    const perf::SampleClock& clock = sampling_.clock_;
+    const bool can_place =
+        clock.matches_queries && (!clock.restarts || held.came_ns < sampling_.sampled_after_ns_);
     const auto near =
         held.span || !can_place ? std::nullopt : history.ticks_near(held.submitted_ns);
     if (near) {

@@ -6,13 +6,16 @@ drawmeter_module(drawmeter_adreno
   chip_counters.cpp
   chips.cpp
   clock_map.cpp
+  countables.cpp
   derived.cpp
   device_tree.cpp
   differencer.cpp
   equation.cpp
   groups.cpp
   kgsl_backend.cpp
+  kgsl_clock.cpp
   msm.cpp
+  name_file.cpp
   poller.cpp
   register_backend.cpp
   registers.cpp

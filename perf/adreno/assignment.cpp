@@ -4,9 +4,11 @@
 
 namespace drawmeter::perf::adreno {
 
-FreeCounters unreserved_counters(Generation generation) {
+FreeCounters unreserved_counters(Generation generation, bool on_kgsl) {
   FreeCounters free;
-  for (const Group& group : groups_of(generation)) free[&group] = group.counters - group.reserved;
+  for (const Group& group : groups_of(generation)) {
+    if (on_kgsl || !group.needs_kgsl()) free[&group] = group.counters - group.reserved;
+  }
   return free;
 }
 

@@ -12,8 +12,8 @@ namespace drawmeter::perf::adreno {
 // How many counters of each group are free for us.
 using FreeCounters = std::map<const Group*, uint32_t>;
 
-// All but the kernel's own.
-FreeCounters unreserved_counters(Generation generation);
+// All but the kernel's own, of the groups that this kernel offers.
+FreeCounters unreserved_counters(Generation generation, bool on_kgsl = false);
 
 // One counter, and what it counts.
 struct Slot {

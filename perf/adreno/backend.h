@@ -31,6 +31,8 @@ class CounterStream {
   virtual Result<void> read(const Sink& sink) = 0;
 
   std::optional<SampleClock::Origin> origin;
+  // Set if the ticks are not the ones that timestamp queries read, with the reason.
+  std::optional<Error> unknown_offset;
 };
 
 struct Hardware {
@@ -44,7 +46,7 @@ class Backend {
 
   virtual Hardware hardware() const = 0;
   virtual FreeCounters free_counters() const {
-    return unreserved_counters(hardware().chip.generation());
+    return unreserved_counters(hardware().chip.generation);
   }
   virtual std::chrono::nanoseconds longest_period() const { return std::chrono::seconds(10); }
 

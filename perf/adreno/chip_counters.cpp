@@ -4,47 +4,58 @@
 #include <set>
 
 #include "perf/adreno/derived.h"
+#include "perf/xml_file.h"
 
 namespace drawmeter::perf::adreno {
 namespace {
 
-// All of them, since the user has to choose among them.
+// More than other messages list, since the user has to choose among them.
 std::string names_of(const Catalogue& catalogue, std::span<const CounterId> counters) {
-  return listed_names(catalogue, counters, counters.size());
+  return listed_names(catalogue, counters, 64);
 }
 
-Error unreachable(const Catalogue& catalogue, std::span<const CounterId> counters) {
+Error unreachable(bool needs_kgsl, const std::string& names) {
+  if (needs_kgsl) return {"left out, because only Qualcomm's kgsl offers their groups: " + names};
   return {
-      "left out, because the binning pipe's counters cannot be selected from a command "
-      "buffer: " +
-          names_of(catalogue, counters),
+      "left out, because the binning pipe's counters cannot be selected from a command buffer: " +
+          names,
       "use a kernel that has msm's PERFCNTR_CONFIG"};
 }
 
 }  // namespace
 
-ChipCounters::ChipCounters(const Chip& chip, double max_hz)
-    : chip_(chip), catalogue_{.source = "adreno"} {
-  CounterSet set{"derived", "Every counter that is worked out from the hardware's countables"};
+ChipCounters::ChipCounters(Generation generation, std::span<const Event> events)
+    : names_(generation, events),
+      catalogue_{.source = "adreno", .has_metric_file = !events.empty()} {}
+
+Result<ChipCounters> ChipCounters::make(const Chip& chip, double max_hz,
+                                        std::span<const Event> events) {
+  ChipCounters made(chip.generation, events);
+  CounterSet set{"derived",
+                 "The counters that are worked out from countables, but for ray tracing"};
   for (const Derived& derived : derived_counters()) {
-    const std::string_view formula = derived.formulas.of(chip.generation());
+    const std::string_view formula = derived.formulas.of(chip.generation);
     if (formula.empty()) continue;
-    equations_.emplace_back(formula, chip, max_hz);
-    set.counters.push_back(catalogue_.add({.name = std::string(derived.name),
-                                           .description = std::string(derived.meaning),
-                                           .unit = derived.unit,
-                                           .floating = true,
-                                           .average = derived.average,
-                                           .group = {std::string(derived.group)}}));
+    Result<Equation> equation = Equation::compile(formula, chip, max_hz, made.names_);
+    if (!equation) return equation.error().during("the formula of " + in_quotes(derived.name), "");
+    made.equations_.push_back(std::move(*equation));
+    const CounterId id = made.catalogue_.add({.name = std::string(derived.name),
+                                              .description = std::string(derived.meaning),
+                                              .unit = derived.unit,
+                                              .floating = true,
+                                              .average = derived.average,
+                                              .group = {std::string(derived.group)}});
+    if (derived.group != ray_tracing) set.counters.push_back(id);
   }
-  catalogue_.sets.push_back(std::move(set));
-  for (const NamedCountable& named : countables_of(chip.generation())) add_countable(named);
+  made.catalogue_.sets.push_back(std::move(set));
+  for (const NamedCountable& named : made.names_.all()) made.add_countable(named);
+  return made;
 }
 
 void ChipCounters::add_countable(const NamedCountable& named) {
   const std::string group(named.countable.group->name);
   const bool is_cycles = named.name.find("CYCLES") != std::string::npos;
-  equations_.emplace_back(named.name, chip_, 0);
+  equations_.push_back(Equation::of(named.countable));
   catalogue_.add(
       {.name = named.name,
        .description = "Selector " + std::to_string(named.countable.selector) + " of " + group,
@@ -55,7 +66,7 @@ void ChipCounters::add_countable(const NamedCountable& named) {
 Selection ChipCounters::choose(std::span<const std::string> names) {
   std::vector<std::string> full_names(names.begin(), names.end());
   for (std::string& name : full_names) {
-    const std::optional<NamedCountable> named = find_countable(chip_.generation(), name);
+    const std::optional<NamedCountable> named = names_.find(name);
     if (!named) continue;
     name = named->name;
     const auto is_it = [&](const Counter& counter) { return counter.name == name; };
@@ -63,23 +74,34 @@ Selection ChipCounters::choose(std::span<const std::string> names) {
       add_countable(*named);
     }
   }
-  return select(catalogue_, full_names);
+  Selection selection = select(catalogue_, full_names);
+  for (Error& problem : selection.problems) {
+    if (!catalogue_.has_metric_file)
+      problem.remedy +=
+          std::string(" (few countables have built-in names; ") + get_metrics_remedy + ")";
+  }
+  return selection;
 }
 
 Plan ChipCounters::plan(const Selection& selection, const FreeCounters& free) const {
   Assignment assignment;
   std::vector<CounterId> taken;
-  std::vector<CounterId> unselectable;
+  std::map<bool, std::vector<CounterId>> unselectable;  // By whether they need kgsl.
   std::map<const Group*, std::vector<CounterId>> not_fitting;
   for (const auto* counters : {&selection.counters, &selection.if_they_fit}) {
     for (const CounterId id : *counters) {
-      const Group* full = assign(assignment, equations_[id].countables(), free);
-      (!full ? taken : free.contains(full) ? not_fitting[full] : unselectable).push_back(id);
+      const Group* full = assign(assignment, equations_[id].countables, free);
+      (!full                 ? taken
+       : free.contains(full) ? not_fitting[full]
+                             : unselectable[full->needs_kgsl()])
+          .push_back(id);
     }
   }
   Plan plan{slots_of(assignment)};
   plan.layout = layout(taken, plan.slots);
-  if (!unselectable.empty()) plan.notices.push_back(unreachable(catalogue_, unselectable));
+  for (const auto& [needs_kgsl, left] : unselectable) {
+    plan.notices.push_back(unreachable(needs_kgsl, names_of(catalogue_, left)));
+  }
   for (const auto& [group, left] : not_fitting) {
     plan.notices.push_back(shortage(*group, free.at(group), left, taken));
   }
@@ -91,7 +113,7 @@ Error ChipCounters::shortage(const Group& group, uint32_t free, std::span<const 
   std::set<uint32_t> selectors;
   const auto note_needs = [&](CounterId id) {
     bool needs_group = false;
-    for (const Countable& countable : equations_[id].countables()) {
+    for (const Countable& countable : equations_[id].countables) {
       if (countable.group != &group) continue;
       selectors.insert(countable.selector);
       needs_group = true;
@@ -117,7 +139,7 @@ Layout ChipCounters::layout(std::span<const CounterId> taken, std::span<const Sl
   for (const CounterId id : taken) {
     const Counter& counter = catalogue_.counters[id];
     const Equation& equation = equations_[id];
-    const auto first = std::find(counted.begin(), counted.end(), equation.countables().front());
+    const auto first = std::find(counted.begin(), counted.end(), equation.countables.front());
     layout.columns.push_back(
         {counter, counter.floating ? equation.bind(counted) : raw_value(first - counted.begin())});
   }

@@ -20,8 +20,9 @@ struct Plan {
 
 class ChipCounters {
  public:
-  // `max_hz` is NaN if unknown.
-  ChipCounters(const Chip& chip, double max_hz);
+  // `max_hz` is NaN if unknown. `events` name further countables.
+  static Result<ChipCounters> make(const Chip& chip, double max_hz,
+                                   std::span<const Event> events = {});
 
   const Catalogue& catalogue() const { return catalogue_; }
 
@@ -33,12 +34,14 @@ class ChipCounters {
   Plan plan(const Selection& selection, const FreeCounters& free) const;
 
  private:
+  ChipCounters(Generation generation, std::span<const Event> events);
+
   void add_countable(const NamedCountable& named);
   Error shortage(const Group& group, uint32_t free, std::span<const CounterId> left,
                  std::span<const CounterId> taken) const;
   Layout layout(std::span<const CounterId> taken, std::span<const Slot> slots) const;
 
-  Chip chip_;
+  Countables names_;
   Catalogue catalogue_;
   std::vector<Equation> equations_;  // One per counter.
 };

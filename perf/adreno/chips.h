@@ -2,20 +2,24 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "base/result.h"
 
 namespace drawmeter::perf::adreno {
 
-enum class Generation : uint8_t { a6xx, a7xx };
+// Of an a8xx we know only the groups, which the kernels name as an a7xx's.
+enum class Generation : uint8_t { a6xx = 6, a7xx, a8xx };
+
+// As in "a6xx".
+std::string name_of(Generation generation);
 
 struct Chip {
-  uint32_t model;    // As in "a630".
-  uint32_t chip_id;  // 0 where the model's number is enough.
-  uint32_t cores;
-
-  Generation generation() const { return model < 700 ? Generation::a6xx : Generation::a7xx; }
+  std::string_view model;  // As in "630" and "X1-85". Empty if it is not in our table.
+  uint32_t chip_id;        // 0 where the model's number is enough.
+  Generation generation;
+  uint32_t cores;  // 0 if unknown: no kernel reports them.
 };
 
 // From what the kernel reports. Newer chips, and kgsl, give no `gpu_id`.

@@ -14,6 +14,7 @@ struct Formulas {
   std::string_view a7xx = a6xx;
 
   std::string_view of(Generation generation) const {
+    if (generation == Generation::a8xx) return {};
     return generation == Generation::a6xx ? a6xx : a7xx;
   }
 };
@@ -23,6 +24,9 @@ struct Term {
   std::string_view name;
   Formulas formulas;
 };
+
+// This group is not in the default set, since it takes all the SP counters that are left.
+inline constexpr std::string_view ray_tracing = "Ray Tracing";
 
 struct Derived {
   std::string_view group;

@@ -1,12 +1,9 @@
-// The hardware blocks that have counters, and the events that those can count.
+// The hardware blocks that have counters.
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
-#include <string>
 #include <string_view>
-#include <vector>
 
 #include "perf/adreno/chips.h"
 
@@ -23,29 +20,22 @@ struct Group {
 
   // An a7xx has a second pipe for binning, with groups of its own that take the same selectors.
   bool is_binning() const { return name.starts_with("BV_"); }
+  std::string_view block() const { return name.substr(is_binning() ? 3 : 0); }
+  // msm does not offer it, and a command buffer cannot select its countables.
+  bool needs_kgsl() const { return select == 0; }
 };
 
 struct Countable {
   const Group* group;
   uint32_t selector;
 
-  // It counts whether there is work or not.
-  bool is_core_clock() const { return selector == 0 && group->name.ends_with("CP"); }
   bool operator==(const Countable&) const = default;
 };
 
-struct NamedCountable {
-  std::string name;  // As in "PERF_SP_BUSY_CYCLES" and "PERF_BV_SP_BUSY_CYCLES".
-  Countable countable;
-};
-
+// An a8xx has an a7xx's groups, with as many counters or more, but at other registers.
 std::span<const Group> groups_of(Generation generation);
-std::vector<NamedCountable> countables_of(Generation generation);
 
-// `name` is one of the above, or a group and any selector, as in "PERF_SP_45". It may lack "PERF_".
-std::optional<NamedCountable> find_countable(Generation generation, std::string_view name);
-
-// The same event in the binning pipe, if there is one.
-std::optional<Countable> binning_twin(Generation generation, Countable countable);
+// Whether it counts the core's cycles, with work or without.
+bool is_core_clock(Generation generation, Countable countable);
 
 }  // namespace drawmeter::perf::adreno

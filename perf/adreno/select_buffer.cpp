@@ -2,29 +2,16 @@
 
 #include <sys/mman.h>
 
-#include <bit>
 #include <cstring>
 
 #include "perf/adreno/msm_uapi.h"
+#include "perf/adreno/packets.h"
 
 namespace drawmeter::perf::adreno {
 namespace {
 
 Error buffer_error(const std::string& action, const Error& error) {
   return cannot(action + " the commands that select the counters", error);
-}
-
-constexpr uint32_t wait_for_idle = 0x26;
-
-// The bit that gives `field` an odd number of ones.
-constexpr uint32_t parity(uint32_t field) { return std::popcount(field) % 2 == 0 ? 1 : 0; }
-
-constexpr uint32_t type7_header(uint32_t opcode, uint32_t count) {
-  return 0x7000'0000 | count | parity(count) << 15 | opcode << 16 | parity(opcode) << 23;
-}
-
-constexpr uint32_t type4_header(uint32_t reg, uint32_t count) {
-  return 0x4000'0000 | count | parity(count) << 7 | reg << 8 | parity(reg) << 27;
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "perf/adreno/chip_counters.h"
 #include "perf/adreno/differencer.h"
 #include "perf/adreno/msm.h"
+#include "perf/adreno/name_file.h"
 
 namespace drawmeter::perf::adreno {
 namespace {
@@ -16,20 +17,25 @@ constexpr nanoseconds min_period = std::chrono::microseconds(100);
 
 class AdrenoSampler final : public Sampler {
  public:
-  AdrenoSampler(Plan plan, std::unique_ptr<CounterStream> stream, nanoseconds period)
-      : plan_(std::move(plan)), stream_(std::move(stream)), period_(period) {}
+  AdrenoSampler(Generation generation, Plan plan, std::unique_ptr<CounterStream> stream,
+                nanoseconds period)
+      : generation_(generation),
+        plan_(std::move(plan)),
+        stream_(std::move(stream)),
+        period_(period) {}
 
   const Layout& layout() const override { return plan_.layout; }
 
   bool follows_time(size_t raw) const override {
-    return raw == plan_.slots.size() || plan_.slots[raw].countable.is_core_clock();
+    return raw == plan_.slots.size() || is_core_clock(generation_, plan_.slots[raw].countable);
   }
 
   SampleClock clock() const override {
     return {.tick_ns = 1e9 / ticks_per_second,
             .valid_bits = 48,
             .origin = stream_->origin,
-            .restarts = true};
+            .restarts = true,
+            .matches_queries = !stream_->unknown_offset};
   }
 
   nanoseconds period() const override { return period_; }
@@ -41,6 +47,7 @@ class AdrenoSampler final : public Sampler {
   }
 
  private:
+  const Generation generation_;
   const Plan plan_;
   const std::unique_ptr<CounterStream> stream_;
   const nanoseconds period_;
@@ -56,10 +63,13 @@ Result<std::unique_ptr<Backend>> best_backend(const SamplerRequest& request) {
   const Result<std::shared_ptr<Msm>> msm = Msm::find();
   if (msm && *msm) {
     if (std::unique_ptr<Backend> stream = make_stream_backend(*msm)) return stream;
+    const Generation generation = (*msm)->hardware().chip.generation;
+    const std::string reason =
+        "this kernel has no counter stream (PERFCNTR_CONFIG) for an " + name_of(generation);
+    if (generation == Generation::a8xx) return Error{reason, "use a newer kernel"};
     if (request.devmem) return make_register_backend(*msm);
     return Error{
-        "this kernel has no counter stream (PERFCNTR_CONFIG) for an a" +
-            std::to_string((*msm)->hardware().chip.model),
+        reason,
         "use a newer kernel, or as root add the option `devmem` (`--devmem` for `drawmeter "
         "sample`) to read the GPU's registers directly, which can hang the board"};
   }
@@ -69,15 +79,42 @@ Result<std::unique_ptr<Backend>> best_backend(const SamplerRequest& request) {
   return msm ? absent : msm.error();
 }
 
-Result<Catalogue> catalogue_for(const SamplerRequest& request) {
-  if (!request.model.empty()) {
-    const Result<Chip> chip = chip_named(request.model);
-    if (!chip) return chip.error();
-    return ChipCounters(*chip, std::nan("")).catalogue();
-  }
+Result<Chip> chip_for(const SamplerRequest& request) {
+  if (!request.model.empty()) return chip_named(request.model);
   const Result<std::unique_ptr<Backend>> backend = best_backend(request);
   if (!backend) return backend.error();
-  return ChipCounters((*backend)->hardware().chip, std::nan("")).catalogue();
+  return (*backend)->hardware().chip;
+}
+
+Result<Catalogue> catalogue_for(const SamplerRequest& request) {
+  const Result<Chip> chip = chip_for(request);
+  if (!chip) return chip.error();
+  const Result<std::vector<Event>> events = find_event_names(chip->generation, request.metrics);
+  if (!events) return events.error();
+  const Result<ChipCounters> counters = ChipCounters::make(*chip, std::nan(""), *events);
+  if (!counters) return counters.error();
+  return counters->catalogue();
+}
+
+void explain_what_is_unknown(const Hardware& hardware, const Selection& selection,
+                             std::vector<Error>& notices) {
+  const std::string chip = "this Adreno (chip id " + hex(hardware.chip.chip_id) + ")";
+  if (hardware.chip.generation == Generation::a8xx) {
+    if (!selection.empty()) return;
+    notices.push_back({chip + " is an a8xx, for which there are no derived counters",
+                       "ask for countables, as in adreno:SP_1"});
+    return;
+  }
+  if (std::isnan(hardware.max_hz)) {
+    notices.push_back(
+        {"the kernel does not report the GPU's highest clock, so the counters that are relative to "
+         "it stay empty",
+         "run as root"});
+  }
+  if (hardware.chip.cores == 0) {
+    notices.push_back({chip + " is not a model that drawmeter knows, so the counters that are "
+                              "relative to the number of shader cores stay empty"});
+  }
 }
 
 nanoseconds allowed_period(nanoseconds asked, const Backend& backend, std::vector<Error>& notices) {
@@ -105,7 +142,12 @@ Result<std::unique_ptr<Sampler>> start_what_fits(Backend& backend, const ChipCou
       notices.insert(notices.end(), plan.notices.begin(), plan.notices.end());
     }
     if (!stream) return stream.error();
-    return std::make_unique<AdrenoSampler>(std::move(plan), std::move(*stream), period);
+    if (const std::optional<Error>& why = (*stream)->unknown_offset) {
+      notices.push_back(why->during("samples cannot be matched with rows, whose cells stay empty",
+                                    "`drawmeter sample` still gives them over time"));
+    }
+    return std::make_unique<AdrenoSampler>(backend.hardware().chip.generation, std::move(plan),
+                                           std::move(*stream), period);
   }
 }
 
@@ -114,17 +156,17 @@ Result<std::unique_ptr<Sampler>> open_sampler(const SamplerRequest& request,
   const Result<std::unique_ptr<Backend>> backend = best_backend(request);
   if (!backend) return backend.error();
   const Hardware hardware = (*backend)->hardware();
-  if (std::isnan(hardware.max_hz)) {
-    notices.push_back(
-        {"the kernel does not report the GPU's highest clock, so the counters that are relative to "
-         "it stay empty",
-         "run as root"});
-  }
-  ChipCounters available(hardware.chip, hardware.max_hz);
-  const Selection selection = available.choose(request.names);
+  const Result<std::vector<Event>> events =
+      find_event_names(hardware.chip.generation, request.metrics);
+  if (!events) notices.push_back(events.error());
+  Result<ChipCounters> available =
+      ChipCounters::make(hardware.chip, hardware.max_hz, events.value_or({}));
+  if (!available) return available.error();
+  const Selection selection = available->choose(request.names);
+  explain_what_is_unknown(hardware, selection, notices);
   notices.insert(notices.end(), selection.problems.begin(), selection.problems.end());
   const nanoseconds period = allowed_period(request.period, **backend, notices);
-  return start_what_fits(**backend, available, selection, period, notices);
+  return start_what_fits(**backend, *available, selection, period, notices);
 }
 
 }  // namespace

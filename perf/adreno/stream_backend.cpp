@@ -123,7 +123,8 @@ Error stream_error(const Error& error) {
   const char* remedy = is_permission_error(error) ? "run as root, or with CAP_PERFMON"
                        : error.code == EBUSY || error.code == E2BIG
                            ? "stop the other profiler that is running"
-                           : "see `dmesg`";
+                       : error.code == ENOMEM ? "ask for fewer counters"
+                                              : "see `dmesg`";
   return cannot("open the counter stream", error, remedy);
 }
 
@@ -142,7 +143,7 @@ class StreamBackend final : public Backend {
     uapi::PerfcntrConfig config = groups.config();
     config.period = period.count();
     config.bufsz_shift = fifo_shift(slots.size(), period);
-    const Result<int> opened = msm_->node().ioctl(uapi::perfcntr_config, &config);
+    const Result<int> opened = open_fifo(config, slots.size());
     if (!opened && opened.error().code == E2BIG) groups.note_shortages(free);
     if (!opened) return stream_error(opened.error());
     os::File fifo(*opened);
@@ -153,6 +154,17 @@ class StreamBackend final : public Backend {
   }
 
  private:
+  // The kernel needs the FIFO in one piece of physical memory, which it may not have.
+  Result<int> open_fifo(uapi::PerfcntrConfig& config, size_t slots) const {
+    constexpr size_t fewest_samples = 16;
+    for (;; --config.bufsz_shift) {
+      Result<int> opened = msm_->node().ioctl(uapi::perfcntr_config, &config);
+      const bool can_halve =
+          size_t{1} << config.bufsz_shift > 2 * fewest_samples * sample_size(slots);
+      if (opened || opened.error().code != ENOMEM || !can_halve) return opened;
+    }
+  }
+
   std::shared_ptr<Msm> msm_;
 };
 

@@ -48,7 +48,8 @@ void* run_job(void* argument) {
 }  // namespace
 
 uint64_t now_ns(Clock clock) {
-  constexpr clockid_t ids[] = {CLOCK_MONOTONIC, CLOCK_MONOTONIC_RAW, CLOCK_BOOTTIME};
+  constexpr clockid_t ids[] = {CLOCK_MONOTONIC, CLOCK_MONOTONIC_RAW, CLOCK_BOOTTIME,
+                               CLOCK_REALTIME};
   timespec now{};
   clock_gettime(ids[static_cast<size_t>(clock)], &now);
   return static_cast<uint64_t>(now.tv_sec) * second_ns + static_cast<uint64_t>(now.tv_nsec);

@@ -123,6 +123,14 @@ Values a740_main_pipe_values(double seconds) {
       {"Bytes Write Requested", 16 * rate("UCHE_WRITE_REQUESTS_SP") * seconds},
       {"Buffer Read Requests", 16 * rate("UCHE_READ_REQUESTS_SP")},
       {"Image Read Requests", 16 * rate("UCHE_READ_REQUESTS_TP")},
+      {"Compressed Image Read", 32 * rate("CMP_VBIF_READ_DATA")},
+      {"Uncompressed Image Read", 32 * beats},
+      {"% Buffer Read L2 Hit",
+       100 - 50 * rate("UCHE_VBIF_READ_BEATS_SP") / rate("UCHE_READ_REQUESTS_SP")},
+      {"% Buffer Write L2 Hit", 100 - 100 * rate("UCHE_EVICTS") / rate("UCHE_WRITE_REQUESTS_SP")},
+      {"% Image Read L2 Hit", 100 - 50 * beats / rate("UCHE_READ_REQUESTS_TP")},
+      {"% L1 Hit", 100 - 100 * rate("TP_L1_CACHELINE_MISSES") / rate("TP_L1_CACHELINE_REQUESTS")},
+      {"% Kernel Load Cycles", 100 * (busy - rate("SP_BUSY_CYCLES") / 12) / 576e6},
       {"Preemptions / Second", rate("CP_NUM_PREEMPTIONS") / 2},
       {"Avg Preemption Delay", 7 / 576.0},  // Each takes 7 cycles, at 576 MHz.
   };
@@ -196,12 +204,12 @@ double per_second(const std::string& event, bool binning) {
                              adreno_sim::ticks_per_second);
 }
 
-void expect_values(const std::map<std::string, std::string>& cells, const Values& expected) {
+void expect_values(const std::map<std::string, std::string>& cells, const Values& expected,
+                   double tolerance) {
   for (const auto& [heading, cell] : cells) {
     ASSERT_TRUE(expected.contains(heading)) << heading;
     ASSERT_NE(cell, "") << heading;
-    // Times are printed to the nanosecond.
-    ASSERT_NEAR(std::stod(cell) / expected.at(heading), 1, 5e-4) << heading << " is " << cell;
+    ASSERT_NEAR(std::stod(cell) / expected.at(heading), 1, tolerance) << heading << " is " << cell;
   }
   for (const auto& entry : expected) ASSERT_TRUE(cells.contains(entry.first)) << entry.first;
 }

@@ -45,7 +45,10 @@ Values expected_values(const Model& model, double seconds);
 // How often an event of that workload, such as "SP_PIXELS", happens in a second.
 double per_second(const std::string& event, bool binning = false);
 
-void expect_values(const std::map<std::string, std::string>& cells, const Values& expected);
+// Times are printed to the nanosecond.
+inline constexpr double exact = 5e-4;
+void expect_values(const std::map<std::string, std::string>& cells, const Values& expected,
+                   double tolerance = exact);
 // Expects that whatever was set, taken or mapped has been given back.
 void expect_all_released(const Board& board);
 

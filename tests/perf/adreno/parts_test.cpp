@@ -22,28 +22,30 @@ using testing::HasSubstr;
 
 Plan plan_for(const std::string& model, const std::vector<std::string>& names) {
   const Chip chip = *chip_named(model);
-  ChipCounters available(chip, 800e6);
-  return available.plan(available.choose(names), unreserved_counters(chip.generation()));
+  ChipCounters available = *ChipCounters::make(chip, 800e6);
+  return available.plan(available.choose(names), unreserved_counters(chip.generation));
 }
 
 TEST(AdrenoChips, AreKnownByEitherId) {
   EXPECT_EQ(identify_chip(630, 0x06030001)->cores, 2);
-  EXPECT_EQ(identify_chip(0, 0x06060001)->model, 660);
+  EXPECT_EQ(identify_chip(0, 0x06060001)->model, "660");
   EXPECT_EQ(identify_chip(0, 0x00ac'06030500)->cores, 2);
-  EXPECT_EQ(identify_chip(0, 0x06060201)->model, 644);
+  EXPECT_EQ(identify_chip(0, 0x06060201)->model, "644");
   EXPECT_EQ(identify_chip(0, 0x06090000)->cores, 8);
-  EXPECT_EQ(identify_chip(0, 0x07030002)->model, 725);
+  EXPECT_EQ(identify_chip(0, 0x07030002)->model, "725");
   EXPECT_EQ(identify_chip(0, 0xffff'43050a01)->cores, 6);
   EXPECT_FALSE(identify_chip(540, 0x05040001));
-  EXPECT_FALSE(identify_chip(0, 0x07000200));
+  EXPECT_EQ(identify_chip(0, 0x07000200)->generation, Generation::a6xx);
+  EXPECT_EQ(chip_named("X1-85")->cores, 6);
+  EXPECT_EQ(chip_named("a32")->generation, Generation::a7xx);
   EXPECT_FALSE(identify_chip(0, 0));
-  EXPECT_EQ(chip_named("Adreno 740")->model, 740);
+  EXPECT_EQ(chip_named("Adreno 740")->model, "740");
   EXPECT_THAT(chip_named("a830").error().remedy, HasSubstr("a630"));
 }
 
 TEST(AdrenoCatalogue, EveryNameIsItsOwnAndTheDefaultSetFits) {
   for (const std::string model : {"a630", "a740"}) {
-    const Catalogue catalogue = ChipCounters(*chip_named(model), 0).catalogue();
+    const Catalogue catalogue = ChipCounters::make(*chip_named(model), 0)->catalogue();
     std::set<std::string> keys;
     for (const Counter& counter : catalogue.counters) {
       EXPECT_TRUE(keys.insert(name_key(counter.name)).second) << counter.name;

@@ -65,7 +65,10 @@ TEST_P(AdrenoRows, HaveTrueValuesBeforeAndAfterASuspend) {
     }
     EXPECT_TRUE(row.has_flag("sampled"));
     const double seconds = static_cast<double>(row.draw_end - row.draw_start) / 19.2e6;
-    expect_values(row.counters, expected_values(model, seconds));
+    // After a suspend, kgsl's offset on an a630 is known only to within a read.
+    const bool is_estimated =
+        model.kernel == "kgsl" && model.chip == "a630" && row.frame >= waking_frame;
+    expect_values(row.counters, expected_values(model, seconds), is_estimated ? 0.1 : exact);
     ++true_rows[row.frame];
   }
   EXPECT_GE(true_rows[0] + true_rows[1] + true_rows[2], 12);
@@ -78,6 +81,29 @@ INSTANTIATE_TEST_SUITE_P(, AdrenoRows,
                                          Model{"a630", "sysprof"}, Model{"a740", "sysprof"},
                                          Model{"a630", "kgsl"}, Model{"a740", "kgsl"}),
                          testing::PrintToStringParamName());
+
+TEST(AdrenoRowsOnKgsl, FindTheirSamplesThoughAnEarlierProfilerLeftAnOffset) {
+  const Model model{"a630", "kgsl"};
+  const Board board(model, {{"ALWAYS_BUSY", "0"}, {"CLOCK_OFFSET", "987654321"}});
+  const Capture capture = measure_in_steps(board, "interval=40,counters=adreno,period=2ms");
+  const Rows draws = capture.rows_of_type("draw");
+  EXPECT_GE(draws.size(), 50);
+  for (const Row& row : draws) {
+    expect_values(row.counters, expected_values(model, row.time_us / 1e6), 0.1);
+  }
+}
+
+TEST(AdrenoRowsOnKgsl, AreEmptyAndSayWhyIfTheOffsetCannotBeMeasured) {
+  const Board board({"a630", "kgsl"}, {{"DENY", "submit"}});
+  const VulkanRun run =
+      measure("counters=adreno:General", scene("many --draws 5"), as_turnip(board));
+  EXPECT_THAT(run.messages, testing::Contains(testing::HasSubstr("cannot be matched with rows")));
+  EXPECT_EQ(run.capture.rows_of_type("draw").size(), run.statement.events.size());
+  for (const Row& row : run.capture.rows) {
+    EXPECT_EQ(row.counters.at("adreno:GPU Frequency"), "");
+    EXPECT_TRUE(row.has_flag("disjoint"));
+  }
+}
 
 TEST(AdrenoRowsRefused, TimesAreStillMeasured) {
   const Board board({"a630", "sysprof"});

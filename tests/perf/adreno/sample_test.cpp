@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <csignal>
+#include <functional>
+#include <thread>
 
 #include "tests/perf/adreno/board.h"
 #include "tests/support/csv.h"
@@ -40,8 +42,10 @@ Words sample_arguments(const std::string& counters, bool devmem, const std::stri
 
 // Runs until there are enough lines, however slow the machine is.
 Sampled sample_on(const Board& board, const std::string& counters, bool devmem, long lines = 3,
-                  const std::string& period = "2ms") {
+                  const std::string& period = "2ms",
+                  const std::function<void(Process&)>& disturb = {}) {
   Process process(board.drawmeter(sample_arguments(counters, devmem, period)));
+  if (disturb) disturb(process);
   process.wait_until("enough samples", [&] {
     const std::string out = process.out();
     return std::count(out.begin(), out.end(), '\n') > lines;
@@ -78,8 +82,8 @@ class AdrenoSample : public testing::TestWithParam<Model> {};
 
 TEST_P(AdrenoSample, EveryDerivedCounterIsTrueBeforeAndAfterASuspend) {
   const Model& model = GetParam();
-  const Board board(model, {{"SUSPEND_AFTER", "12"}});
-  const Sampled sampled = sample_on(board, "adreno", model.needs_devmem(), 20);
+  const Board board(model, {{"SUSPEND_AFTER", "20"}});
+  const Sampled sampled = sample_on(board, "adreno", model.needs_devmem(), 28);
   EXPECT_EQ(expect_true_lines(sampled, model), 1);
   EXPECT_FALSE(sampled.lines.front().is_gap());
   EXPECT_FALSE(sampled.lines.back().is_gap());
@@ -94,9 +98,10 @@ INSTANTIATE_TEST_SUITE_P(, AdrenoSample,
                          testing::PrintToStringParamName());
 
 TEST(AdrenoSuspend, IsAGapEvenIfTheClockRunsOn) {
-  for (const Model& model : {Model{"a630", "stream"}, Model{"a630", "sysprof"}}) {
-    const Board board(model, {{"SUSPEND_AFTER", "8"}, {"CLOCK_RESTARTS", "0"}});
-    EXPECT_EQ(expect_true_lines(sample_on(board, "adreno", model.needs_devmem(), 12), model), 1);
+  for (const Model& model :
+       {Model{"a630", "stream"}, Model{"a630", "sysprof"}, Model{"a630", "kgsl"}}) {
+    const Board board(model, {{"SUSPEND_AFTER", "20"}, {"CLOCK_RESTARTS", "0"}});
+    EXPECT_EQ(expect_true_lines(sample_on(board, "adreno", model.needs_devmem(), 28), model), 1);
   }
 }
 
@@ -113,6 +118,12 @@ TEST(AdrenoStream, AFullFifoIsAGap) {
   const Board board(model, {{"FIFO_SHIFT", "11"}});
   const Sampled sampled = sample_on(board, "adreno", false, 30, "100us");
   EXPECT_THAT(expect_true_lines(sampled, model), AllOf(testing::Ge(1), testing::Lt(15)));
+}
+
+TEST(AdrenoStream, ShrinksItsFifoToWhatTheKernelCanAllocate) {
+  const Model model{"a740", "stream"};
+  const Board board(model, {{"FREE_MEMORY_SHIFT", "19"}});
+  EXPECT_LT(expect_true_lines(sample_on(board, "adreno", false, 5, "100us"), model), 5);
 }
 
 TEST(AdrenoStream, IsPreferredToDevMem) {
@@ -141,7 +152,7 @@ TEST(AdrenoRaw, ACountableIsReadByNameOrBySelector) {
 TEST(AdrenoRaw, EveryNamedCountableHasItsOwnRate) {
   for (const std::string chip : {"a630", "a740"}) {
     const SampleLine line = sample_on(Board({chip, "sysprof"}), "adreno:raw", true).lines[1];
-    EXPECT_EQ(line.cells.size(), chip == "a630" ? 50 : 51);
+    EXPECT_EQ(line.cells.size(), chip == "a630" ? 50 : 58);
     for (const auto& [heading, cell] : line.cells) {
       std::string event = heading.substr(std::string("adreno:PERF_").size());
       if (event.starts_with("CMPDECMP")) event.erase(3, 5);
@@ -155,10 +166,12 @@ TEST(AdrenoRaw, EveryGroupCanBeReached) {
   const std::string main = "CP PC VFD HLSQ VPC CCU TSE RAS UCHE TP SP RB VSC LRZ CMP";
   const std::string binning =
       " BV_CP BV_PC BV_VFD BV_VPC BV_TP BV_SP BV_UFC BV_TSE BV_RAS BV_LRZ BV_HLSQ";
-  const std::pair<Model, std::string> cases[] = {{{"a630", "sysprof"}, main},
-                                                 {{"a740", "sysprof"}, main + " RBBM UFC"},
-                                                 {{"a740", "stream"}, main + " RBBM UFC" + binning},
-                                                 {{"a740", "kgsl"}, main + " RBBM UFC" + binning}};
+  const std::pair<Model, std::string> cases[] = {
+      {{"a630", "sysprof"}, main},
+      {{"a740", "sysprof"}, main + " RBBM UFC"},
+      {{"a740", "stream"}, main + " RBBM UFC" + binning},
+      {{"a740", "kgsl"}, main + " RBBM UFC GBIF" + binning},
+      {{"a630", "kgsl"}, main + " RBBM"}};
   for (const auto& [model, groups] : cases) {
     std::string counters;
     for (const std::string& group : split(groups, ' ')) {
@@ -170,6 +183,68 @@ TEST(AdrenoRaw, EveryGroupCanBeReached) {
       const double per_tick = heading.ends_with("200") ? 1200 : 1201;
       EXPECT_NEAR(std::stod(cell) / line.seconds() / 19.2e6, per_tick, 0.1) << model << heading;
     }
+  }
+}
+
+TEST(AdrenoRaw, AGroupThatOnlyKgslHasIsLeftOutOnMsm) {
+  const Sampled sampled = sample_on(Board({"a740", "stream"}), "adreno:GBIF_3+adreno:SP_3", false);
+  EXPECT_THAT(sampled.err, HasSubstr("only Qualcomm's kgsl offers their groups: PERF_GBIF_3"));
+  EXPECT_EQ(sampled.lines[0].cells.size(), 1);
+}
+
+TEST(AdrenoRayTracing, FitsBesideEveryOtherDerivedCounter) {
+  const Model model{"a740", "stream"};
+  const SampleLine line = sample_on(Board(model), "adreno+adreno:Ray Tracing", false).lines[1];
+  const auto per = [](const char* part, const char* whole) {
+    return per_second(part) / per_second(whole);
+  };
+  const char* queries = "SP_RAY_QUERY_INSTRUCTIONS";
+  Values expected = expected_values(model, line.seconds());
+  expected.merge(Values{
+      {"adreno:% RTU Busy", 100 * per("SP_RTU_BUSY_CYCLES", "SP_BUSY_CYCLES")},
+      {"adreno:Box Tests / Ray Query", per("SP_RTU_RAY_BOX_INTERSECTIONS", queries)},
+      {"adreno:Triangle Tests / Ray Query", per("SP_RTU_RAY_TRIANGLE_INTERSECTIONS", queries)},
+      {"adreno:Avg BVH Fetch Latency",
+       per("SP_RTU_BVH_FETCH_LATENCY_CYCLES", "SP_RTU_BVH_FETCH_LATENCY_SAMPLES")},
+      {"adreno:% BVH Fetch Stall", 100 * per("SP_SCH_STALL_CYCLES_RTU", "RBBM_STATUS_MASKED")}});
+  expect_values(line.cells, expected);
+}
+
+// A share of the shader cores' cycles shows how many cores a chip is taken to have.
+TEST(AdrenoModels, EachOfMesasHasItsCores) {
+  const std::tuple<const char*, const char*, int> models[] = {
+      {"a740", "0x43050c01", 6}, {"a740", "0x43051401", 6}, {"a740", "0x43050a00", 6},
+      {"a740", "0x43050b00", 6}, {"a740", "0x43030c00", 3}, {"a740", "0x43030b00", 3},
+      {"a630", "0x06060300", 3}, {"a630", "0x06020100", 2}, {"a630", "0x06020300", 2},
+      {"a630", "0x07002000", 1}, {"a630", "0x07000200", 1}, {"a630", "0x07000400", 1}};
+  for (const auto& [chip, id, cores] : models) {
+    const Board board({chip, "stream"}, {{"CHIP_ID", id}});
+    const double per_core =
+        chip == std::string("a630") ? 768e6 : 2 * per_second("RBBM_STATUS_MASKED");
+    const double stalled =
+        per_second("SP_STALL_CYCLES_TP") +
+        (chip == std::string("a740") ? per_second("SP_STALL_CYCLES_TP", true) : 0);
+    SCOPED_TRACE(id);
+    expect_values(sample_on(board, "adreno:% Texture Fetch Stall", false).lines[1].cells,
+                  {{"adreno:% Texture Fetch Stall", 100 * stalled / cores / per_core}});
+  }
+}
+
+TEST(AdrenoModels, AnUnlistedOneLacksOnlyWhatNeedsItsCores) {
+  const Board board({"a740", "stream"}, {{"CHIP_ID", "0x43070000"}});
+  const Sampled sampled = sample_on(board, "adreno:% Shaders Busy+adreno:GPU % Utilization", false);
+  EXPECT_THAT(sampled.err, AllOf(HasSubstr("0x43070000"), HasSubstr("shader cores")));
+  EXPECT_EQ(sampled.lines[1].cells.at("adreno:% Shaders Busy"), "");
+  EXPECT_NEAR(std::stod(sampled.lines[1].cells.at("adreno:GPU % Utilization")), 65, 1e-6);
+}
+
+TEST(AdrenoModels, ALaterGenerationHasItsCountablesByNumber) {
+  for (const std::string kernel : {"stream", "kgsl"}) {
+    const Board board({"a740", kernel}, {{"CHIP_ID", "0x44050000"}});
+    const Sampled sampled = sample_on(board, "adreno:SP_200+adreno:SP_BUSY_CYCLES", false);
+    EXPECT_THAT(sampled.err, HasSubstr("is called 'SP_BUSY_CYCLES'"));
+    const SampleLine& line = sampled.lines[1];
+    expect_values(line.cells, {{"adreno:PERF_SP_200", 1200 * 19.2e6 * line.seconds()}});
   }
 }
 
@@ -188,11 +263,36 @@ TEST(AdrenoShortage, CountersThatOthersHoldAreWorkedAround) {
 
 TEST(AdrenoKgsl, WithoutTheHighestClockItsSharesAreEmpty) {
   const Board board({"a630", "kgsl"});
-  unlink(board.file("/sys/class/kgsl/kgsl-3d0/max_gpuclk").c_str());
+  unlink(board.file("/sys/class/kgsl/kgsl-3d0/gpu_available_frequencies").c_str());
   const Sampled sampled = sample_on(board, "adreno:General", false);
   EXPECT_THAT(sampled.err, HasSubstr("highest clock"));
   EXPECT_EQ(sampled.lines[0].cells.at("adreno:GPU % Utilization"), "");
   EXPECT_NEAR(std::stod(sampled.lines[0].cells.at("adreno:GPU Frequency")), 576e6, 1);
+}
+
+TEST(AdrenoKgsl, ALongPeriodDoesNotLetTheGpuSleep) {
+  const Model model{"a740", "kgsl"};
+  const Board board(model, {{"IDLE_MS", "160"}});
+  EXPECT_LT(expect_true_lines(sample_on(board, "adreno", false, 4, "200ms"), model), 4);
+}
+
+// On an a630 the counter reads on across it, since the offset takes over what the register had.
+TEST(AdrenoKgsl, ASleepThatOnlyTheOffsetShowsIsAGap) {
+  const Model model{"a630", "kgsl"};
+  const Board board(model, {{"IDLE_MS", "80"}});
+  const Sampled sampled = sample_on(board, "adreno", false, 20, "20ms", [](Process& process) {
+    process.wait_until("a sample", [&] { return split(process.out(), '\n').size() > 2; });
+    process.signal(SIGSTOP);
+    std::this_thread::sleep_for(std::chrono::milliseconds(120));
+    process.signal(SIGCONT);
+  });
+  EXPECT_GE(expect_true_lines(sampled, model), 1);
+}
+
+TEST(AdrenoKgsl, SamplesNeedNoSubmission) {
+  const Model model{"a630", "kgsl"};
+  const Board board(model, {{"DENY", "submit"}, {"SUSPEND_AFTER", "5"}, {"CLOCK_RESTARTS", "0"}});
+  EXPECT_EQ(expect_true_lines(sample_on(board, "adreno", false, 10), model), 1);
 }
 
 void expect_refusal(const Board& board, bool devmem, const char* reason, const char* remedy) {
@@ -236,9 +336,22 @@ TEST(AdrenoRefusal, AKgslThatClearsTheCounters) {
 
 TEST(AdrenoRefusal, AnUnknownChip) {
   for (const std::string kernel : {"sysprof", "kgsl"}) {
-    const Board board({"a740", kernel}, {{"CHIP_ID", "0x44050000"}});
-    expect_refusal(board, true, "chip id 0x44050000", "counters=khr");
+    const Board board({"a740", kernel}, {{"CHIP_ID", "0x05040001"}});
+    expect_refusal(board, true, "chip id 0x5040001", "counters=khr");
   }
+}
+
+TEST(AdrenoRefusal, WhatALaterGenerationLacks) {
+  const Environment a830 = {{"CHIP_ID", "0x44050000"}};
+  expect_refusal(Board({"a740", "stream"}, a830), false, "no derived counters", "adreno:SP_1");
+  const Board board({"a740", "sysprof"}, a830);
+  expect_refusal(board, true, "no counter stream", "newer kernel");
+  EXPECT_THAT(board.log(), Not(Contains("/dev/mem opened")));
+}
+
+TEST(AdrenoRefusal, NoMemoryForAnyFifo) {
+  expect_refusal(Board({"a630", "stream"}, {{"FREE_MEMORY_SHIFT", "8"}}), false, "memory",
+                 "fewer counters");
 }
 
 TEST(AdrenoRefusal, NoAdreno) {

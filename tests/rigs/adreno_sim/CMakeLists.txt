@@ -1,5 +1,5 @@
 add_library(adreno_sim MODULE
-  gpu.cpp interpose.cpp kgsl.cpp knobs.cpp msm.cpp packets.cpp stream.cpp)
+  gpu.cpp interpose.cpp kgsl.cpp kgsl_submission.cpp knobs.cpp msm.cpp packets.cpp stream.cpp)
 target_link_libraries(adreno_sim PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 # It is preloaded ahead of any sanitizer's runtime, and it takes ten thousand samples a second.
 target_compile_options(adreno_sim PRIVATE -fno-sanitize=all -O1)

@@ -31,10 +31,10 @@ constexpr Block blocks[] = {
 };
 
 // Only the kernel reaches these, so they have no registers here.
-constexpr Block binning_blocks[] = {
+constexpr Block hidden_blocks[] = {
     {"BV_CP", 7, 44},  {"BV_PC", 8, 45},  {"BV_VFD", 8, 46},  {"BV_VPC", 6, 47},
     {"BV_TP", 6, 48},  {"BV_SP", 12, 49}, {"BV_UFC", 2, 50},  {"BV_TSE", 4, 51},
-    {"BV_RAS", 4, 52}, {"BV_LRZ", 4, 53}, {"BV_HLSQ", 6, 54},
+    {"BV_RAS", 4, 52}, {"BV_LRZ", 4, 53}, {"BV_HLSQ", 6, 54}, {"GBIF", 4, 13},
 };
 
 Owner first_owner(std::string_view block, uint32_t index, uint32_t counters) {
@@ -56,7 +56,7 @@ uint64_t rate_of(std::string_view block, uint32_t selector) {
 
 }  // namespace
 
-Gpu::Gpu() {
+Gpu::Gpu() : clock_offset(knobs().clock_offset) {
   uint32_t low = knobs().a740 ? 0x300 : 0x400;
   const auto add = [&](const Block& block, uint32_t select) {
     for (uint32_t i = 0; i < block.counters; i++, low += 2) {
@@ -74,7 +74,7 @@ Gpu::Gpu() {
     if (const uint32_t select = knobs().a740 ? block.a740_select : block.a630_select)
       add(block, select);
   }
-  for (const Block& block : binning_blocks) {
+  for (const Block& block : hidden_blocks) {
     if (knobs().a740) add(block, 0);
   }
 }
@@ -129,6 +129,8 @@ bool Gpu::count_look() {
 
 void Gpu::suspend() {
   note("suspend");
+  // It adds what a read gives, which has the offset in it already.
+  if (clock_held && !knobs().a740) clock_offset += sleeps_from + clock_offset;
   awake_ = false;
   suspends_++;
   clock_restarts_ = knobs().clock_restarts;

@@ -35,6 +35,10 @@ class Gpu {
   std::vector<HardwareCounter> counters;
   std::vector<Batch> batches;
   uint64_t sysprof = 0;
+  // kgsl's always-on counter: whether it is held, and what the kernel adds to the register.
+  bool clock_held = false;
+  uint64_t clock_offset;
+  uint64_t sleeps_from = 0;  // The register's value when the next suspend begins.
 
   // In ticks of the world, which never stop or start anew.
   uint64_t now() const { return now_; }

@@ -122,7 +122,7 @@ HOOK(int, ioctl, int fd, unsigned long request, ...) {
   if (kind != File::msm && kind != File::kgsl) return NEXT(ioctl)(fd, request, argument);
   const Call call;
   return with_errno(kind == File::msm ? msm_ioctl(fd, request, argument)
-                                      : kgsl_ioctl(request, argument));
+                                      : kgsl_ioctl(fd, request, argument));
 }
 
 HOOK(ssize_t, read, int fd, void* buffer, size_t size) {

@@ -23,7 +23,8 @@ ssize_t read_stream(int fd, void* buffer, size_t size);
 void take_due_samples();
 void close_stream();
 
-int kgsl_ioctl(unsigned long request, std::byte* argument);
+int kgsl_ioctl(int fd, unsigned long request, std::byte* argument);
+int kgsl_submission_ioctl(int fd, unsigned long request, std::byte* argument);
 
 // Structures are taken apart by offset, so that no declaration is shared with their users.
 template <class T>

@@ -49,7 +49,10 @@ Knobs read_knobs() {
       .suspend_after = number_knob("SUSPEND_AFTER", 0),
       .suspend_at_batch = number_knob("SUSPEND_AT_BATCH", 0),
       .clock_restarts = number_knob("CLOCK_RESTARTS", 1) != 0,
+      .clock_offset = number_knob("CLOCK_OFFSET", 0),
+      .idle_ms = number_knob("IDLE_MS", 0),
       .fifo_shift = number_knob("FIFO_SHIFT", 27),
+      .free_memory_shift = number_knob("FREE_MEMORY_SHIFT", 22),
       .timestamp_factor = number_knob("TIMESTAMP_FACTOR", 1),
   };
 }

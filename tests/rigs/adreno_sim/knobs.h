@@ -20,7 +20,8 @@ struct Knobs {
   bool always_busy;
   uint64_t suspend_after, suspend_at_batch;
   bool clock_restarts;
-  uint64_t fifo_shift, timestamp_factor;
+  uint64_t clock_offset, idle_ms;
+  uint64_t fifo_shift, free_memory_shift, timestamp_factor;
 };
 
 const Knobs& knobs();

@@ -25,8 +25,9 @@ Decoded decode_packets(std::span<const uint32_t> words) {
     if (bits(header, 24, 8) == 0x70) {
       if (!has_odd_parity(header, 0, 15, 15) || !has_odd_parity(header, 16, 7, 23))
         return fault("bad parity");
-      if (bits(header, 16, 7) != 0x26 || bits(header, 0, 15) != 0) return fault("unknown opcode");
-      idle = true;
+      const bool waits = bits(header, 16, 7) == 0x26, does_nothing = bits(header, 16, 7) == 0x10;
+      if ((!waits && !does_nothing) || bits(header, 0, 15) != 0) return fault("unknown opcode");
+      idle = idle || waits;
     } else if (bits(header, 28, 4) == 4) {
       if (!has_odd_parity(header, 0, 7, 7) || !has_odd_parity(header, 8, 19, 27))
         return fault("bad parity");

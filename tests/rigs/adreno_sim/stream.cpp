@@ -40,7 +40,8 @@ int choose_counters(std::byte* group, bool update, Choices& choices) {
     if (counter.owner == Owner::nobody) free.push_back(&counter);
   }
   const uint32_t wanted = u32(group, 16);
-  if (wanted == 0 || wanted > offered || u32(group, 20) || (name == "RBBM" && !knobs().a740))
+  if (wanted == 0 || wanted > offered || u32(group, 20) || name == "GBIF" ||
+      (name == "RBBM" && !knobs().a740))
     return complain("group '" + name + "' cannot give " + std::to_string(wanted) + " counters");
   if (wanted > free.size()) {
     if (update) set_field(group, 16, static_cast<uint32_t>(free.size()));
@@ -116,6 +117,7 @@ int configure_stream(std::byte* config) {
     if (const int error = choose_counters(group, flags & 2, choices)) return error;
   }
   if (size_t{1} << shift <= 16 + 8 * choices.size()) return complain("a FIFO that is too small");
+  if (shift > knobs().free_memory_shift) return -ENOMEM;
   return open_stream(choices, u64(config, 16), shift);
 }
 
