@@ -7,6 +7,7 @@
 #include "measure/format/unmeasured.h"
 #include "perf/intel/raw_query.h"
 #include "perf/sampled_sources.h"
+#include "perf/xml_file.h"
 #include "report/analysis/totals.h"
 #include "report/common/text.h"
 #include "report/read/reader.h"
@@ -39,10 +40,10 @@ Check check_tiling(const inspect::Device& device) {
 }
 
 Result<void> try_raw_queries(const inspect::Device& device) {
-  using perf::intel::RawQuery;
+  using perf::intel::QueryApi, perf::intel::RawQuery;
   std::vector<Error> notices;
-  auto query =
-      RawQuery::open(perf::intel::QueryApi::vulkan, {.gpu = device.gpu, .names = {""}}, notices);
+  auto query = RawQuery::open(device.api == "gl" ? QueryApi::gl : QueryApi::vulkan,
+                              {.gpu = device.gpu, .names = {""}}, notices);
   if (!query) return query.error();
   if (Result<void> loaded = (*query)->load(); !loaded) return loaded;
   if (!device.has_raw_queries) return perf::intel::no_raw_queries("raw queries");
@@ -65,6 +66,12 @@ Checks check_counters(const inspect::Device& device) {
     if (vendor != (source.name == "oa" ? perf::intel_vendor : perf::qualcomm_vendor)) continue;
     std::vector<Error> notices;
     note(source.name, source.open({.gpu = device.gpu, .names = {""}}, notices));
+    const Result<perf::Catalogue> catalogue = source.catalogue({.gpu = device.gpu});
+    if (!catalogue || catalogue->has_metric_file) continue;
+    checks.push_back(
+        {Status::note,
+         fmt::format("no metric file for this GPU, so only the built-in counters have names; {}",
+                     perf::get_metrics_remedy)});
   }
   if (!working.empty()) checks.insert(checks.begin(), {Status::ok, "counters: " + working});
   return checks;

@@ -166,13 +166,14 @@ size_t source_index(const AvailableCounters& entry) {
 class CountersCommand final : public Command {
  public:
   Usage usage() override {
-    return {"List the counters available on this machine, and why any source is missing",
-            {{"--json", &json_, "", "print JSON"},
-             {"--gpu", &model_, "MODEL",
-              "list the counters of a GPU model, even if it is not installed"},
-             {"--metrics", &metrics_, "PATH", "an Intel metric XML file, or a folder of them"}},
-            "Examples:\n  drawmeter counters\n  drawmeter counters --gpu a630\n"
-            "  drawmeter run -s counters=stats:vs_invocations -- vkcube --c 300"};
+    return {
+        "List the counters available on this machine, and why any source is missing",
+        {{"--json", &json_, "", "print JSON"},
+         {"--gpu", &model_, "MODEL",
+          "list the counters of a GPU model, even if it is not installed"},
+         {"--metrics", &metrics_, "PATH", "an Intel or Adreno metric file, or a folder of them"}},
+        "Examples:\n  drawmeter counters\n  drawmeter counters --gpu a630\n"
+        "  drawmeter run -s counters=stats:vs_invocations -- vkcube --c 300"};
   }
 
   int run() override {
@@ -198,8 +199,12 @@ class CountersCommand final : public Command {
          {inspect::vulkan_counters(), inspect::gl_counters(), sampled_catalogues()}) {
       entries.insert(entries.end(), more.begin(), more.end());
     }
-    entries.push_back(
-        {"intel", "", "", perf::intel::raw_query_catalogue({.metrics = metrics_.value_or("")})});
+    // What raw queries give depends on the driver's version.
+    perf::SamplerRequest request{.metrics = metrics_.value_or("")};
+    for (const AvailableCounters& entry : entries) {
+      if (entry.gpu.vendor_id == perf::intel_vendor) request.gpu.mesa = entry.gpu.mesa;
+    }
+    entries.push_back({"intel", "", "", perf::intel::raw_query_catalogue(request)});
     std::stable_sort(entries.begin(), entries.end(), [](const auto& a, const auto& b) {
       return source_index(a) < source_index(b);
     });

@@ -150,7 +150,7 @@ constexpr OptionSpec table[] = {
     {"period", "T", "100us", "how often the oa and adreno counters are sampled",
      "a time with us, ms or s, as in period=50us", set_period, get_period},
     text_option<&Options::metrics>({"metrics", "PATH", "drawmeter/metrics in the XDG data folders",
-                                    "an Intel metric XML file, or a folder of them",
+                                    "an Intel or Adreno metric file, or a folder of them",
                                     "a file or folder, as in metrics=oa-tglgt2.xml"}),
     switch_option<&Options::devmem>(
         "devmem", "let adreno read registers through /dev/mem if it must; can hang the board"),

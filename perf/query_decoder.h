@@ -23,6 +23,8 @@ class QueryDecoder {
   virtual uint32_t set_count() const { return 1; }
   // The bytes in one query's result.
   virtual size_t result_size(uint32_t set_index) const = 0;
+  // False if the GPU wrote nothing to a query's result; with multiview, to its first view's.
+  virtual bool has_counted(std::span<const std::byte> /*result*/) const { return true; }
   // Fills in `raws`, which has the layout's size and starts as no values. Those of other sets, and
   // those that cannot be true, stay so. An interrupted reading flags its row `disjoint`.
   virtual Reading decode(uint32_t set_index, std::span<const std::byte> result,

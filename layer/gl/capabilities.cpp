@@ -57,7 +57,9 @@ Capabilities::Capabilities(const Lookup& lookup) {
   renderer = to_text(get_string(GL_RENDERER));
   version_text = to_text(get_string(GL_VERSION));
   traits = gl_driver_traits(renderer);
-  gpu = {.vendor_id = vendor_of(renderer), .name = renderer};
+  gpu = {.vendor_id = vendor_of(renderer),
+         .name = renderer,
+         .mesa = perf::mesa_version_in(version_text)};
   es = version_text.starts_with("OpenGL ES");
   version = version_in(version_text);
 

@@ -20,10 +20,12 @@ struct AvailableCounters {
   std::string api;     // "vulkan" or "gl"; empty for a source that needs neither.
   std::string device;  // Empty if none could be opened.
   Result<perf::Catalogue> catalogue;
+  perf::GpuIdentity gpu;
 };
 
 struct Device {
   perf::GpuIdentity gpu;
+  std::string api;  // "vulkan" or "gl".
   std::string driver;
   uint32_t stamp_bits = 0;  // The most of any queue; 0 if none has timestamps.
   double tick_ns = 1;

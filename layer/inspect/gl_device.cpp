@@ -2,6 +2,7 @@
 #include "base/os/process.h"
 #include "layer/gl/counters/catalogues.h"
 #include "layer/inspect/devices.h"
+#include "perf/intel/driver_counters.h"
 
 namespace drawmeter::inspect {
 namespace {
@@ -89,14 +90,17 @@ Result<Device> gl_device() {
                                 : perf::no_statistics(name);
   const auto driver =
       gl::DriverCatalogue::read(gl::Functions(lookup, capabilities.es), capabilities);
-  return Device{
-      .gpu = capabilities.gpu,
-      .driver = capabilities.version_text,
-      .stamp_bits = capabilities.stamp_bits,
-      .tiler = capabilities.traits.tiler,
-      .has_raw_queries = capabilities.has("GL_INTEL_performance_query"),
-      .counters = {{"stats", "gl", name, statistics},
-                   {"gl", "gl", name, driver ? Listed(driver->catalogue) : driver.error()}}};
+  std::vector<Error> notices;
+  const Result<void> sound = perf::intel::check_driver_equations(capabilities.gpu, notices);
+  const Listed own = !sound ? sound.error() : driver ? Listed(driver->catalogue) : driver.error();
+  return Device{.gpu = capabilities.gpu,
+                .api = "gl",
+                .driver = capabilities.version_text,
+                .stamp_bits = capabilities.stamp_bits,
+                .tiler = capabilities.traits.tiler,
+                .has_raw_queries = capabilities.has("GL_INTEL_performance_query"),
+                .counters = {{"stats", "gl", name, statistics, capabilities.gpu},
+                             {"gl", "gl", name, own, capabilities.gpu}}};
 }
 
 std::vector<AvailableCounters> gl_counters() {

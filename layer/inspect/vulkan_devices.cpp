@@ -5,6 +5,7 @@
 #include "layer/inspect/vulkan_instance.h"
 #include "layer/vulkan/counters/khr_catalogue.h"
 #include "measure/model/drivers.h"
+#include "perf/intel/driver_counters.h"
 #include "perf/statistics.h"
 
 namespace drawmeter::inspect {
@@ -24,14 +25,18 @@ class PhysicalDevice {
   Device describe() const {
     const VkPhysicalDeviceDriverProperties driver = driver_properties();
     const std::string name = properties_.deviceName;
-    Device device{
-        .gpu = {.vendor_id = properties_.vendorID, .device_id = properties_.deviceID, .name = name},
-        .driver = driver.driverInfo,
-        .tick_ns = properties_.limits.timestampPeriod,
-        .tiler = vulkan_driver_traits(driver.driverID, properties_.vendorID).tiler,
-        .has_raw_queries = has_extension(VK_INTEL_PERFORMANCE_QUERY_EXTENSION_NAME),
-        .counters = {{"stats", "vulkan", name, statistics()},
-                     {"khr", "vulkan", name, khr_counters()}}};
+    const perf::GpuIdentity gpu{.vendor_id = properties_.vendorID,
+                                .device_id = properties_.deviceID,
+                                .name = name,
+                                .mesa = perf::mesa_version_of(properties_.driverVersion)};
+    Device device{.gpu = gpu,
+                  .api = "vulkan",
+                  .driver = driver.driverInfo,
+                  .tick_ns = properties_.limits.timestampPeriod,
+                  .tiler = vulkan_driver_traits(driver.driverID, properties_.vendorID).tiler,
+                  .has_raw_queries = has_extension(VK_INTEL_PERFORMANCE_QUERY_EXTENSION_NAME),
+                  .counters = {{"stats", "vulkan", name, statistics(), gpu},
+                               {"khr", "vulkan", name, khr_counters(gpu), gpu}}};
     constexpr VkQueueFlags measured =
         VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT;
     for (const VkQueueFamilyProperties& family : families_) {
@@ -66,7 +71,10 @@ class PhysicalDevice {
     return perf::statistics_catalogue();
   }
 
-  Result<perf::Catalogue> khr_counters() const {
+  Result<perf::Catalogue> khr_counters(const perf::GpuIdentity& gpu) const {
+    std::vector<Error> notices;
+    if (const Result<void> sound = perf::intel::check_driver_equations(gpu, notices); !sound)
+      return sound.error();
     if (has_extension(VK_KHR_PERFORMANCE_QUERY_EXTENSION_NAME)) {
       const vulkan::KhrCatalogue available = vulkan::KhrCatalogue::read(
           handle_, families_.size(),

@@ -47,7 +47,8 @@ Gpu Instance::describe(VkPhysicalDevice gpu) const {
 perf::GpuIdentity Instance::identify(VkPhysicalDevice gpu, const Gpu& facts) const {
   perf::GpuIdentity identity{.vendor_id = facts.properties.vendorID,
                              .device_id = facts.properties.deviceID,
-                             .name = facts.properties.deviceName};
+                             .name = facts.properties.deviceName,
+                             .mesa = perf::mesa_version_of(facts.properties.driverVersion)};
   if (!has_properties2 || !facts.has_extension(VK_EXT_PHYSICAL_DEVICE_DRM_EXTENSION_NAME)) {
     return identity;
   }

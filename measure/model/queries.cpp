@@ -19,6 +19,10 @@ void Readings::add(const perf::QueryDecoder& decoder, uint32_t set_index,
     if (reading == perf::QueryDecoder::Reading::interrupted) marks |= flag::disjoint;
   };
   if (results.size() < size) return;
+  if (!decoder.has_counted(results.first(size))) {
+    marks |= flag::disjoint;
+    return;
+  }
   decode(0, values);
   // A driver may spread the amounts over the views, or put all in the first and 0 in the others.
   for (size_t offset = size; offset < results.size(); offset += size) {

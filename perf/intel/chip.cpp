@@ -42,8 +42,8 @@ constexpr Family families[] = {
     {0xb640, 0xffff, {"MTL", Generation::gen12_5, 8}},
     {0x6400, 0xff00, {"LNL", Generation::xe2, 8}},
     {0xe200, 0xff00, {"BMG", Generation::xe2, 8}},
-    {0xb000, 0xff00, {"PTL", Generation::xe2, 0}},
-    {0xfd00, 0xff00, {"PTL", Generation::xe2, 0}},
+    {0xb000, 0xff00, {"PTL", Generation::xe2, 0, true}},
+    {0xfd00, 0xff00, {"PTL", Generation::xe2, 0, true}},
 };
 
 bool is_among(uint32_t pci_id, std::initializer_list<uint32_t> ids) {
@@ -71,16 +71,6 @@ uint32_t gt_level(const Chip& chip) {
   return name == "ACM" ? alchemist_level(chip.pci_id) : 0;
 }
 
-// From 12.5 on the kernel puts all subslices in one slice, but the hardware has four to a slice.
-Topology as_built(const Chip& chip) {
-  Topology topology = chip.topology;
-  if (chip.generation() < Generation::gen12_5 || topology.slice_mask() != 1) return topology;
-  for (Topology::Subslice& subslice : topology.subslices) {
-    subslice = {subslice.index / 4, subslice.index % 4, subslice.eus};
-  }
-  return topology;
-}
-
 uint64_t subslice_mask(const Topology& topology, Generation generation) {
   const uint32_t bits_per_slice = generation < Generation::gen11 ? 3 : 8;
   uint64_t mask = 0;
@@ -91,32 +81,53 @@ uint64_t subslice_mask(const Topology& topology, Generation generation) {
   return mask;
 }
 
-void add_presence(const Topology& topology, Variables& variables) {
-  constexpr uint32_t slices = 8, cores_per_slice = 4;
-  const auto set = [&](uint32_t slice, uint32_t core, bool present) {
+void add_presence(const Chip& chip, const std::optional<Topology>& built, Variables& variables) {
+  constexpr uint32_t slices = 8, cores_per_slice = 8;
+  const auto set = [&](uint32_t slice, uint32_t core, std::optional<uint64_t> present) {
     const std::string name = "GtSlice" + std::to_string(slice);
-    variables[name] = present;
-    variables[name + "XeCore" + std::to_string(core)] = present;
-    variables["GtXeCore" + std::to_string(slice * cores_per_slice + core)] = present;
+    variables[name] = variables[name + "XeCore" + std::to_string(core)] = present;
+  };
+  const auto core = [&](uint32_t number) -> auto& {
+    return variables["GtXeCore" + std::to_string(number)];
   };
   for (uint32_t n = 0; n < slices * cores_per_slice; ++n) {
-    set(n / cores_per_slice, n % cores_per_slice, false);
+    set(n / cores_per_slice, n % cores_per_slice, built ? std::optional(0) : std::nullopt);
+    core(n) = 0;
   }
-  for (const Topology::Subslice& subslice : topology.subslices) {
-    set(subslice.slice, subslice.index, true);
-  }
+  // A recording may have the slices apart already. Then its largest shows their size.
+  uint32_t width = chip.platform.has_varying_slices ? 0 : 4;
+  for (const Topology::Subslice& subslice : chip.topology.subslices)
+    width = std::max(width, subslice.index + 1);
+  for (const Topology::Subslice& subslice : chip.topology.subslices)
+    core(subslice.slice * width + subslice.index) = 1;
+  if (!built) return;
+  for (const Topology::Subslice& subslice : built->subslices)
+    set(subslice.slice, subslice.index, 1);
 }
 
 }  // namespace
 
-Result<Platform> platform_of(uint32_t pci_id) {
+Result<Platform> platform_of(uint32_t pci_id, bool has_xe2_reports) {
   for (const Family& family : families) {
     if (pci_id <= 0xffff && (pci_id & family.mask) == family.id) return family.platform;
   }
+  if (has_xe2_reports) return Platform{unlisted_platform, Generation::xe2, 0, true};
   char id[16];
   std::snprintf(id, sizeof id, "0x%04x", pci_id);
   return Error{std::string("unknown Intel GPU ") + id,
                "Haswell to Panther Lake are known; for others try counters=khr or counters=gl"};
+}
+
+// From 12.5 on the kernel puts all subslices in one slice.
+std::optional<Topology> Chip::as_built() const {
+  if (generation() < Generation::gen12_5 || topology.slice_mask() != 1) return topology;
+  const uint32_t cores = platform.has_varying_slices ? cores_per_slice.value_or(0) : 4;
+  if (cores == 0) return std::nullopt;
+  Topology built = topology;
+  for (Topology::Subslice& subslice : built.subslices) {
+    subslice = {subslice.index / cores, subslice.index % cores, subslice.eus};
+  }
+  return built;
 }
 
 std::vector<std::string> Chip::chipsets() const {
@@ -134,7 +145,11 @@ Variables Chip::variables() const {
     for (const char* name : names) variables[name] = value;
   };
   const auto if_known = [](uint64_t value) { return value ? std::optional(value) : std::nullopt; };
-  const Topology built = as_built(*this);
+  const std::optional<Topology> sliced = as_built();
+  const Topology& built = sliced ? *sliced : topology;
+  const auto if_sliced = [&](uint64_t value) {
+    return sliced ? std::optional(value) : std::nullopt;
+  };
   define({"GpuTimestampFrequency"}, timestamp_hz);
   define({"GpuMinFrequency"}, if_known(min_hz));
   define({"GpuMaxFrequency"}, if_known(max_hz));
@@ -142,19 +157,21 @@ Variables Chip::variables() const {
   define({"QueryMode"}, 0);
   define({"EuCoresTotalCount", "VectorEngineTotalCount"}, built.eu_count());
   define({"EuSlicesTotalCount", "SliceTotalCount", "SqidiTotalCount"},
-         std::popcount(built.slice_mask()));
+         if_sliced(std::popcount(built.slice_mask())));
   define({"EuSubslicesTotalCount", "EuDualSubslicesTotalCount", "XeCoreTotalCount"},
          built.subslices.size());
-  define({"EuThreadsCount", "VectorEngineThreadsCount"}, if_known(platform.threads_per_eu));
-  define({"SliceMask"}, built.slice_mask());
-  define({"SubsliceMask", "DualSubsliceMask", "XeCoreMask"}, subslice_mask(built, generation()));
+  define({"EuThreadsCount", "VectorEngineThreadsCount"},
+         if_known(threads_per_eu.value_or(platform.threads_per_eu)));
+  define({"SliceMask"}, if_sliced(built.slice_mask()));
+  define({"SubsliceMask", "DualSubsliceMask", "XeCoreMask"},
+         if_sliced(subslice_mask(built, generation())));
   define({"ComputeEngineTotalCount"}, compute_engines);
   define({"CopyEngineTotalCount"}, copy_engines);
-  define({"L3BankTotalCount"}, l3_banks);
+  define({"L3BankTotalCount", "L3BankMaxCount"}, l3_banks);
   define({"L3NodeTotalCount"}, if_known(l3_banks.value_or(0) / 4));
   define({"GeometryPipeTotalCount"}, geometry_pipes);
   define({"ColorPipeTotalCount", "DepthPipeTotalCount"}, pixel_pipes);
-  if (generation() >= Generation::gen12_5) add_presence(built, variables);
+  if (generation() >= Generation::gen12_5) add_presence(*this, sliced, variables);
   return variables;
 }
 

@@ -16,10 +16,14 @@ enum class Generation : uint8_t { haswell, gen8, gen9, gen11, gen12, gen12_5, xe
 struct Platform {
   std::string_view name;  // How the metric files' `chipset` begins.
   Generation generation = Generation::gen12;
-  uint32_t threads_per_eu = 0;  // 0 if unknown.
+  uint32_t threads_per_eu = 0;      // 0 if unknown.
+  bool has_varying_slices = false;  // From Xe3 on, a slice's size depends on the model.
 };
 
-Result<Platform> platform_of(uint32_t pci_id);
+// The name of a platform that is not in our table, of which we know only that it has Xe2's reports.
+inline constexpr std::string_view unlisted_platform = "an unlisted model";
+
+Result<Platform> platform_of(uint32_t pci_id, bool has_xe2_reports = false);
 
 // What `$Name` means in an equation. Nothing for one that this GPU does not report.
 using Variables = std::map<std::string, std::optional<uint64_t>, std::less<>>;
@@ -36,9 +40,12 @@ struct Chip {
   uint64_t max_hz = 0;
   // Only xe reports these.
   std::optional<uint64_t> compute_engines, copy_engines, l3_banks, geometry_pipes, pixel_pipes;
+  std::optional<uint64_t> cores_per_slice, threads_per_eu;
 
   Generation generation() const { return platform.generation; }
   uint64_t report_hz() const { return timestamp_hz << report_shift; }
+  // With the slices that the hardware has. Nothing if they are unknown.
+  std::optional<Topology> as_built() const;
   // Those of the metric files that fit, such as "TGLGT2". The first fits best.
   std::vector<std::string> chipsets() const;
   Variables variables() const;

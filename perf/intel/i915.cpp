@@ -2,6 +2,7 @@
 #include <i915_drm.h>
 
 #include <cerrno>
+#include <cstddef>
 
 #include "base/os/posix/drm.h"
 #include "perf/intel/kernel.h"
@@ -37,6 +38,19 @@ class I915 final : public Kernel {
 
   void remove_config(uint64_t id) override {
     static_cast<void>(device().ioctl(DRM_IOCTL_I915_PERF_REMOVE_CONFIG, &id));
+  }
+
+  // The header has the answer at `data`, but Linux on a 64-bit CPU puts it after that's padding.
+  bool suits_old_mesa(uint64_t config) const override {
+    std::array<uint64_t, 32> words = {config};
+    drm_i915_query_item item{.query_id = DRM_I915_QUERY_PERF_CONFIG,
+                             .length = sizeof words,
+                             .flags = DRM_I915_QUERY_PERF_CONFIG_DATA_FOR_ID,
+                             .data_ptr = address_of(words.data())};
+    drm_i915_query request{.num_items = 1, .items_ptr = address_of(&item)};
+    return device().ioctl(DRM_IOCTL_I915_QUERY, &request) &&
+           field<char>(std::as_bytes(std::span(words)),
+                       offsetof(drm_i915_query_perf_config, data)) != 0;
   }
 
   Result<os::File> open_stream(uint64_t config, uint32_t exponent) override {

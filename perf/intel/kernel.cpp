@@ -69,7 +69,8 @@ Result<std::unique_ptr<Kernel>> Kernel::open_node(const std::string& path) {
     return Error{"the " + driver + " driver does not report the GPU's topology, clocks or OA unit",
                  "i915 needs Linux 4.17 and Haswell or later, and xe needs Linux 6.11"};
   }
-  const Result<Platform> platform = platform_of(chip->pci_id);
+  const Result<Platform> platform =
+      platform_of(chip->pci_id, chip->generation() == Generation::xe2);
   if (!platform) return platform.error();
   chip->platform = *platform;
   kernel->chip_ = std::move(*chip);
@@ -78,6 +79,17 @@ Result<std::unique_ptr<Kernel>> Kernel::open_node(const std::string& path) {
 
 std::optional<uint64_t> Kernel::find_config(std::string_view uuid) const {
   return os::read_number(card_ + "/metrics/" + std::string(uuid) + "/id");
+}
+
+Result<int> Kernel::replace_config(std::string_view uuid, const Registers& registers) {
+  if (const std::optional<uint64_t> stale = find_config(uuid)) remove_config(*stale);
+  return add_config(uuid, registers);
+}
+
+Result<void> Kernel::try_stream(uint64_t config) {
+  constexpr uint32_t slow_exponent = 20;
+  const Result<os::File> stream = open_stream(config, slow_exponent);
+  return stream ? Result<void>() : stream.error();
 }
 
 uint64_t Kernel::hertz_in(const std::string& file) const {

@@ -31,9 +31,14 @@ class Kernel {
   virtual Result<int> add_config(std::string_view uuid, const Registers& registers) = 0;
   virtual void remove_config(uint64_t id) = 0;
   std::optional<uint64_t> find_config(std::string_view uuid) const;
+  Result<int> replace_config(std::string_view uuid, const Registers& registers);
+  // Whether the kernel describes a configuration at the offset where Mesa before 23.3 reads it.
+  virtual bool suits_old_mesa(uint64_t /*config*/) const { return false; }
 
   // A stream reports every 2^(exponent + 1) ticks of the reports' clock. It never blocks.
   virtual Result<os::File> open_stream(uint64_t config, uint32_t exponent) = 0;
+  // Opens one and closes it.
+  Result<void> try_stream(uint64_t config);
   // Adds a notice if an open stream slows the GPU down.
   virtual void warn_of_slowdown(std::vector<Error>& /*notices*/) const {}
   // Reports a second that need no capability.
@@ -53,7 +58,8 @@ class Kernel {
   uint64_t hertz_in(const std::string& file) const;
 
  private:
-  // All but the platform. Nothing if the kernel is too old to tell.
+  // All but the platform, of which it may give the generation. Nothing if the kernel is too old to
+  // tell.
   virtual std::optional<Chip> describe() const = 0;
   virtual std::string_view paranoid_sysctl() const = 0;
 

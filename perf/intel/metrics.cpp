@@ -4,6 +4,7 @@
 
 #include "perf/intel/builtin.h"
 #include "perf/selection.h"
+#include "perf/xml_file.h"
 
 namespace drawmeter::perf::intel {
 namespace {
@@ -133,7 +134,8 @@ std::optional<MetricSet> compile_set(const SetText& text, const ReadPath& read_p
 
 Metrics::Metrics(std::span<const SetText> sets, const ReadPath& read_path,
                  std::vector<Error>& notices)
-    : catalogue_{read_path.source} {
+    : catalogue_{.source = read_path.source,
+                 .has_metric_file = !sets.empty() && sets.front().uuid != builtin_uuid} {
   std::map<std::string, CounterId> ids;
   const auto register_counter = [&](Counter& counter) {
     const auto [entry, is_new] = ids.try_emplace(counter.name);
@@ -187,8 +189,9 @@ Result<Plan> Metrics::plan(std::span<const std::string> names, std::vector<Error
   if (sets_.empty()) return Error{"no metric set is available", "check the metric file"};
   Selection selection = select(catalogue_, names);
   for (Error& problem : selection.problems) {
-    if (sets_.front().name == builtin_name) {
-      problem.remedy += " (Intel's own sets need a metric file: see the metrics option)";
+    if (!catalogue_.has_metric_file) {
+      problem.remedy +=
+          std::string(" (Intel's own sets are not built in; ") + get_metrics_remedy + ")";
     }
     if (selection.empty() && &problem == &selection.problems.back()) return problem;
     notices.push_back(problem);

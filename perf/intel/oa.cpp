@@ -80,7 +80,10 @@ class OaSampler final : public Sampler {
   void record_to(RecordingWriter::Output output) {
     // IGT's reader knows a set only by its name, and the built-in one is a part of RenderBasic.
     const std::string name = plan_.uuid == builtin_uuid ? "RenderBasic" : plan_.set_name;
-    recording_.emplace(RecordingHeader{kernel_->chip(), name, plan_.uuid}, std::move(output));
+    // A recording has no other place for the size of a slice.
+    Chip chip = kernel_->chip();
+    if (chip.platform.has_varying_slices) chip.topology = chip.as_built().value_or(chip.topology);
+    recording_.emplace(RecordingHeader{chip, name, plan_.uuid}, std::move(output));
     recording_->add_clocks(*origin_);
   }
 

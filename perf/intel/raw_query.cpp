@@ -1,52 +1,36 @@
 #include "perf/intel/raw_query.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <utility>
 
-#include "perf/intel/report.h"
+#include "base/os/log.h"
 #include "perf/selection.h"
 
 namespace drawmeter::perf::intel {
 namespace {
 
-// Where a slot lies in a query's result.
-struct ResultField {
-  size_t at;
-  size_t size;
-  uint32_t bits;  // A value with more comes from a wrap that the driver got wrong.
-};
-
-ResultField field_of(uint8_t which, Generation generation) {
-  const bool haswell = generation == Generation::haswell;
-  // The time is in nanoseconds, from a 32-bit clock whose tick is at most 84 ns.
-  if (which == slot::time) return {0, 8, 39};
-  if (which == slot::clocks) return {8, 8, 32};
-  // A driver may add up several pairs of reports, so these may have more bits than a report.
-  if (which < slot::b) return {(haswell ? 8 : 16) + 8ul * (which - slot::a), 8, 48};
-  if (which < slot::pec) return {(haswell ? 368 : 304) + 8ul * (which - slot::b), 8, 48};
-  if (which == slot::split) return {512, 4, 1};
-  if (which == slot::frequency_changed) return {516, 4, 1};
-  if (which == slot::core_frequency) return {520, 8, 34};
-  return {496 + 8ul * (which - slot::perfcnt), 8, 44};
-}
-
-Result<Metrics> query_metrics(const Kernel& kernel, const std::string& metrics,
-                              std::vector<Error>& notices) {
+Result<Metrics> query_metrics(const Kernel& kernel, const QueryResult& result,
+                              const std::string& metrics, std::vector<Error>& notices) {
   const Chip& chip = kernel.chip();
   if (kernel.name() != "i915" || chip.generation() > Generation::gen12) {
     return Error{"raw queries need the i915 kernel driver and a GPU from Haswell to gen12",
                  "use counters=khr, counters=gl or counters=oa"};
   }
-  ReadPath read_path{"intel", chip.variables(), format_of(chip.generation()).slots()};
+  if (const std::optional<Error> limitation = result.limitation()) notices.push_back(*limitation);
+  ReadPath read_path{"intel", chip.variables(), result.slots()};
   read_path.variables["QueryMode"] = 1;
   read_path.variables["GpuTimestampFrequency"] = 1'000'000'000;
-  read_path.slots.set(slot::split);
-  // Mesa leaves the registers that a GPU lacks unread, and their fields 0.
-  if (chip.platform.name != "CHV")
-    read_path.slots.set(slot::core_frequency).set(slot::frequency_changed);
-  if (chip.generation() < Generation::gen12)
-    read_path.slots.set(slot::perfcnt).set(slot::perfcnt + 1);
   return Metrics::load(chip, read_path, metrics, notices);
+}
+
+void explain_frequencies(std::span<const std::string> names, std::vector<Error>& notices) {
+  const auto is_frequency = [](const std::string& name) {
+    return name_key(name) == "slicefrequency" || name_key(name) == "unslicefrequency";
+  };
+  if (std::none_of(names.begin(), names.end(), is_frequency)) return;
+  notices.push_back({"a query's reports do not hold the slice and unslice frequencies",
+                     "use intel:AvgGpuCoreFrequency, or oa:Reports"});
 }
 
 }  // namespace
@@ -55,7 +39,8 @@ Result<Catalogue> raw_query_catalogue(const SamplerRequest& request) {
   const Result<std::unique_ptr<Kernel>> kernel = Kernel::open(request.gpu);
   if (!kernel) return kernel.error();
   std::vector<Error> notices;
-  const Result<Metrics> metrics = query_metrics(**kernel, request.metrics, notices);
+  const QueryResult result((*kernel)->chip(), QueryApi::gl, request.gpu.mesa);
+  const Result<Metrics> metrics = query_metrics(**kernel, result, request.metrics, notices);
   if (!metrics) return metrics.error();
   return metrics->catalogue();
 }
@@ -69,36 +54,59 @@ Result<std::unique_ptr<RawQuery>> RawQuery::open(QueryApi api, const SamplerRequ
                                                  std::vector<Error>& notices) {
   Result<std::unique_ptr<Kernel>> kernel = Kernel::open(request.gpu);
   if (!kernel) return kernel.error();
-  const Result<Metrics> metrics = query_metrics(**kernel, request.metrics, notices);
+  const QueryResult result((*kernel)->chip(), api, request.gpu.mesa);
+  const Result<Metrics> metrics = query_metrics(**kernel, result, request.metrics, notices);
   if (!metrics) return metrics.error();
+  explain_frequencies(request.names, notices);
   Result<Plan> plan = metrics->plan(request.names, notices);
   if (!plan) return plan.error();
   plan->layout.stalls = true;
   (*kernel)->warn_of_slowdown(notices);
-  return std::make_unique<RawQuery>(std::move(*kernel), api, std::move(*plan));
+  auto query = std::make_unique<RawQuery>(std::move(*kernel), result, std::move(*plan));
+  constexpr MesaVersion reads_configs_right = 2303;
+  if (api == QueryApi::vulkan && request.gpu.mesa < reads_configs_right) {
+    if (const Result<void> checked = query->check_old_mesa(); !checked) return checked.error();
+  }
+  return query;
 }
 
-RawQuery::RawQuery(std::unique_ptr<Kernel> kernel, QueryApi api, Plan plan)
-    : kernel_(std::move(kernel)), api_(api), plan_(std::move(plan)) {}
+RawQuery::RawQuery(std::unique_ptr<Kernel> kernel, const QueryResult& result, Plan plan)
+    : kernel_(std::move(kernel)), result_(result), plan_(std::move(plan)) {}
 
-Result<void> RawQuery::load() {
+// Reading four bytes too early, it takes the UUID's end for a count, and allocates 13 GB.
+Result<void> RawQuery::check_old_mesa() {
+  if (Result<void> loaded = load_registers(); !loaded) return loaded;
+  const bool suits = kernel_->suits_old_mesa(config_.value_or(0));
+  unload();
+  if (suits) return {};
+  return Error{
+      "before 23.3, Mesa's Vulkan drivers misread the kernel's answer about a configuration",
+      "use counters=khr or counters=oa, or a newer Mesa"};
+}
+
+Result<void> RawQuery::load_registers() {
   // Every tool uses this name for the set that it wants next, so whatever is there is stale.
-  if (const std::optional<uint64_t> stale = kernel_->find_config(uuid)) {
-    kernel_->remove_config(*stale);
-  }
-  const Result<int> config = kernel_->add_config(uuid, plan_.registers);
+  const Result<int> config = kernel_->replace_config(uuid, plan_.registers);
   if (!config) return kernel_->explain(config.error(), "load the set " + in_quotes(plan_.set_name));
   config_ = *config;
-  // The driver would not say why it cannot open its stream, so we try first.
-  constexpr uint32_t slow_exponent = 20;
-  const Result<os::File> stream = kernel_->open_stream(*config, slow_exponent);
-  if (stream) return {};
-  unload();
-  return kernel_->explain(stream.error(), "open the OA stream");
+  return {};
 }
 
+Result<void> RawQuery::load() {
+  if (Result<void> loaded = load_registers(); !loaded) return loaded;
+  // The driver would not say why it cannot open its stream, so we try first.
+  const Result<void> tried = kernel_->try_stream(config_.value_or(0));
+  if (tried) return {};
+  unload();
+  return kernel_->explain(tried.error(), "open the OA stream");
+}
+
+bool RawQuery::has_stream() const { return config_ && !kernel_->try_stream(*config_); }
+
 void RawQuery::unload() {
-  if (config_) kernel_->remove_config(*std::exchange(config_, std::nullopt));
+  // Mesa 26 may have removed it, and the kernel have given its id to another.
+  const std::optional<uint64_t> config = std::exchange(config_, std::nullopt);
+  if (config && kernel_->find_config(uuid) == config) kernel_->remove_config(*config);
 }
 
 Error RawQuery::give_up() {
@@ -106,23 +114,20 @@ Error RawQuery::give_up() {
   return kernel_->explain({.code = EBUSY}, "open the OA stream");
 }
 
-size_t RawQuery::result_size(uint32_t /*set_index*/) const {
-  return kernel_->chip().generation() >= Generation::gen9 ? 672 : 536;
+bool RawQuery::has_counted(std::span<const std::byte> result) const {
+  if (given_up_) return false;
+  if (result_.has_reports(result)) return true;
+  log_once(
+      "intel: the GPU wrote no reports for some rows, whose cells are empty; stop other profilers");
+  return false;
 }
 
-QueryDecoder::Reading RawQuery::decode(uint32_t set_index, std::span<const std::byte> result,
+QueryDecoder::Reading RawQuery::decode(uint32_t /*set_index*/, std::span<const std::byte> result,
                                        std::span<Value> raws) const {
-  if (given_up_ || result.size() < result_size(set_index)) return Reading::interrupted;
-  const Generation generation = kernel_->chip().generation();
-  // There GL adds up the stream's reports within the query, but keeps only the last one's time.
-  const bool time_is_partial = api_ == QueryApi::gl && generation >= Generation::gen8 &&
-                               generation <= Generation::gen11 && field<uint32_t>(result, 532) > 1;
   Reading reading = Reading::complete;
   for (size_t i = 0; i < plan_.slots.size(); ++i) {
-    if (plan_.slots[i] == slot::time && time_is_partial) continue;
-    const auto [at, size, bits] = field_of(plan_.slots[i], generation);
-    const uint64_t value = size == 4 ? field<uint32_t>(result, at) : field<uint64_t>(result, at);
-    if (value >> bits == 0) raws[i] = Value::integer(value);
+    if (plan_.slots[i] == slot::time && !result_.has_whole_time(result)) continue;
+    raws[i] = result_.read(result, plan_.slots[i]);
     if (!raws[i]) reading = Reading::interrupted;
   }
   return reading;

@@ -111,7 +111,9 @@ Result<void> RecordingReader::take_device(Bytes payload) {
   if (payload.size() < sizeof(DeviceRecord))
     return error_at_offset("the description of the GPU is short");
   const auto device = field<DeviceRecord>(payload, 0);
-  const Result<Platform> platform = platform_of(device.pci_id);
+  const Result<Platform> platform =
+      platform_of(device.pci_id, first_own_type_ != first_i915_type &&
+                                     device.format == format_of(Generation::xe2).xe_recording_id);
   if (!platform) return platform.error();
   const ReportFormat& format = format_of(platform->generation);
   const uint32_t id = first_own_type_ == first_i915_type ? format.i915_id : format.xe_recording_id;

@@ -133,7 +133,8 @@ class Xe final : public Kernel {
   std::optional<Chip> describe() const override {
     const std::vector<std::byte> masks = query(xe::QueryId::topology);
     const auto id = answer_field<uint32_t>(query(xe::QueryId::config), xe::id_and_revision_at);
-    const auto hz = answer_field<uint32_t>(query(xe::QueryId::gt_list), xe::reference_clock_at);
+    const std::vector<std::byte> gts = query(xe::QueryId::gt_list);
+    const auto hz = answer_field<uint32_t>(gts, xe::reference_clock_at);
     const auto oa_hz = answer_field<uint64_t>(query(xe::QueryId::oa_units), xe::oa_frequency_at);
     Chip chip{.pci_id = id & 0xffff,
               .revision = id >> 16 & 0xff,
@@ -143,12 +144,15 @@ class Xe final : public Kernel {
               .min_hz = hertz_in("device/tile0/gt0/freq0/min_freq"),
               .max_hz = hertz_in("device/tile0/gt0/freq0/max_freq")};
     if (oa_hz == 0 || chip.topology.eu_count() == 0) return std::nullopt;
+    if (answer_field<uint16_t>(gts, xe::major_version_at) >= 20)
+      chip.platform.generation = Generation::xe2;
     count_units(masks, chip);
     return chip;
   }
 
   void count_units(Bytes masks, Chip& chip) const {
     constexpr uint32_t slices_key = 1, pixel_pipes_key = 4, geometry_pipes_key = 63;
+    constexpr uint32_t dual_subslices_key = 2, subslices_key = 70, threads_key = 15;
     const auto if_known = [](uint64_t count) {
       return count ? std::optional(count) : std::nullopt;
     };
@@ -160,6 +164,10 @@ class Xe final : public Kernel {
     chip.l3_banks = if_known(main_gt_mask(masks, xe::Mask::l3_banks).count());
     chip.geometry_pipes = if_known(slices * table_value(table, geometry_pipes_key));
     chip.pixel_pipes = if_known(slices * table_value(table, pixel_pipes_key));
+    const uint64_t cores =
+        std::max(table_value(table, subslices_key), table_value(table, dual_subslices_key));
+    if (slices != 0) chip.cores_per_slice = if_known(cores / slices);
+    chip.threads_per_eu = if_known(table_value(table, threads_key));
   }
 
   std::string_view paranoid_sysctl() const override { return "dev.xe.observation_paranoid"; }

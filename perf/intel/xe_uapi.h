@@ -79,6 +79,7 @@ static_assert(sizeof(Observation) == 32 && sizeof(Property) == 48 && sizeof(Conf
 
 // Offsets in the answers. Each is that of the first entry: the main GT, and its render OA unit.
 inline constexpr unsigned id_and_revision_at = 8, reference_clock_at = 20, oa_frequency_at = 40;
+inline constexpr unsigned major_version_at = 40;
 inline constexpr unsigned engines_at = 8, engine_size = 32;
 
 }  // namespace drawmeter::perf::intel::xe

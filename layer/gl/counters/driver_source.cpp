@@ -5,6 +5,7 @@
 #include "layer/gl/counters/catalogues.h"
 #include "layer/gl/counters/profiling_source.h"
 #include "perf/gpu.h"
+#include "perf/intel/driver_counters.h"
 #include "perf/multiplex.h"
 
 namespace drawmeter::gl {
@@ -160,6 +161,9 @@ QuerySource::Made make_driver_source(const QuerySource::Setup& setup) {
   if (!available) return available.error();
   const perf::Selection selection = perf::select(available->catalogue, setup.names);
   setup.notices = selection.problems;
+  const Result<void> sound =
+      perf::intel::check_driver_equations(setup.capabilities.gpu, setup.notices);
+  if (!sound) return sound.error();
   if (!available->monitors && available->groups.size() == 1) {
     setup.notices.push_back(
         {"the driver exposes no hardware counter sets", perf::intel_permission_remedy});

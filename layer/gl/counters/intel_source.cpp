@@ -25,8 +25,7 @@ class IntelSource final : public ProfilingSource {
       : ProfilingSource(setup.session, std::move(query), performance_query_calls(setup.gl, {kind})),
         session_(setup.session),
         gl_(setup.gl),
-        registers_(registers),
-        kind_(kind) {}
+        registers_(registers) {}
 
   ~IntelSource() override {
     if (holds_unit()) oa_unit.holder = nullptr;
@@ -90,24 +89,17 @@ class IntelSource final : public ProfilingSource {
     const Result<void> loaded = registers_.load();
     if (!loaded) log_unavailable("intel", loaded.error());
     const std::optional<Query> query = loaded ? ProfilingSource::begin(frame, work) : std::nullopt;
+    // Another profiler can still have come first. Only then is glGetError called, since it may hold
+    // an error of the program's.
     failed_ = !query || !has_begun();
+    if (query && failed_) gl_.GetError();
     failed_ ? release_unit() : registers_.unload();
     return failed_ ? std::nullopt : query;
-  }
-
-  // Another profiler can still have come first. Only then is glGetError called, since it may hold
-  // an error of the program's.
-  bool has_begun() const {
-    GLuint active = 0;
-    gl_.GetPerfQueryInfoINTEL(kind_, 0, nullptr, nullptr, nullptr, &active, nullptr);
-    if (active == 0) gl_.GetError();
-    return active > 0;
   }
 
   Session& session_;
   const Functions& gl_;
   RawQuery& registers_;
-  const GLuint kind_;
   uint64_t tried_in_frame_ = 0;
   bool failed_ = false;
   bool is_only_user_ = false;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "perf/intel/driver_counters.h"
+
 namespace drawmeter::gl {
 namespace {
 
@@ -15,8 +17,16 @@ class PerformanceQueryCalls final : public ProfilingCalls {
     gl_.CreatePerfQueryINTEL(kinds_[set_index], &handle);
     return handle;
   }
-  void destroy(GLuint handle) override { gl_.DeletePerfQueryINTEL(handle); }
+  void destroy(GLuint handle) override {
+    const perf::intel::StdinKeeper keeper;
+    gl_.DeletePerfQueryINTEL(handle);
+  }
   void begin(GLuint handle) override { gl_.BeginPerfQueryINTEL(handle); }
+  bool has_begun(uint32_t set_index) override {
+    GLuint active = 0;
+    gl_.GetPerfQueryInfoINTEL(kinds_[set_index], 0, nullptr, nullptr, nullptr, &active, nullptr);
+    return active > 0;
+  }
   void end(GLuint handle) override { gl_.EndPerfQueryINTEL(handle); }
 
   QuerySource::Fetched read(GLuint handle, uint32_t, std::span<std::byte> result) override {
@@ -51,7 +61,7 @@ Result<void> ProfilingSource::try_each_set(const Functions& gl) {
   for (uint32_t set_index = decoder_->set_count(); works && set_index-- > 0;) {
     const GLuint trial = calls_->create(set_index);
     if (trial != 0) calls_->begin(trial);
-    works = gl.GetError() == GL_NO_ERROR && trial != 0;
+    works = gl.GetError() == GL_NO_ERROR && trial != 0 && calls_->has_begun(set_index);
     if (works) calls_->end(trial);
     if (trial != 0) calls_->destroy(trial);
   }

@@ -16,6 +16,8 @@ class ProfilingCalls {
   virtual GLuint create(uint32_t set_index) = 0;  // 0 if the driver has no more.
   virtual void destroy(GLuint handle) = 0;
   virtual void begin(GLuint handle) = 0;
+  // Whether a query of that set is open. A driver with a thread of its own raises no error if not.
+  virtual bool has_begun(uint32_t /*set_index*/) { return true; }
   virtual void end(GLuint handle) = 0;
   virtual QuerySource::Fetched read(GLuint handle, uint32_t set_index,
                                     std::span<std::byte> result) = 0;
@@ -44,6 +46,7 @@ class ProfilingSource : public QuerySource {
   bool has_unread() const { return unread_ > 0; }
   bool has_queries() const { return !handles_.empty(); }
   bool has_given_up() const { return given_up_; }
+  bool has_begun() const { return calls_->has_begun(set_index_); }
   // With the last query, the driver releases the GPU's counters.
   void destroy_queries();
 

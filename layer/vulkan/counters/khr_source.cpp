@@ -5,6 +5,7 @@
 
 #include "layer/vulkan/counters/khr_catalogue.h"
 #include "layer/vulkan/counters/query_source.h"
+#include "perf/intel/driver_counters.h"
 #include "perf/multiplex.h"
 #include "perf/selection.h"
 
@@ -132,7 +133,8 @@ class KhrFamily final : public perf::QueryDecoder {
 
 class KhrSource final : public QuerySource {
  public:
-  KhrSource(const Setup& setup, const KhrCatalogue& available, const perf::Selection& selection) {
+  KhrSource(const Setup& setup, const KhrCatalogue& available, const perf::Selection& selection)
+      : gpu_(setup.gpu.identity) {
     std::vector<perf::MultiplexSets> sets(available.families.size());
     for (uint32_t family = 0; family < sets.size(); ++family) {
       if (setup.request.capabilities().queues_by_family[family] == 0) continue;
@@ -146,18 +148,22 @@ class KhrSource final : public QuerySource {
   }
 
   ~KhrSource() override {
-    if (locked_) locked_->next.ReleaseProfilingLockKHR(locked_->handle);
+    if (!locked_) return;
+    const perf::intel::StdinKeeper keeper;
+    locked_->next.ReleaseProfilingLockKHR(locked_->handle);
   }
 
   // The lock must be held from before a recording begins until it can no longer run
   // (VUID-vkCmdBeginQuery-queryPool-03223, VUID-vkQueueSubmit-pCommandBuffers-03220).
   Result<void> open(const Driver& driver) override {
     const VkAcquireProfilingLockInfoKHR info{VK_STRUCTURE_TYPE_ACQUIRE_PROFILING_LOCK_INFO_KHR};
-    if (driver.next.AcquireProfilingLockKHR(driver.handle, &info) != VK_SUCCESS) {
+    const bool was_taken = perf::intel::is_oa_unit_taken(gpu_).value_or(false);
+    if (!was_taken && driver.next.AcquireProfilingLockKHR(driver.handle, &info) == VK_SUCCESS)
+      locked_ = &driver;
+    if (!locked_ || !perf::intel::is_oa_unit_taken(gpu_).value_or(true)) {
       return Error{"the GPU's counters are busy, or the driver is not allowed to use them",
                    "close other profilers, and ask for only one of khr, intel and oa"};
     }
-    locked_ = &driver;
     for (auto& family : families_) family.second.open(driver);
     return {};
   }
@@ -194,6 +200,7 @@ class KhrSource final : public QuerySource {
     });
   }
 
+  const perf::GpuIdentity gpu_;
   perf::Layout layout_;
   std::map<uint32_t, KhrFamily> families_;
   const Driver* locked_ = nullptr;
@@ -221,7 +228,7 @@ void leave_out_scope(const QuerySource::Setup& setup, const KhrCatalogue& availa
 
 perf::Selection select_for_mode(const QuerySource::Setup& setup, const KhrCatalogue& available) {
   perf::Selection selection = perf::select(available.catalogue, setup.names);
-  setup.notices = selection.problems;
+  setup.notices.insert(setup.notices.end(), selection.problems.begin(), selection.problems.end());
   if (setup.options.mode < Mode::batch) {
     leave_out_scope(setup, available, VK_PERFORMANCE_COUNTER_SCOPE_COMMAND_BUFFER_KHR,
                     {"left out, because they count only whole command buffers: ",
@@ -250,6 +257,8 @@ QuerySource::Made make_khr_source(const QuerySource::Setup& setup) {
       setup.handle, static_cast<uint32_t>(setup.gpu.families.size()),
       setup.instance.next.EnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR);
   if (available.catalogue.counters.empty()) return no_khr_counters(setup.gpu.properties);
+  const Result<void> sound = perf::intel::check_driver_equations(setup.gpu.identity, setup.notices);
+  if (!sound) return sound.error();
 
   auto source = std::make_unique<KhrSource>(setup, available, select_for_mode(setup, available));
   if (source->layout().columns.empty()) return nullptr;

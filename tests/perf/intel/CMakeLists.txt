@@ -1,6 +1,6 @@
 drawmeter_test(intel
   decoder_test.cpp equation_test.cpp golden_test.cpp iris_test.cpp metrics_test.cpp oa_test.cpp
-  raw_query_test.cpp recording_test.cpp sample_test.cpp)
+  query_result_test.cpp raw_query_test.cpp recording_test.cpp sample_test.cpp)
 target_link_libraries(intel_test PRIVATE
   drawmeter_intel gl_run rig_support rapidcheck nlohmann_json::nlohmann_json)
 target_compile_definitions(intel_test PRIVATE

@@ -119,24 +119,55 @@ TEST(Golden, RecordingsGiveTheSameValues) {
   }
 }
 
-TEST(Golden, EveryEquationOfEveryFileCompiles) {
-  const std::pair<const char*, uint32_t> files[] = {
-      {"hsw", 0x0412}, {"sklgt2", 0x1912}, {"tglgt2", 0x9a49}, {"mtlgt2", 0x7d45}, {"lnl", 0x64a0}};
-  for (const auto& [name, pci_id] : files) {
-    // A GPU that has everything, so that no counter is passed over.
-    intel::ReadPath read_path = intel::stream_read_path(chip_of(pci_id));
-    for (auto& variable : read_path.variables) variable.second = 0xff;
-    read_path.slots.set();
-    const std::string path = intel_file("oa-" + std::string(name) + ".xml");
-    std::vector<std::string> problems;
-    size_t count = 0;
-    for (intel::SetText& set : value_of(intel::read_metric_file(path))) {
-      set.for_media = false;
-      count += intel::compile_set(set, read_path, problems).value().metrics.size();
-    }
-    EXPECT_THAT(problems, testing::IsEmpty());
-    EXPECT_EQ(count, lines_with(read_file(path), "<counter ").size()) << name;
+void expect_every_equation_compiles(const std::string& path, uint32_t pci_id) {
+  // A GPU that has everything, so that no counter is passed over.
+  intel::ReadPath read_path = intel::stream_read_path(chip_of(pci_id));
+  for (auto& variable : read_path.variables) variable.second = 0xff;
+  read_path.slots.set();
+  std::vector<std::string> problems;
+  size_t count = 0;
+  for (intel::SetText& set : value_of(intel::read_metric_file(path))) {
+    set.for_media = false;
+    // A condition may also ask for something to be absent, so each only has to compile.
+    const auto make_true = [](std::string& condition) {
+      if (!condition.empty()) condition += " 1 OR";
+    };
+    make_true(set.availability);
+    for (intel::CounterText& counter : set.counters) make_true(counter.availability);
+    count += intel::compile_set(set, read_path, problems).value().metrics.size();
   }
+  EXPECT_THAT(problems, testing::IsEmpty()) << path;
+  EXPECT_EQ(count, lines_with(read_file(path), "<counter ").size()) << path;
+}
+
+const std::map<std::string, uint32_t> pci_id_of_file = {
+    {"acm", 0x56a0}, {"adl", 0x46a6}, {"arl", 0x7d51}, {"bdw", 0x1616}, {"bmg", 0xe20b},
+    {"bxt", 0x5a84}, {"cfl", 0x3e92}, {"chv", 0x22b0}, {"dg1", 0x4905}, {"ehl", 0x4571},
+    {"glk", 0x3184}, {"hsw", 0x0412}, {"icl", 0x8a52}, {"kbl", 0x5912}, {"lnl", 0x64a0},
+    {"mtl", 0x7d45}, {"ptl", 0xb080}, {"rkl", 0x4c8a}, {"skl", 0x1912}, {"tgl", 0x9a49}};
+
+TEST(Golden, EveryEquationOfEveryFileCompiles) {
+  for (const std::string name : {"hsw", "sklgt2", "tglgt2", "mtlgt2", "lnl"}) {
+    expect_every_equation_compiles(intel_file("oa-" + name + ".xml"),
+                                   pci_id_of_file.at(name.substr(0, 3)));
+  }
+}
+
+TEST(MesasFiles, EveryEquationCompilesAndEachPlatformFindsItsFile) {
+  const char* folder = std::getenv("DRAWMETER_TEST_METRICS");
+  if (!folder) skip("scripts/test-mesa gets Mesa's files");
+  size_t files = 0;
+  for (const std::string& name : names_in(folder)) {
+    if (!name.starts_with("oa-")) continue;
+    ++files;
+    intel::Chip chip = chip_of(pci_id_of_file.at(name.substr(3, 3)));
+    expect_every_equation_compiles(std::string(folder) + "/" + name, chip.pci_id);
+    chip.topology.subslices.push_back({0, 2, 8});
+    std::vector<Error> notices;
+    EXPECT_FALSE(value_of(intel::find_metric_sets(chip, folder, notices)).empty()) << name;
+    EXPECT_TRUE(notices.empty()) << notices[0].text();
+  }
+  EXPECT_GE(files, 19);
 }
 
 }  // namespace

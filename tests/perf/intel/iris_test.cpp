@@ -65,6 +65,7 @@ TEST(OaInGl, WorksOnXe) {
 
 // The X server has no DRI3 for iris, but zink on ANV can draw to it.
 TEST(OaInGl, FindsItsGpuUnderGlx) {
+  if (std::getenv("DRAWMETER_TEST_MESA")) skip("a newer zink crashes on an X server without DRI3");
   const VulkanRun run = with_driver("zink", "large_draws glx", draws_of_3ms);
   expect_large_draws_within_2_percent(run.capture);
 }
@@ -110,6 +111,26 @@ TEST_P(OlderRawQueriesInGl, LeaveOutAndMarkAContextThatCutsIn) {
   expect_exact_and_marked(run.capture, /*can_be_split=*/true);
   EXPECT_EQ(run.capture.rows.at(2).counters.at("intel:GpuTime"), "");
   EXPECT_EQ(cell(run.capture.rows.at(3), "intel:GpuTime"), 36250);
+}
+
+TEST_P(OlderRawQueriesInGl, BAndCAreRightOrAbsent) {
+  const TempFolder folder;
+  expect_booleans_right_or_absent(
+      on_iris(boolean_metrics(folder, GetParam()), "large_draws", {{"PCI_ID", GetParam()}}));
+}
+
+TEST_P(OlderRawQueriesInGl, TheDriversOwnCountersAreRightOrRefused) {
+  const std::string column = "gl:VS Threads Dispatched";
+  expect_driver_threads_right_or_absent(
+      on_iris("counters=" + column, "large_draws", {{"PCI_ID", GetParam()}}), column);
+}
+
+// The simulator complains if stdin is gone at the end.
+TEST(RawQueriesInGl, ARivalThatComesFirstCostsOnlyTheCounters) {
+  for (const std::string counters : {"intel", "gl:VS Threads Dispatched"}) {
+    SCOPED_TRACE(counters);
+    expect_no_values(on_iris("counters=" + counters, "basic", {{"RIVAL", "1"}}));
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(, OlderRawQueriesInGl, older_chips,

@@ -39,14 +39,69 @@ TEST(RawQueries, AWrapLeavesCountsExactAndNoValueAbsurd) {
       measure_on(on_anv(about_to_wrap), "counters=intel", scene("mixed")).capture);
 }
 
-class OlderRawQueries : public OnOlderChip {};
+class OlderRawQueries : public OnOlderChip {
+ protected:
+  static Launch rig(Environment knobs = {}) {
+    knobs["PCI_ID"] = GetParam();
+    if (GetParam() == std::string_view("0x1616")) {
+      knobs["ICD"] = "/usr/share/vulkan/icd.d/intel_hasvk_icd.x86_64.json";
+    }
+    return on_anv(knobs);
+  }
+};
+
+TEST_P(OlderRawQueries, BAndCAreRightOrAbsent) {
+  const TempFolder folder;
+  expect_booleans_right_or_absent(
+      measure_on(rig(), boolean_metrics(folder, GetParam()), scene("mixed")));
+}
+
+// In 600 ms, the cycles in which half of 24 EUs execute are more than 32 bits hold.
+TEST_P(OlderRawQueries, ALongRowIsRightOrEmpty) {
+  const RigRun run =
+      measure_on(rig({{"DRAW_TICKS", "11520000"}}), "counters=intel:EuActive", scene("mixed"));
+  ASSERT_FALSE(run.capture.rows_of_type("draw").empty());
+  for (const Row& row : run.capture.rows_of_type("draw")) {
+    if (mesa_misreads_older_chips()) {
+      EXPECT_TRUE(row.counters.at("intel:EuActive").empty() && row.has_flag("disjoint")) << row;
+    } else {
+      EXPECT_NEAR(cell(row, "intel:EuActive"), 50, 0.1);
+    }
+  }
+}
+
+TEST(RawQueries, TheDriversOwnCountersAreRightOrRefusedOnGen9) {
+  const std::string column = "khr:VS Threads Dispatched";
+  expect_driver_threads_right_or_absent(
+      measure_on(on_anv({{"PCI_ID", "0x1912"}}), "counters=" + column, scene("mixed")), column);
+}
+
+// There the driver would allocate 13 GB.
+TEST(RawQueries, AreRefusedWhereMesaMisreadsTheKernelsAnswer) {
+  const RigRun run = measure_on(on_anv({{"SUIT_OLD_ANV", "0"}}), "counters=intel", scene("basic"));
+  const bool is_old = !std::getenv("DRAWMETER_TEST_MESA");
+  EXPECT_EQ(contains(run.err, "before 23.3"), is_old) << run.err;
+  is_old ? expect_exact(run) : expect_exact_threads(run.capture);
+}
+
+TEST(RawQueries, SayWhyTheyHaveNoSliceFrequency) {
+  const RigRun run = measure_on(on_anv(), "counters=intel+intel:UnsliceFrequency", scene("basic"));
+  EXPECT_THAT(run.messages, Contains(HasSubstr("do not hold the slice and unslice frequencies")));
+  expect_exact_threads(run.capture);
+}
+
+// The simulator complains if stdin is gone at the end.
+TEST(RawQueries, ARivalThatComesFirstCostsOnlyTheCounters) {
+  for (const std::string source : {"intel", "khr"}) {
+    SCOPED_TRACE(source);
+    const RigRun run = measure_on(on_anv({{"RIVAL", "1"}}), "counters=" + source, scene("basic"));
+    expect_exact(run);
+    expect_no_values(run);
+  }
+}
 
 TEST_P(OlderRawQueries, GivePerfcntAndTheFrequencyAndHoldPreemption) {
-  Environment knobs = disturbed();
-  if (GetParam() == std::string_view("0x1616")) {
-    knobs["ICD"] = "/usr/share/vulkan/icd.d/intel_hasvk_icd.x86_64.json";
-  }
-  const RigRun run = measure_on(on_anv(knobs), "counters=intel+intel:Query", scene("mixed"));
+  const RigRun run = measure_on(rig(disturbed()), "counters=intel+intel:Query", scene("mixed"));
   expect_exact_and_marked(run.capture, /*can_be_split=*/false);
   for (const Row& row : run.capture.rows_of_type("draw")) {
     EXPECT_NEAR(cell(row, "intel:GpuTime"), row.time_us * 1000, 1);

@@ -152,6 +152,45 @@ TEST_P(Sample, WithoutPermissionItNamesTheSysctlAndLeavesNoFile) {
 INSTANTIATE_TEST_SUITE_P(, Sample, testing::Values("i915", "xe"),
                          [](const auto& info) { return info.param; });
 
+class SampleXe : public Sample {
+ protected:
+  // The last line's cells, while the sampler poses as another chip.
+  Words cells_on(const std::string& pci_id, const std::string& arguments) {
+    output_of(on_gpu({"sh", "-c", ":"}));
+    knobs["PCI_ID"] = pci_id;
+    Process sampler(sample(arguments));
+    wait_until_sampling(sampler);
+    knobs.erase("PCI_ID");
+    draw();
+    const Words line = parse_csv(interrupt(sampler).out).at(1);
+    return {line.begin() + 3, line.end()};
+  }
+};
+
+TEST_P(SampleXe, PantherLakeHasTheSlicesAndThreadsOfItsHardwareTable) {
+  const std::string counters =
+      counter_xml("Slices", "$SliceTotalCount") +
+      counter_xml("Threads", "$VectorEngineThreadsCount") + counter_xml("Cores", "$XeCoreMask") +
+      counter_xml("Last", "$GtXeCore11") + counter_xml("Time", "GPU_TIME 0 READ 0 UGT");
+  write_file(folder / "a.xml", metrics_xml(set_xml("Small", counters, "PTL")));
+  EXPECT_THAT(cells_on("0xb080", "--counters oa --metrics a.xml --record a.rec"),
+              testing::ElementsAre("2", "10", std::to_string(0x3f3f), "1", "1"));
+  const Words replayed =
+      parse_csv(output_of(sample("--from a.rec --metrics a.xml --counters oa:Slices"))).at(1);
+  EXPECT_EQ(replayed.at(3), "2");
+}
+
+TEST_P(SampleXe, AChipNewerThanOurTableGoesByTheKernelsVersion) {
+  const Words cells = cells_on("0xd750", "--counters oa:AvgGpuCoreFrequency --record a.rec");
+  EXPECT_NEAR(std::stod(cells.at(0)), 1.2e9, 1.2e7);
+  const Words replayed =
+      parse_csv(output_of(sample("--from a.rec --counters oa:AvgGpuCoreFrequency"))).at(1);
+  EXPECT_NEAR(std::stod(replayed.at(3)), 1.2e9, 1.2e7);
+}
+
+INSTANTIATE_TEST_SUITE_P(, SampleXe, testing::Values("xe"),
+                         [](const auto& info) { return info.param; });
+
 class SampleIgt : public Sample {};
 
 TEST_P(SampleIgt, WeAgreeOnItsRecorderRecording) {

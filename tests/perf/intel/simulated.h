@@ -3,7 +3,10 @@
 
 #include <gtest/gtest.h>
 
+#include <cstdlib>
+
 #include "tests/layer/vulkan/rigs/rig.h"
+#include "tests/perf/intel/made.h"
 
 namespace drawmeter::test {
 
@@ -86,6 +89,55 @@ class OnOlderChip : public testing::TestWithParam<const char*> {
     }
   }
 };
+
+// From 24.2 on, Mesa adds up the reports of gen8 to 11 as if they were Haswell's.
+inline bool mesa_misreads_older_chips() { return std::getenv("DRAWMETER_TEST_MESA") != nullptr; }
+
+// A metric file whose counters are B0, C0 and C2 as they are.
+inline std::string boolean_metrics(const TempFolder& folder, const std::string& pci_id) {
+  const std::string counters = counter_xml("Clocks", "GPU_CLOCK 0 READ") +
+                               counter_xml("B0", "B 0 READ") + counter_xml("C0", "C 0 READ") +
+                               counter_xml("C2", "C 2 READ");
+  const char* chipset = pci_id == "0x1616" ? "BDW" : pci_id == "0x1912" ? "SKLGT2" : "ICL";
+  write_file(folder / "a.xml", metrics_xml(set_xml("Small", counters, chipset)));
+  return "counters=intel,metrics=" + folder / "a.xml";
+}
+
+inline void expect_booleans_right_or_absent(const VulkanRun& run) {
+  const bool has_c = !mesa_misreads_older_chips();
+  EXPECT_EQ(contains(run.err, "drops the C counters"), !has_c) << run.err;
+  size_t draws = 0;
+  for (const Row& row : run.capture.rows) {
+    if (!is_draw(row)) continue;
+    ++draws;
+    EXPECT_NEAR(cell(row, "intel:B0"), cell(row, "intel:Clocks") / 10, 2) << row;
+    ASSERT_EQ(row.counters.contains("intel:C0"), has_c) << row;
+    if (!has_c) continue;
+    EXPECT_EQ(cell(row, "intel:C0"), 1) << row;
+    EXPECT_EQ(cell(row, "intel:C2"), row.count) << row;
+  }
+  EXPECT_GT(draws, 0);
+}
+
+// Mesa's own equations are right, or the source is refused.
+inline void expect_driver_threads_right_or_absent(const VulkanRun& run, const std::string& column) {
+  const bool is_refused = mesa_misreads_older_chips();
+  EXPECT_EQ(contains(run.err, "use counters=intel or counters=oa"), is_refused) << run.err;
+  for (const Row& row : run.capture.rows) {
+    ASSERT_EQ(row.counters.contains(column), !is_refused);
+    if (is_draw(row) && !is_refused) {
+      EXPECT_EQ(cell(row, column), row.count) << row;
+    }
+  }
+}
+
+inline void expect_no_values(const VulkanRun& run) {
+  EXPECT_TRUE(contains(run.err, "busy")) << run.err;
+  EXPECT_FALSE(run.capture.rows.empty());
+  for (const Row& row : run.capture.rows) {
+    for (const auto& [name, text] : row.counters) EXPECT_EQ(text, "") << name;
+  }
+}
 
 inline const auto older_chips = testing::Values("0x1616", "0x1912", "0x8a52");
 

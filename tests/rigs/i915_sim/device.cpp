@@ -32,6 +32,24 @@ off_t position_of(int fd, const struct stat& status) {
   return lseek(fd, 0, SEEK_CUR);
 }
 
+// Each batch brings its own map of addresses, so one will do.
+int create_address_space(Client&, drm_i915_gem_vm_control& request) {
+  request.vm_id = 1;
+  return 0;
+}
+
+// Mesa takes descriptor 0 for a stream that it could not open, and closes it later.
+ino_t stdin_inode() {
+  struct stat status;
+  return syscall(SYS_fstat, STDIN_FILENO, &status) ? 0 : status.st_ino;
+}
+const ino_t first_stdin = stdin_inode();
+
+[[gnu::destructor]] void check_stdin() {
+  if (!clients().empty() && first_stdin != 0 && stdin_inode() != first_stdin)
+    warn("the program's stdin was closed");
+}
+
 template <class T>
 int call(int (*handler)(Client&, T&), Client& client, void* argument) {
   return argument ? handler(client, *static_cast<T*>(argument)) : -EFAULT;
@@ -82,6 +100,7 @@ int dispatch(Client& client, unsigned long request, void* argument) {
       ON(I915_PERF_ADD_CONFIG, add_metric_set);
       ON(I915_PERF_REMOVE_CONFIG, remove_metric_set);
       ON(I915_PERF_OPEN, open_stream);
+      ON(I915_GEM_VM_CREATE, create_address_space);
     case _IOC_NR(DRM_IOCTL_I915_GEM_THROTTLE):
     case _IOC_NR(DRM_IOCTL_I915_GEM_SET_CACHING):
     case _IOC_NR(DRM_IOCTL_I915_GEM_CONTEXT_SETPARAM):

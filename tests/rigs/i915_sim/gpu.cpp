@@ -24,6 +24,8 @@ constexpr Chip chips[] = {
     {0x9a49, 120, 6, 16},  // Tiger Lake GT2
     {0x7d45, 125, 4, 16},  // Meteor Lake GT2
     {0x64a0, 200, 8, 8},   // Lunar Lake
+    {0xb080, 300, 12, 8},  // Panther Lake
+    {0xd750, 350, 12, 8},  // Nova Lake
 };
 
 uint64_t scale(uint64_t value, uint64_t numerator, uint64_t denominator) {

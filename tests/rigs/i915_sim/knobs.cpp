@@ -38,6 +38,8 @@ Knobs read_knobs() {
   k.log_ioctls = number("LOG", 0);
   k.wall_clock = number("WALL_CLOCK", 0);
   k.cap_perfmon = number("CAP_PERFMON", 0);
+  k.rival = number("RIVAL", 0);
+  k.suit_old_anv = number("SUIT_OLD_ANV", 0);
   k.pci_id = number("PCI_ID", 0x9a49);
   k.slower_at = number("SLOWER_AT", 0);
   k.preempt_at = number("PREEMPT_AT", 0);

@@ -14,6 +14,8 @@ struct Knobs {
   bool log_ioctls;
   bool wall_clock;
   bool cap_perfmon;
+  bool rival;  // Another profiler gets the OA unit just before a driver does.
+  bool suit_old_anv;
   uint64_t pci_id;
   uint64_t latency_us;
   uint64_t slower_at, preempt_at;

@@ -66,7 +66,9 @@ int describe(Gpu& gpu, const drm_i915_query_item& item) {
                              ? find_by_uuid(gpu, request->uuid)
                              : find_metric_set(gpu, request->config);
   if (!set) return -ENOENT;
-  auto& reply = *reinterpret_cast<drm_i915_perf_oa_config*>(request->data);
+  // Linux answers after the header's padding, four bytes beyond `data`.
+  void* place = knobs().suit_old_anv ? static_cast<void*>(request->data) : request + 1;
+  auto& reply = *static_cast<drm_i915_perf_oa_config*>(place);
   memcpy(reply.uuid, set->uuid, uuid_length);
   const uint64_t* from = set->registers.data();
   const bool fits =

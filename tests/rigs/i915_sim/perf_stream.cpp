@@ -147,6 +147,7 @@ ssize_t drain(OaUnit& oa, uint8_t* buffer, size_t size) {
 int open_stream(Client& client, drm_i915_perf_open_param& request) {
   StreamProperties p;
   if (const int error = parse(client, request, p)) return error;
+  if (knobs().rival && p.context != no_context) return -EBUSY;
   return start_stream(p, request.flags);
 }
 

@@ -59,6 +59,12 @@ Answer xe_topology() {
   return answer;
 }
 
+// Entries of a key, a length and values: slices, subslices, and threads for each EU.
+Answer hardware_table() {
+  if (chip().version < 300) return Answer(0);
+  return Answer(36).put(0, std::array<uint32_t, 9>{1, 1, 2, 70, 1, chip().subslices, 15, 1, 10});
+}
+
 Answer engine_cycles() {
   LockedGpu gpu;
   gpu->follow_wall_clock();
@@ -78,9 +84,13 @@ int xe_query(uint64_t query) {
           .put<uint64_t>(8, chip().pci_id | 1 << 16)
           .deliver(query);
     case 3:
-      return Answer(8 + 96).put<uint32_t>(0, 1).put<uint32_t>(8 + 12, tick_hz).deliver(query);
-    case 4:  // This GPU has no hardware table.
-      return Answer(0).deliver(query);
+      return Answer(8 + 96)
+          .put<uint32_t>(0, 1)
+          .put<uint32_t>(8 + 12, tick_hz)
+          .put<uint16_t>(8 + 32, chip().version / 10)
+          .deliver(query);
+    case 4:
+      return hardware_table().deliver(query);
     case 5:
       return xe_topology().deliver(query);
     case 6:

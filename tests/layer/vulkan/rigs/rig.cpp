@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <cstdlib>
+
 #include "tests/support/requirements.h"
 
 namespace drawmeter::test {
@@ -25,9 +27,14 @@ Launch on_anv(const Environment& knobs) {
   const std::string driver = "/usr/share/vulkan/icd.d/intel_icd." PROCESSOR ".json";
   if (!std::string_view(PROCESSOR).starts_with("x86")) skip("Mesa's Intel driver is for x86");
   require_file(driver, "mesa-vulkan-drivers");
+  Environment defaults = {{"DIR", "gpu"}, {"TRACE", anv_trace}};
+  if (const char* mesa = std::getenv("DRAWMETER_TEST_MESA")) defaults["MESA"] = mesa;
+  if (defaults.contains("MESA") && knobs.contains("XE") && knobs.at("XE") == "1") {
+    skip("a newer Mesa submits through xe's ioctls, which are not simulated");
+  }
   return {.prefix = {I915_SIM_RUN},
           .driver = driver,
-          .environment = prefixed("I915_SIM_", knobs, {{"DIR", "gpu"}, {"TRACE", anv_trace}}),
+          .environment = prefixed("I915_SIM_", knobs, defaults),
           .debian_stack = true};
 }
 
