@@ -1,4 +1,4 @@
-drawmeter_module(drawmeter_base expression.cpp json_writer.cpp text.cpp
+drawmeter_module(drawmeter_base expression.cpp json_writer.cpp text.cpp user_formula.cpp
   os/posix/file.cpp os/posix/log.cpp os/posix/process.cpp os/posix/thread.cpp)
 target_link_libraries(drawmeter_base PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 

@@ -14,8 +14,8 @@ inline constexpr int exit_success = 0, exit_failed_check = 1, exit_bad_input = 2
 struct Argument {
   // "-o,--output" for an option; a name in capitals for a positional argument.
   std::string names;
-  // A switch, a required value, or a value that may be left out.
-  std::variant<bool*, std::string*, std::optional<std::string>*> target;
+  // A switch, a required value, a value that may be left out, or one that may be repeated.
+  std::variant<bool*, std::string*, std::optional<std::string>*, std::vector<std::string>*> target;
   std::string placeholder;  // For the value, in the help.
   std::string help;
   std::string choices;  // The values for shell completion, with spaces between.

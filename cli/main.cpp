@@ -28,6 +28,12 @@ void add_argument(CLI::App& app, const Argument& argument) {
     app.add_flag(argument.names, **flag, argument.help);
     return;
   }
+  if (auto* const* values = std::get_if<std::vector<std::string>*>(&argument.target)) {
+    app.add_option(argument.names, **values, argument.help)
+        ->type_name(argument.placeholder)
+        ->allow_extra_args(false);
+    return;
+  }
   const auto store = [target = argument.target](const std::string& value) {
     if (auto* const* required = std::get_if<std::string*>(&target)) **required = value;
     if (auto* const* optional = std::get_if<std::optional<std::string>*>(&target))

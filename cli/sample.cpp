@@ -43,6 +43,43 @@ std::set<uint32_t> parse_contexts(const std::string& list) {
   return contexts;
 }
 
+std::vector<UserFormula> parse_formulas(std::span<const std::string> definitions) {
+  std::vector<UserFormula> formulas;
+  for (const std::string& definition : definitions) {
+    if (const Result<void> added = UserFormula::add_to(formulas, definition); !added)
+      throw UserError(added.error());
+  }
+  for (const UserFormula& formula : formulas) {
+    if (!formula.uses_counts) continue;
+    throw UserError(fmt::format(
+        "bad formula '{}': a sample has no count or event_count; use counters and time_us",
+        formula.name));
+  }
+  return formulas;
+}
+
+std::vector<perf::UserColumn> bind_formulas(std::span<const UserFormula> formulas,
+                                            const perf::Layout& layout) {
+  std::vector<std::string> headings;
+  headings.reserve(layout.columns.size());
+  for (const perf::Column& column : layout.columns) headings.push_back(layout.heading(column));
+  std::vector<perf::UserColumn> columns;
+  std::vector<Error> notices;
+  for (const UserFormula& formula : formulas) columns.emplace_back(formula, headings, notices);
+  for (const Error& notice : notices) print_message(notice.text());
+  return columns;
+}
+
+std::vector<perf::Counter> columns_of(const perf::Layout& layout,
+                                      std::span<const perf::UserColumn> formulas) {
+  std::vector<perf::Counter> columns;
+  for (const perf::Column& column : layout.columns)
+    columns.emplace_back(column.counter).name = layout.heading(column);
+  for (const perf::UserColumn& column : formulas)
+    columns.emplace_back(column.counter()).name = column.formula().heading();
+  return columns;
+}
+
 perf::SampledSource find_sampled_source(const perf::CounterRequest& selection) {
   if (!selection.problems().empty()) throw UserError(selection.problems().front());
   const auto wanted = std::count_if(perf::source_specs.begin(), perf::source_specs.end(),
@@ -63,6 +100,8 @@ class SampleCommand final : public Command {
         .summary = "Read the whole GPU's counters over time, without hooking a program",
         .arguments =
             {{"--counters", &counters_, "A+B", "SOURCE or SOURCE:NAME; oa if --from is given"},
+             {"--formula", &formulas_, "NAME=EXPR",
+              "a column user:NAME, from counters and time_us; repeatable"},
              {"--period", &period_, "T", "time per row (default: 100us; with --from, one report)"},
              {"--duration", &duration_, "T", "how long to sample (default: until Ctrl-C)"},
              {"--metrics", &metrics_, "PATH",
@@ -81,7 +120,9 @@ class SampleCommand final : public Command {
   }
 
   int run() override {
-    const perf::CounterRequest selection(counters_.value_or(from_ ? "oa" : ""));
+    const std::vector<UserFormula> formulas = parse_formulas(formulas_);
+    const perf::CounterRequest selection(
+        with_operands(counters_.value_or(from_ ? "oa" : ""), formulas));
     const perf::SampledSource source = find_sampled_source(selection);
     const std::string output = output_.value_or("-");
     check_files(source.name, output);
@@ -98,7 +139,9 @@ class SampleCommand final : public Command {
     if (record_) recording_.emplace(*record_, "");
     open(source, request);
     const auto format = output.ends_with(".pftrace") ? trace_of_samples : csv_of_samples;
-    SampleRows rows(*sampler_, std::move(setup), format(sampler_->layout(), file));
+    setup.formulas = bind_formulas(formulas, sampler_->layout());
+    const SampleRows::Sink sink = format(columns_of(sampler_->layout(), setup.formulas), file);
+    SampleRows rows(*sampler_, std::move(setup), sink);
     const Result<void> done =
         replay_ ? read_recording(rows, duration) : read_gpu(rows, duration, file);
     rows.flush();
@@ -217,6 +260,7 @@ class SampleCommand final : public Command {
 
   std::optional<std::string> counters_, period_, duration_, metrics_, contexts_;
   std::optional<std::string> from_, record_, output_;
+  std::vector<std::string> formulas_;
   bool devmem_ = false;
   Result<os::File> input_ = os::File();  // With --from.
   std::optional<OutputFile> recording_;

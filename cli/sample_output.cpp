@@ -5,10 +5,10 @@
 
 namespace drawmeter::cli {
 
-SampleRows::Sink csv_of_samples(const perf::Layout& layout, OutputFile& file) {
+SampleRows::Sink csv_of_samples(std::span<const perf::Counter> columns, OutputFile& file) {
   std::string header = "start_ns,end_ns,context";
-  for (const perf::Column& column : layout.columns) {
-    header += ',' + format_text(layout.heading(column));
+  for (const perf::Counter& column : columns) {
+    header += ',' + format_text(column.name);
   }
   file.write(header + '\n');
   return [&file, line = std::vector<char>()](const SampleRow& row) mutable {
@@ -27,15 +27,14 @@ SampleRows::Sink csv_of_samples(const perf::Layout& layout, OutputFile& file) {
   };
 }
 
-SampleRows::Sink trace_of_samples(const perf::Layout& layout, OutputFile& file) {
+SampleRows::Sink trace_of_samples(std::span<const perf::Counter> columns, OutputFile& file) {
   using report::PerfettoWriter;
   PerfettoWriter writer([&file](std::string_view bytes) { file.write(bytes); });
   std::vector<PerfettoWriter::CounterId> tracks;
-  tracks.reserve(layout.columns.size());
-  for (const perf::Column& column : layout.columns) {
-    tracks.push_back(
-        writer.add_counter({layout.heading(column), std::string(name_of(column.counter.unit)),
-                            column.counter.additive()}));
+  tracks.reserve(columns.size());
+  for (const perf::Counter& column : columns) {
+    tracks.push_back(writer.add_counter({column.name, std::string(name_of(column.unit)),
+                                         column.additive(), column.description, column.group}));
   }
   return [writer, tracks](const SampleRow& row) mutable {
     for (size_t i = 0; i < tracks.size(); ++i) {

@@ -7,7 +7,8 @@
 namespace drawmeter::cli {
 
 // Each writes the file's start at once. `file` must outlive the result.
-SampleRows::Sink csv_of_samples(const perf::Layout& layout, OutputFile& file);
-SampleRows::Sink trace_of_samples(const perf::Layout& layout, OutputFile& file);
+// The name of each of `columns` is its whole heading.
+SampleRows::Sink csv_of_samples(std::span<const perf::Counter> columns, OutputFile& file);
+SampleRows::Sink trace_of_samples(std::span<const perf::Counter> columns, OutputFile& file);
 
 }  // namespace drawmeter::cli

@@ -56,9 +56,11 @@ void SampleRows::take(const perf::Sample& sample) {
     row_.start_ns = ns_at(sample.start);
     row_.context.reset();
     mixed_ = false;
+    sampled_ns_ = 0;
     raws_.assign(sample.raws.size(), perf::Value::integer(0));
   }
   row_.end_ns = now_ns_;
+  sampled_ns_ += now_ns_ - ns_at(sample.start);
   if (sample.context) {
     mixed_ = mixed_ || (row_.context && row_.context != sample.context);
     row_.context = mixed_ ? std::nullopt : sample.context;
@@ -72,6 +74,10 @@ void SampleRows::emit(bool has_values) {
   row_.cells.clear();
   for (const perf::Column& column : layout_.columns) {
     row_.cells.push_back(has_values ? column.formula(raws_) : perf::Value());
+  }
+  const perf::UserColumn::Totals totals{.time_us = static_cast<double>(sampled_ns_) / 1000};
+  for (const perf::UserColumn& column : setup_.formulas) {
+    row_.cells.push_back(has_values ? column.evaluate(totals, row_.cells) : perf::Value());
   }
   ++counts_.rows;
   sink_(row_);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "perf/sampler.h"
+#include "perf/user_column.h"
 
 namespace drawmeter::cli {
 
@@ -15,7 +16,7 @@ struct SampleRow {
   uint64_t start_ns = 0;
   uint64_t end_ns = 0;
   std::optional<uint32_t> context;  // If no other ran.
-  std::vector<perf::Value> cells;   // One for each column.
+  std::vector<perf::Value> cells;   // One for each column, the formulas' last.
 };
 
 class SampleRows {
@@ -23,6 +24,7 @@ class SampleRows {
   struct Setup {
     std::chrono::nanoseconds period{};  // With 0, each sample is a row.
     std::set<uint32_t> contexts;        // Only theirs are kept, unless there are none.
+    std::vector<perf::UserColumn> formulas;
   };
   struct Counts {
     uint64_t rows = 0;
@@ -62,6 +64,7 @@ class SampleRows {
   bool open_ = false;
   bool mixed_ = false;
   SampleRow row_;
+  uint64_t sampled_ns_ = 0;  // The part of the row that its samples cover.
   std::vector<perf::Value> raws_;
 };
 

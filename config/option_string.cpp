@@ -81,6 +81,7 @@ Result<void> apply(Word word, Options& options, std::set<Mode>& modes) {
                           (word.name == "frame" ? ": choose frames with start=N and count=N" : "")};
   }
   if (!spec->set(options, word.value.value_or(""))) {
+    if (spec->explain) return spec->explain(word.value.value_or(""));
     return Error{bad, word.name + " needs " + std::string(spec->expects)};
   }
   if (const auto mode = mode_named(word.name)) modes.insert(*mode);

@@ -96,6 +96,23 @@ Written get_period(const Options& options) {
   return options.period == Options{}.period ? Written() : Written(format_time(options.period));
 }
 
+bool add_formulas(Options& options, std::string_view value) {
+  return static_cast<bool>(UserFormula::add_to(options.formulas, value));
+}
+
+Written get_formulas(const Options& options) {
+  std::string text;
+  for (const UserFormula& formula : options.formulas) {
+    text.append(text.empty() ? "" : ";").append(formula.name).append("=").append(formula.text);
+  }
+  return text.empty() ? Written() : Written(text);
+}
+
+Error explain_formulas(std::string_view value) {
+  std::vector<UserFormula> formulas;
+  return UserFormula::add_to(formulas, value).error();
+}
+
 constexpr uint64_t most_frames = std::numeric_limits<int64_t>::max() / 2;
 
 constexpr OptionSpec table[] = {
@@ -147,6 +164,9 @@ constexpr OptionSpec table[] = {
     text_option<&Options::counters>(
         {"counters", "A+B", "", "counters for each row; each is SOURCE, SOURCE:NAME or SOURCE:all",
          "counters, as in counters=stats; `drawmeter counters` lists them"}),
+    {"formula", "NAME=EXPR", "",
+     "a column user:NAME, from counters, time_us, count and event_count; repeatable",
+     "NAME=EXPRESSION", add_formulas, get_formulas, explain_formulas},
     {"period", "T", "100us", "how often the oa and adreno counters are sampled",
      "a time with us, ms or s, as in period=50us", set_period, get_period},
     text_option<&Options::metrics>({"metrics", "PATH", "drawmeter/metrics in the XDG data folders",
@@ -200,7 +220,7 @@ std::string options_help() {
   std::string text;
   for (const OptionSpec& spec : table) {
     std::string line = usage(spec);
-    line.resize(usage_width, ' ');
+    line.resize(std::max(usage_width, line.size() + 1), ' ');
     text.append("  ").append(line).append(spec.meaning);
     if (!spec.fallback.empty()) text.append(" (default: ").append(spec.fallback).append(")");
     text += '\n';

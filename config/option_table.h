@@ -21,6 +21,8 @@ struct OptionSpec {
   bool (*set)(Options& options, std::string_view value);
   // The value as it would be written; nothing for the default.
   std::optional<std::string> (*get)(const Options& options);
+  // What is wrong with a bad value, where `expects` would say too little. May be null.
+  Error (*explain)(std::string_view value) = nullptr;
 };
 
 std::span<const OptionSpec> option_table();

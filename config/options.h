@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/user_formula.h"
+
 namespace drawmeter {
 
 // What a row is, finest first.
@@ -33,6 +35,7 @@ struct Options {
   std::chrono::nanoseconds frame_length{};  // For Boundary::time.
   bool isolate = false;
   std::string counters;  // As written: an unknown counter is no bad option.
+  std::vector<UserFormula> formulas;
   std::chrono::nanoseconds period = std::chrono::microseconds(100);
   std::string metrics;
   bool devmem = false;
@@ -43,6 +46,8 @@ struct Options {
   bool quiet = false;
   bool help = false;
 
+  // Those that are asked for, and those that the formulas need.
+  std::string all_counters() const { return with_operands(counters, formulas); }
   bool operator==(const Options&) const = default;
 };
 

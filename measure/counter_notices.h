@@ -13,7 +13,7 @@ namespace drawmeter {
 
 // The `counters` option, whose unknown sources it reports.
 inline perf::CounterRequest requested_counters(const Options& options) {
-  perf::CounterRequest requested(options.cpu ? "" : options.counters);
+  perf::CounterRequest requested(options.cpu ? "" : options.all_counters());
   for (const Error& problem : requested.problems()) log_once(problem.text());
   return requested;
 }

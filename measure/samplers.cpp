@@ -25,7 +25,7 @@ std::optional<Error> rival_of(std::string_view source, const QueueCounters& coun
 }  // namespace
 
 std::shared_ptr<Sampling> Samplers::open(const Options& options, const QueueInfo& queue) {
-  if (options.counters.empty()) return nullptr;
+  if (options.all_counters().empty()) return nullptr;
   const perf::CounterRequest requested = requested_counters(options);
   const std::lock_guard lock(mutex_);
   std::erase_if(opened_, [](const Opened& opened) { return opened.sampling.expired(); });

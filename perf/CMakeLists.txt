@@ -8,6 +8,7 @@ drawmeter_module(drawmeter_perf
   multiplex.cpp
   selection.cpp
   statistics.cpp
+  user_column.cpp
   value.cpp
   xml_file.cpp)
 target_include_directories(drawmeter_perf SYSTEM PRIVATE "${EXPAT_INCLUDE_DIR}")

@@ -187,7 +187,7 @@ void meet(Session& session, ContextEntry& entry) {
     session.switch_off(intel_measure_message);
   }
   if (!session.attach()) return;
-  if (!session.options().counters.empty()) entry.system->identify(capabilities.gpu);
+  if (!session.options().all_counters().empty()) entry.system->identify(capabilities.gpu);
   started_session = &session;
   ContextRegistry::all().adopt(
       entry,

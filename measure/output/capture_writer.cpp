@@ -6,6 +6,7 @@ namespace drawmeter {
 
 CaptureWriter::CaptureWriter(const Settings& settings, Tally& tally)
     : cpu_(settings.options.cpu),
+      formulas_(cpu_ ? std::vector<UserFormula>() : settings.options.formulas),
       file_(settings.options.file),
       tally_(tally),
       calls_(settings.options, tally),
@@ -47,8 +48,8 @@ void CaptureWriter::note(const Record& record) {
 void CaptureWriter::open() {
   if (!succeeded(file_.open())) return;
   open_ = true;
-  succeeded(
-      file_.write(std::string(cpu_ ? cpu_header : gpu_header) + counters_.fix_header() + '\n'));
+  succeeded(file_.write(std::string(cpu_ ? cpu_header : gpu_header) +
+                        counters_.fix_header(formulas_) + '\n'));
   calls_.open_beside(file_, /*is_whole=*/!failed_);
   update_sidecar(false, true);
 }
@@ -71,7 +72,7 @@ void CaptureWriter::add(const Row& row) {
   last_end = row.end;
   const size_t start = lines_.size();
   formatter_.format(row, idle, lines_);
-  if (!counters_.columns().empty()) counters_.append_cells(row, lines_);
+  if (!counters_.empty()) counters_.append_cells(row, lines_);
   end_line(start, row.events, row.frame, row.last_frame);
   for (size_t i = 0; row.flags != 0 && i < flag_specs.size(); ++i) {
     chunk_.flagged_rows[i] += (row.flags & flag_specs[i].bit) != 0;

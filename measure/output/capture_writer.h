@@ -47,6 +47,7 @@ class CaptureWriter final : public Sink {
   bool succeeded(const Result<void>& result);
 
   const bool cpu_;
+  const std::vector<UserFormula> formulas_;
   OutputFile file_;
   Tally& tally_;
   RowFormatter formatter_;

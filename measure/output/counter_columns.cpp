@@ -1,5 +1,7 @@
 #include "measure/output/counter_columns.h"
 
+#include <cmath>
+
 #include "base/os/log.h"
 #include "measure/format/csv.h"
 
@@ -24,10 +26,18 @@ void CounterColumns::add_columns(const QueueCounters& counters) {
   }
 }
 
-std::string CounterColumns::fix_header() {
+std::string CounterColumns::fix_header(std::span<const UserFormula> formulas) {
   fixed_ = true;
   std::string text;
-  for (const Column& column : columns_) text += ',' + format_text(column.heading);
+  std::vector<std::string> headings;
+  for (const Column& column : columns_)
+    text += ',' + format_text(headings.emplace_back(column.heading));
+  std::vector<Error> notices;
+  for (const UserFormula& formula : formulas) {
+    user_columns_.emplace_back(formula, headings, notices);
+    text += ',' + format_text(formula.heading());
+  }
+  for (const Error& notice : notices) log_once(notice.text());
   return text;
 }
 
@@ -42,12 +52,22 @@ void CounterColumns::add_queue(const QueueCounters& counters) {
   }
 }
 
-void CounterColumns::append_cells(const Row& row, TextBuffer& line) const {
-  for (const Cell& cell : cells_[row.queue]) {
+void CounterColumns::append_cells(const Row& row, TextBuffer& line) {
+  const auto append = [&line](perf::Value value) {
     line.append(",");
-    if (!cell.formula) continue;
-    const perf::Value value = cell.formula(std::span(row.raws).subspan(cell.first, cell.count));
     line.extend_to(value.write(line.reserve(perf::Value::longest_text)));
+  };
+  values_.clear();
+  for (const Cell& cell : cells_[row.queue]) {
+    append(values_.emplace_back(
+        cell.formula ? cell.formula(std::span(row.raws).subspan(cell.first, cell.count))
+                     : perf::Value()));
+  }
+  for (const perf::UserColumn& column : user_columns_) {
+    // In whole nanoseconds, as the row shows it.
+    const double time_us = std::nearbyint(static_cast<double>(row.busy) * row.tick_ns) / 1000;
+    append(column.evaluate(
+        {time_us, static_cast<double>(row.count), static_cast<double>(row.events)}, values_));
   }
 }
 

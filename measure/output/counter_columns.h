@@ -8,6 +8,7 @@
 
 #include "base/text_buffer.h"
 #include "measure/model/counters.h"
+#include "perf/user_column.h"
 
 namespace drawmeter {
 
@@ -21,14 +22,16 @@ class CounterColumns {
 
   // Before the header, this adds columns. After it, the user is told of those that come too late.
   void add_columns(const QueueCounters& counters);
-  // What the header's line ends with.
-  std::string fix_header();
+  // What the header's line ends with. The formulas' columns come last.
+  std::string fix_header(std::span<const UserFormula> formulas = {});
   const std::vector<Column>& columns() const { return columns_; }
+  const std::vector<perf::UserColumn>& user_columns() const { return user_columns_; }
+  bool empty() const { return columns_.empty() && user_columns_.empty(); }
 
   // Queues come in the order of their numbers.
   void add_queue(const QueueCounters& counters);
   // Derives the row's cells, and appends them with a comma before each.
-  void append_cells(const Row& row, TextBuffer& line) const;
+  void append_cells(const Row& row, TextBuffer& line);
 
  private:
   struct Cell {
@@ -41,6 +44,8 @@ class CounterColumns {
 
   std::vector<Column> columns_;
   std::vector<std::vector<Cell>> cells_;  // By queue and column.
+  std::vector<perf::UserColumn> user_columns_;
+  std::vector<perf::Value> values_;  // The row at hand's, by column.
   bool fixed_ = false;
 };
 

@@ -5,6 +5,17 @@
 #include "config/option_string.h"
 
 namespace drawmeter {
+namespace {
+
+void describe_counter(JsonWriter& json, const perf::Counter& counter, bool stalls) {
+  json.set("unit", perf::name_of(counter.unit));
+  json.set("additive", counter.additive());
+  json.set("stalls", stalls);
+  json.set("group", counter.group);
+  json.set("description", counter.description);
+}
+
+}  // namespace
 
 void Sidecar::add_clock_pair(uint32_t queue, ClockPair pair) {
   constexpr size_t most_pairs = 128;
@@ -96,11 +107,14 @@ void Sidecar::describe(JsonWriter& json, bool complete) const {
   json.key("counters").object([&] {
     for (const CounterColumns::Column& column : counters_.columns()) {
       json.key(column.heading).object([&] {
-        json.set("unit", perf::name_of(column.counter.unit));
-        json.set("additive", column.counter.additive());
-        json.set("stalls", column.stalls);
-        json.set("group", column.counter.group);
-        json.set("description", column.counter.description);
+        describe_counter(json, column.counter, column.stalls);
+      });
+    }
+    for (const perf::UserColumn& column : counters_.user_columns()) {
+      json.key(column.formula().heading()).object([&] {
+        describe_counter(json, column.counter(), false);
+        json.set("formula", column.formula().text);
+        json.set("operands", column.operands());
       });
     }
   });

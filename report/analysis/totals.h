@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "report/read/counters.h"
+#include "report/read/formula_cells.h"
 #include "report/read/row.h"
 
 namespace drawmeter::report {
@@ -38,8 +39,9 @@ struct Totals {
 
   // A sum is spread over `frames`; a mean stays as it is.
   std::optional<double> counter(size_t index, const Counter& kind, double frames = 1) const {
-    const auto value = index < counters.size() ? counters[index].value(kind) : std::nullopt;
-    return value && kind.additive ? *value / frames : value;
+    if (kind.cells) return kind.cells->value(counters, frames);
+    if (index >= counters.size() || is_formula(kind)) return std::nullopt;
+    return counters[index].value(kind.additive, frames);
   }
 };
 

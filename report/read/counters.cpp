@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/user_formula.h"
 #include "report/common/text.h"
 
 namespace drawmeter::report {
@@ -16,10 +17,14 @@ void CounterSum::add(const CounterSum& other) {
   cells_ += other.cells_;
 }
 
-std::optional<double> CounterSum::value(const Counter& counter) const {
+std::optional<double> CounterSum::value(bool additive, double frames) const {
   if (cells_ == 0) return std::nullopt;
-  if (counter.additive) return sum_;
+  if (additive) return sum_ / frames;
   return time_ns_ > 0 ? weighted_ / time_ns_ : sum_ / cells_;
+}
+
+bool is_formula(const Counter& counter) {
+  return counter.name.starts_with(UserFormula::heading_prefix);
 }
 
 Counter guess_counter(const std::string& name) {

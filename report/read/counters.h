@@ -22,8 +22,9 @@ class CounterSum {
 
   void add(const CounterSum& other);
 
-  // The sum of an additive counter; of any other, the mean over time. Nothing if no cell had one.
-  std::optional<double> value(const Counter& counter) const;
+  // An additive counter's sum, spread over `frames`; any other's mean over time. Nothing if no cell
+  // had a value.
+  std::optional<double> value(bool additive, double frames) const;
 
  private:
   double sum_ = 0;
@@ -31,6 +32,9 @@ class CounterSum {
   double time_ns_ = 0;
   double cells_ = 0;
 };
+
+// Whether it is a user's formula, whose cells may be neither added up nor averaged.
+bool is_formula(const Counter& counter);
 
 // What a counter that nothing describes is likely to be.
 Counter guess_counter(const std::string& name);

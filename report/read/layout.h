@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,6 +30,8 @@ struct CounterColumn {
   bool operator==(const CounterColumn&) const = default;
 };
 
+class FormulaCells;
+
 struct Layout {
   static constexpr size_t absent = SIZE_MAX;
 
@@ -39,6 +42,7 @@ struct Layout {
   size_t min_width = 0;         // Spreadsheets may leave out the empty cells at a row's end.
   std::array<size_t, column_names.size()> positions{};
   std::vector<CounterColumn> counters;
+  std::vector<std::shared_ptr<const FormulaCells>> formulas;
 
   size_t position(Column column) const { return positions[static_cast<size_t>(column)]; }
   bool has(Column column) const { return position(column) != absent; }

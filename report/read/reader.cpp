@@ -11,6 +11,7 @@
 #include "report/common/text.h"
 #include "report/common/user_error.h"
 #include "report/read/counters.h"
+#include "report/read/formula_cells.h"
 #include "report/read/numbers.h"
 #include "report/read/quoted_breaks.h"
 
@@ -88,7 +89,14 @@ Reader::Reader(const std::string& path, Progress progress)
       found_(path == "-" ? FoundSidecar{} : read_sidecar(path)),
       layout_(find_layout()),
       timeline_(sidecar() ? sidecar()->queues : std::map<uint32_t, QueueInfo>{},
-                !layout_.has(Column::queue)) {}
+                !layout_.has(Column::queue)) {
+  for (const CounterColumn& column : layout_.counters) {
+    const bool described = sidecar() && sidecar()->counters.contains(column.name);
+    counters_.push_back(described ? sidecar()->counters.at(column.name)
+                                  : guess_counter(printable(column.name)));
+  }
+  layout_.formulas = FormulaCells::bind(counters_);
+}
 
 Layout Reader::find_layout() {
   // A program's log may come first, but an endless stream of something else must be rejected.
@@ -222,16 +230,6 @@ void Reader::fail(std::string_view problem) const {
   throw UserError(fmt::format("{}:{}: {}", name_, lines_, problem));
 }
 
-std::vector<Counter> Reader::counters() const {
-  std::vector<Counter> counters;
-  for (const CounterColumn& column : layout_.counters) {
-    const bool described = sidecar() && sidecar()->counters.contains(column.name);
-    counters.push_back(described ? sidecar()->counters.at(column.name)
-                                 : guess_counter(printable(column.name)));
-  }
-  return counters;
-}
-
 uint64_t Reader::skipped_lines() const {
   uint64_t count = 0;
   for (const SkippedLines& skipped : skips_) count += skipped.count;
@@ -279,6 +277,12 @@ std::vector<std::string> Reader::warnings() const {
   warn_if(std::any_of(layout_.counters.begin(), layout_.counters.end(), is_guessed),
           "No .json says which counters add up, so that is judged by their names; keep the .json "
           "beside the capture.");
+  for (const Counter& counter : counters_) {
+    warn_if(is_formula(counter) && !counter.cells,
+            fmt::format("{} has no value for several rows, which needs its formula from the .json "
+                        "and a column for each of its counters.",
+                        counter.name));
+  }
   return warnings;
 }
 

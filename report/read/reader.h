@@ -46,7 +46,7 @@ class Reader {
   const Timeline& timeline() const { return timeline_; }
 
   // One for each of a row's counters. Those that the .json does not describe are guessed by name.
-  std::vector<Counter> counters() const;
+  const std::vector<Counter>& counters() const { return counters_; }
 
   // After `read`:
   uint64_t skipped_lines() const;
@@ -76,6 +76,7 @@ class Reader {
   LabelFolder labels_;
   Layout layout_;
   Timeline timeline_;
+  std::vector<Counter> counters_;
 };
 
 }  // namespace drawmeter::report

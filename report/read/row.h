@@ -47,7 +47,8 @@ struct Row {
   std::string_view label;
   std::string_view name;
   std::string_view target;
-  std::span<const double> counters;  // NaN for an empty cell.
+  // NaN for an empty cell. The operands of formulas follow those of the columns.
+  std::span<const double> counters;
 };
 
 Identity identity_of(const Row& row);

@@ -9,6 +9,7 @@
 #include "report/common/text.h"
 #include "report/common/user_error.h"
 #include "report/read/blocks.h"
+#include "report/read/formula_cells.h"
 #include "report/read/numbers.h"
 #include "report/read/quoted_breaks.h"
 
@@ -61,7 +62,8 @@ ParsedBlock& RowParser::parse(std::string_view block) {
     parsed_.problem = error.what();
     parsed_.rows.clear();
   }
-  const size_t counters = layout_.counters.size();
+  size_t counters = layout_.counters.size();
+  for (const auto& formula : layout_.formulas) counters += formula->size();
   for (size_t i = 0; counters > 0 && i < parsed_.rows.size(); ++i) {
     parsed_.rows[i].counters = std::span(counters_).subspan(i * counters, counters);
   }
@@ -191,7 +193,7 @@ bool RowParser::read_row(Row& row) {
   row.time_ns = nanoseconds(Column::time_us);
   if (row.time_ns < 0) fail_on_cell(Column::time_us, "a time of 0 or more");
   read_site(row);
-  read_counters();
+  read_counters(row);
   return true;
 }
 
@@ -224,8 +226,9 @@ bool RowParser::read_ticks(Row& row) const {
   return row.has_ticks = start_ticks && end_ticks;
 }
 
-void RowParser::read_counters() {
+void RowParser::read_counters(const Row& row) {
   constexpr double largest = 1e100;  // No sum of products with times can overflow.
+  const size_t start = counters_.size();
   for (const CounterColumn& column : layout_.counters) {
     const std::string_view value = column.position < cells_.size() ? cells_[column.position] : "";
     const auto number = value.empty() ? std::nullopt : read_real(value, layout_.decimal_mark);
@@ -234,6 +237,7 @@ void RowParser::read_counters() {
     }
     counters_.push_back(number.value_or(NAN));
   }
+  for (const auto& formula : layout_.formulas) formula->append(row, start, counters_);
 }
 
 inline std::string_view RowParser::cell(Column column) const {

@@ -52,7 +52,7 @@ class RowParser {
   bool read_row(Row& row);
   bool read_ticks(Row& row) const;
   void read_site(Row& row);
-  void read_counters();
+  void read_counters(const Row& row);
   std::string_view cell(Column column) const;
   std::string_view text(Column column);
   uint64_t integer(Column column, uint64_t fallback) const;

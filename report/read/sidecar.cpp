@@ -43,6 +43,18 @@ QueueInfo queue_of(const Json& json) {
   return queue;
 }
 
+Counter counter_of(const std::string& heading, const Json& json) {
+  Counter counter{.name = printable(heading),
+                  .unit = text_of(member(json, "unit")),
+                  .additive = member(json, "additive") == true,
+                  .description = text_of(member(json, "description"))};
+  for (const Json& group : member(json, "group")) counter.group.push_back(text_of(group));
+  if (const Json& formula = member(json, "formula"); formula.is_string())
+    counter.formula = formula.get<std::string>();
+  for (const Json& operand : member(json, "operands")) counter.operands.push_back(text_of(operand));
+  return counter;
+}
+
 Sidecar sidecar_of(const Json& json) {
   const Json& program = member(json, "program");
   Sidecar sidecar{.complete = member(json, "complete") == true,
@@ -80,9 +92,7 @@ Sidecar sidecar_of(const Json& json) {
   }
   for (const auto& counter : member(json, "counters").items()) {
     if (!member(counter.value(), "additive").is_boolean()) continue;
-    sidecar.counters[counter.key()] = {.name = printable(counter.key()),
-                                       .unit = text_of(member(counter.value(), "unit")),
-                                       .additive = counter.value()["additive"] == true};
+    sidecar.counters[counter.key()] = counter_of(counter.key(), counter.value());
   }
   return sidecar;
 }

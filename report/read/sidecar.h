@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,10 +24,19 @@ struct QueueInfo {
   std::vector<ClockPair> clock_pairs;
 };
 
+class FormulaCells;
+
 struct Counter {
   std::string name;
   std::string unit;  // percent, bytes, hertz, nanoseconds, cycles, count, ...; empty if unknown.
   bool additive = true;  // If not, it is a ratio or a level, and is averaged over time.
+  std::string description;
+  std::vector<std::string> group;  // Outermost first.
+  // For a `user:` column: its expression, and the heading of each counter in that.
+  std::string formula;
+  std::vector<std::string> operands;
+  // The reader sets this, if the formula can be computed from the capture's columns.
+  std::shared_ptr<const FormulaCells> cells;
 };
 
 // What ended most frames.

@@ -24,15 +24,33 @@ namespace track_event      { enum { annotations = 4, type = 9, track_uuid = 11, 
 namespace annotation       { enum { uint_value = 3, double_value = 5, string_value = 6,
                                     name = 10 }; }
 namespace counter_event    { enum { descriptor = 1, counters = 2 }; }
-namespace counter_list     { enum { specs = 1 }; }
-namespace counter_spec     { enum { id = 1, name = 2, numerator_units = 7 }; }
+namespace counter_list     { enum { specs = 1, blocks = 2 }; }
+namespace counter_spec     { enum { id = 1, name = 2, description = 3, numerator_units = 7,
+                                    denominator_units = 8, groups = 10 }; }
+namespace counter_block    { enum { id = 1, name = 3, counter_ids = 5 }; }
 namespace counter          { enum { id = 1, double_value = 3 }; }
 
 enum { slice_begin = 1, slice_end = 2 };
 enum { monotonic_clock = 3 };
-constexpr std::pair<std::string_view, uint32_t> units[] = {
-    {"bytes", 7}, {"hertz", 13}, {"nanoseconds", 19}, {"vertices", 25}, {"pixels", 26},
-    {"percent", 37}, {"primitives", 38}, {"fragments", 39}, {"instructions", 40}};
+enum { second = 22 };
+
+// A count, cycles and a ratio have none. A rate's is its amount's, over a second.
+struct Unit { std::string_view name; uint32_t amount; bool is_rate = false; };
+constexpr Unit units[] = {
+    {"bytes", 7}, {"hertz", 13}, {"megahertz", 15}, {"nanoseconds", 19}, {"microseconds", 20},
+    {"watts", 29}, {"volts", 32}, {"amps", 33}, {"kelvin", 36}, {"percent", 37},
+    {"per_second", 0, true}, {"bytes_per_second", 7, true}, {"gigabytes_per_second", 10, true}};
+
+// Perfetto's viewer has only these few groups. Each is paired with ours that belong in it.
+enum { system = 1, vertices, fragments, primitives, memory, compute, ray_tracing };
+constexpr std::pair<std::string_view, uint32_t> groups[] = {
+    {"GPU", system}, {"General", system},
+    {"Vertex Shader", vertices}, {"Hull Shader", vertices}, {"Domain Shader", vertices},
+    {"Fragment Shader", fragments}, {"Pixel Shader", fragments}, {"Output Merger", fragments},
+    {"Rasterizer", fragments}, {"Depth", fragments},
+    {"Geometry", primitives}, {"Geometry Shader", primitives}, {"Clipper", primitives},
+    {"Memory", memory}, {"Caches", memory}, {"L3", memory}, {"GTI", memory},
+    {"Compute Shader", compute}, {"Ray Tracing", ray_tracing}};
 }  // namespace proto
 // clang-format on
 
@@ -54,14 +72,35 @@ void add_annotation(Message& event, const PerfettoWriter::Annotation& annotation
   add_text(message, proto::annotation::name, annotation.name);
 }
 
-void describe_counter(Message& event, uint32_t id, const Counter& counter) {
-  Message list(event, proto::counter_event::descriptor);
+void add_counter_spec(Message& list, uint32_t id, const Counter& counter) {
   Message spec(list, proto::counter_list::specs);
   spec.add_uint32(proto::counter_spec::id, id);
   add_text(spec, proto::counter_spec::name, counter.name);
-  for (const auto& [word, unit] : proto::units) {
-    if (word == counter.unit) spec.add_uint32(proto::counter_spec::numerator_units, unit);
+  if (!counter.description.empty())
+    add_text(spec, proto::counter_spec::description, counter.description);
+  for (const proto::Unit& unit : proto::units) {
+    if (unit.name != counter.unit) continue;
+    spec.add_uint32(proto::counter_spec::numerator_units, unit.amount);
+    if (unit.is_rate) spec.add_uint32(proto::counter_spec::denominator_units, proto::second);
   }
+  for (const auto& [name, group] : proto::groups) {
+    if (std::ranges::count(counter.group, name) == 0) continue;
+    spec.add_uint32(proto::counter_spec::groups, group);
+    break;
+  }
+}
+
+// A block has the group's own name. Each of its counters repeats it, with the same id.
+void describe_counter(Message& event, uint32_t id, const Counter& counter, uint32_t block_id) {
+  Message list(event, proto::counter_event::descriptor);
+  add_counter_spec(list, id, counter);
+  if (counter.group.empty()) return;
+  std::string path;
+  for (const std::string& group : counter.group) path.append(path.empty() ? "" : "/").append(group);
+  Message block(list, proto::counter_list::blocks);
+  block.add_uint32(proto::counter_block::id, block_id);
+  add_text(block, proto::counter_block::name, path);
+  block.add_uint32(proto::counter_block::counter_ids, id);
 }
 
 }  // namespace
@@ -147,7 +186,8 @@ void PerfettoWriter::end_slice(uint64_t track, uint64_t ns) {
 }
 
 PerfettoWriter::CounterId PerfettoWriter::add_counter(Counter counter) {
-  counters_.push_back({std::move(counter)});
+  const uint32_t block = blocks_.try_emplace(counter.group, blocks_.size() + 1).first->second;
+  counters_.push_back({std::move(counter), block});
   return counters_.size();
 }
 
@@ -161,7 +201,7 @@ void PerfettoWriter::counter_value(CounterId id, uint64_t start_ns, uint64_t end
 void PerfettoWriter::counter_sample(CounterId id, uint64_t ns, double value) {
   CounterTrack& track = counters_[id - 1];
   packet(ns, proto::packet::gpu_counter_event, [&](Message& event) {
-    if (!track.last_ns) describe_counter(event, id, track.counter);
+    if (!track.last_ns) describe_counter(event, id, track.counter, track.block);
     Message counter(event, proto::counter_event::counters);
     counter.add_uint32(proto::counter::id, id);
     counter.add_double(proto::counter::double_value, value);

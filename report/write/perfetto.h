@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -38,7 +39,7 @@ class PerfettoWriter {
                    std::span<const uint64_t> flows = {});
   void end_slice(uint64_t track, uint64_t ns);
 
-  // Adds a GPU counter track, with the counter's name and unit.
+  // Adds a GPU counter track, with the counter's name, unit, description and group.
   CounterId add_counter(Counter counter);
 
   // The counter had `value` from `start_ns` to `end_ns`. Its intervals must come in order.
@@ -47,6 +48,7 @@ class PerfettoWriter {
  private:
   struct CounterTrack {
     Counter counter;
+    uint32_t block;
     std::optional<uint64_t> last_ns;  // Nothing until it has been described.
   };
 
@@ -57,6 +59,7 @@ class PerfettoWriter {
   ByteSink out_;
   std::string buffer_;
   std::vector<CounterTrack> counters_;
+  std::map<std::vector<std::string>, uint32_t> blocks_;  // By group.
 };
 
 }  // namespace drawmeter::report

@@ -28,7 +28,7 @@ class TraceExporter final : public SliceSink {
 
   void add(const Row& row) {
     const Track& track = track_of(row.queue);
-    for (size_t i = 0; i < row.counters.size(); ++i) {
+    for (size_t i = 0; i < track.counters.size(); ++i) {
       if (std::isnan(row.counters[i])) continue;
       writer_.counter_value(track.counters[i], time_of(row.queue, row.start_ns),
                             time_of(row.queue, row.end_ns), row.counters[i]);

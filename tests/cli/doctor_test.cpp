@@ -41,10 +41,11 @@ TEST(Doctor, ItsWorkIsValid) {
 
 TEST(Doctor, FindsIntelsSourcesOrNamesTheSysctl) {
   const std::string allowed = doctor(on_anv(), 0, /*with_gl=*/true);
-  EXPECT_THAT(allowed,
-              AllOf(HasSubstr("counters: stats, khr, intel, oa\n"),
-                    HasSubstr("counters: stats, gl, intel, oa\n"),
-                    HasSubstr("36 bits, with a tick of 52.08 ns"), Not(HasSubstr("sysctl"))));
+  EXPECT_THAT(
+      allowed,
+      AllOf(HasSubstr("counters: stats, khr, intel, oa\n"),
+            HasSubstr("counters: stats, gl, intel, oa\n"), HasSubstr("`scripts/get-metrics`"),
+            HasSubstr("36 bits, with a tick of 52.08 ns"), Not(HasSubstr("sysctl"))));
   EXPECT_THAT(doctor(on_anv({{"PARANOID", "1"}}), 0),
               HasSubstr("no counters=oa: permission denied; run `sudo sysctl "
                         "dev.i915.perf_stream_paranoid=0`"));

@@ -77,6 +77,14 @@ TEST(Options, TimesTakeAUnit) {
   EXPECT_EQ(parsed("hitch=2S").hitch, 2s);
 }
 
+TEST(Options, FormulasAddUpAndAskForTheirCounters) {
+  const Options options =
+      parsed("formula=a=1,counters=stats,formula=b = oa:X / khr:'Y + Z';c=2,formula=a=oa:W");
+  EXPECT_EQ(options.all_counters(), "stats+oa:X+khr:Y   Z+oa:W");
+  EXPECT_EQ(to_string(options), "draw,counters=stats,formula=b=oa:X / khr:'Y + Z';c=2;a=oa:W");
+  EXPECT_EQ(parsed(to_string(options)), options);
+}
+
 TEST(Options, ABadOneIsNamedWithItsFix) {
   const std::tuple<const char*, const char*, const char*> cases[] = {
       {"darw", "'darw'", "'draw'"},
@@ -98,6 +106,8 @@ TEST(Options, ABadOneIsNamedWithItsFix) {
       {"type=pass", "'type=pass'", "draw, shader, rt"},
       {"boundary=10", "'boundary=10'", "10ms"},
       {"hitch=nans", "'hitch=nans'", "20ms"},
+      {"formula=a=1+)", "formula 'a' at character 3", "expected a number"},
+      {"formula", "bad formula", "NAME=EXPRESSION"},
       {"hitch=5ms,cpu", "'hitch'", "leave out"},
   };
   for (const auto& [text, named, fix] : cases) {

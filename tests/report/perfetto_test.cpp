@@ -124,6 +124,41 @@ TEST(Perfetto, TheGpusClockMayDrift) {
   EXPECT_THAT(slices_in(packets), Contains("GPU queue 0/frame 0/draw 5000-1001005000"));
 }
 
+// The numbers are those of MeasureUnit in gpu_counter_descriptor.proto.
+TEST(Perfetto, ACounterHasItsUnitDescriptionAndGroup) {
+  const std::pair<const char*, const char*> units[] = {{"count", "/"},
+                                                       {"cycles", "/"},
+                                                       {"bytes", "7/"},
+                                                       {"nanoseconds", "19/"},
+                                                       {"microseconds", "20/"},
+                                                       {"percent", "37/"},
+                                                       {"ratio", "/"},
+                                                       {"hertz", "13/"},
+                                                       {"megahertz", "15/"},
+                                                       {"per_second", "0/22"},
+                                                       {"bytes_per_second", "7/22"},
+                                                       {"gigabytes_per_second", "10/22"},
+                                                       {"watts", "29/"},
+                                                       {"volts", "32/"},
+                                                       {"amps", "33/"},
+                                                       {"kelvin", "36/"}};
+  MadeCapture capture(",oa:Reads");
+  capture.add(0, {.counters = ",7"});
+  for (const auto& [unit, numbers] : units) {
+    std::vector<Packet> packets =
+        exported(capture, R"({"format": 1, "counters": {"oa:Reads": {"additive": true,
+        "description": "What was read", "group": ["GTI", "Reads"], "unit": ")" +
+                              std::string(unit) + "\"}}}");
+    std::erase_if(packets, [](const Packet& packet) { return !packet.contains("52.1.1.2"); });
+    Packet& packet = packets.at(0);
+    EXPECT_EQ(packet["52.1.1.7"] + "/" + packet["52.1.1.8"], numbers) << unit;
+    EXPECT_EQ(packet["52.1.1.3"], "What was read");
+    EXPECT_EQ(packet["52.1.1.10"], "5");
+    EXPECT_EQ(packet["52.1.2.3"], "GTI/Reads");
+    EXPECT_EQ(packet["52.1.2.5"], packet["52.1.1.1"]);
+  }
+}
+
 TEST(Perfetto, ACounterIsDescribedOnceAndCoversOnlyItsRows) {
   MadeCapture capture(",oa:Reads");
   for (const char* cell : {",7", ",8", ",", ",9"}) capture.add(0, {.us = 1, .counters = cell});

@@ -110,7 +110,7 @@ class IntelSource final : public ProfilingSource {
 QuerySource::Made make_intel_source(const QuerySource::Setup& setup) {
   constexpr const char* extension = "GL_INTEL_performance_query";
   const Options& options = setup.session.options();
-  if (perf::CounterRequest(options.counters).wants("gl")) return perf::oa_unit_taken_by("gl");
+  if (perf::CounterRequest(options.all_counters()).wants("gl")) return perf::oa_unit_taken_by("gl");
   auto query = RawQuery::open(
       perf::intel::QueryApi::gl,
       {.gpu = setup.capabilities.gpu, .names = setup.names, .metrics = options.metrics},

@@ -106,7 +106,7 @@ class IntelSource final : public QuerySource {
 
 QuerySource::Made make_intel_source(const QuerySource::Setup& setup) {
   constexpr const char* extension = VK_INTEL_PERFORMANCE_QUERY_EXTENSION_NAME;
-  if (perf::CounterRequest(setup.options.counters).wants("khr"))
+  if (perf::CounterRequest(setup.options.all_counters()).wants("khr"))
     return perf::oa_unit_taken_by("khr");
   if (setup.request.enables(extension) ||
       setup.request.enables(VK_KHR_PERFORMANCE_QUERY_EXTENSION_NAME)) {

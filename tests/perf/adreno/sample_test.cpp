@@ -248,6 +248,41 @@ TEST(AdrenoModels, ALaterGenerationHasItsCountablesByNumber) {
   }
 }
 
+TEST(AdrenoUserFormulas, AskForTheirCountersAndGoIntoTheTrace) {
+  const Board board({"a630", "stream"});
+  Words arguments = {"sample",
+                     "--duration",
+                     "50ms",
+                     "--period",
+                     "5ms",
+                     "--formula",
+                     "mhz=adreno:'GPU Frequency'/1e6",
+                     "--formula",
+                     "pixels=adreno:RB_3D_PIXELS/time_us"};
+  const std::vector<Words> lines = parse_csv(output_of(board.drawmeter(arguments)));
+  EXPECT_EQ(lines.at(0), split("start_ns,end_ns,context,adreno:GPU "
+                               "Frequency,adreno:PERF_RB_3D_PIXELS,user:mhz,user:pixels",
+                               ','));
+  EXPECT_NEAR(std::stod(lines.at(1).at(5)), 576, 1e-6);
+  EXPECT_NEAR(std::stod(lines.at(1).at(6)), per_second("RB_3D_PIXELS") / 1e6, 0.01);
+  arguments.insert(arguments.end(), {"-o", "a.pftrace"});
+  output_of(board.drawmeter(arguments));
+  EXPECT_THAT(read_file(board.file("/a.pftrace")),
+              AllOf(HasSubstr("user:mhz"), HasSubstr("The core clock"), HasSubstr("Raw/RB")));
+}
+
+TEST(AdrenoUserFormulas, ABadOneIsRefused) {
+  const Board board({"a630", "stream"});
+  for (const auto& [formula, message] : {std::pair{"a=adreno:SP_1/", "at its end"},
+                                         {"a=count", "no count or event_count"},
+                                         {"a=stats:input_vertices", "one sampled source"}}) {
+    const Outcome outcome = run(board.drawmeter(
+        {"sample", "--counters", "adreno", "--duration", "1ms", "--formula", formula}));
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr(message));
+  }
+}
+
 TEST(AdrenoShortage, CountersThatOthersHoldAreWorkedAround) {
   for (const std::string kernel : {"stream", "kgsl"}) {
     const Board board({"a630", kernel}, {{"BUSY_GROUP", "TSE"}, {"BUSY_COUNTERS", "2"}});

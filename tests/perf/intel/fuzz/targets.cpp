@@ -2,7 +2,9 @@
 #include <cstdlib>
 #include <utility>
 
+#include "base/expression.cpp"
 #include "base/text.cpp"
+#include "base/user_formula.cpp"
 #include "perf/intel/chip.cpp"
 #include "perf/intel/decoder.cpp"
 #include "perf/intel/equation.cpp"
@@ -76,5 +78,21 @@ extern "C" int fuzz_equation(const uint8_t* data, size_t size) {
   equation->convert(size % 2 == 0);
   const Value value = equation->evaluate(std::vector(slot::count, Value::integer(size << 53)));
   if (value && value.is_integer() == (size % 2 == 0)) std::abort();
+  return 0;
+}
+
+// A formula either reads back as itself and can be computed, or gets one short line.
+extern "C" int fuzz_formula(const uint8_t* data, size_t size) {
+  const std::string text(reinterpret_cast<const char*>(data), size);
+  std::vector<UserFormula> formulas;
+  const Result<void> added = UserFormula::add_to(formulas, size % 8 == 0 ? text : "a=" + text);
+  const std::string message = added.error().text();
+  if (message.size() > 300 || message.find('\n') != std::string::npos) std::abort();
+  for (const UserFormula& formula : formulas) {
+    if (*UserFormula::parse(formula.name + "=" + formula.text) != formula) std::abort();
+    const std::vector<double> operands(UserFormula::first_counter + formula.counters.size(), 3);
+    if (std::isinf(formula.expression.evaluate([&](size_t index) { return operands.at(index); })))
+      std::abort();
+  }
   return 0;
 }
