@@ -12,6 +12,8 @@ namespace {
 constexpr int first_render_node = 128;
 constexpr int render_nodes = 64;
 
+enum class Sysprof : uint8_t { off = 0, keep_awake = 2 };
+
 Result<int> write_sysprof(const os::File& node, Sysprof level) {
   uapi::Param request{.param = uapi::param_sysprof, .value = static_cast<uint64_t>(level)};
   return node.ioctl(uapi::set_param, &request);
@@ -51,8 +53,8 @@ std::optional<uint64_t> Msm::param(uint32_t name) const {
   return request.value;
 }
 
-Result<bool> Msm::set_sysprof(Sysprof level) {
-  const Result<int> written = write_sysprof(node_, level);
+Result<bool> Msm::keep_awake() {
+  const Result<int> written = write_sysprof(node_, Sysprof::keep_awake);
   if (written) profiling_ = true;
   if (written || written.error().code == EINVAL) return static_cast<bool>(written);
   return cannot("keep the counters across processes (SYSPROF)", written.error(),

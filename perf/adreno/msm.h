@@ -9,9 +9,6 @@
 
 namespace drawmeter::perf::adreno {
 
-// Without SYSPROF the kernel clears the counters whenever the GPU turns to another process.
-enum class Sysprof : uint8_t { off, keep_counters, keep_awake };
-
 class Msm {
  public:
   // Null if no render node is an Adreno's.
@@ -25,8 +22,9 @@ class Msm {
   const Hardware& hardware() const { return hardware_; }
   std::optional<uint64_t> param(uint32_t name) const;
 
-  // False if the kernel is older than SYSPROF, and so never clears the counters.
-  Result<bool> set_sysprof(Sysprof level);
+  // Sets SYSPROF, which keeps the GPU awake, and its counters across a switch of process. False if
+  // the kernel is older than that, and so never clears them.
+  Result<bool> keep_awake();
 
  private:
   os::File node_;

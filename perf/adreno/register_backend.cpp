@@ -166,7 +166,7 @@ class RegisterBackend final : public Backend {
                                                FreeCounters& /*free*/) override {
     Result<Registers> registers = Registers::map(slots);
     if (!registers) return registers.error();
-    const Result<bool> kept_awake = msm_->set_sysprof(Sysprof::keep_awake);
+    const Result<bool> kept_awake = msm_->keep_awake();
     if (!kept_awake) return kept_awake.error();
     if (!reports_always_on_counter(*msm_)) return clock_error();
     const Result<SelectBuffer> selects = SelectBuffer::create(msm_->node(), slots);

@@ -1,4 +1,4 @@
-// msm's counter stream, PERFCNTR_CONFIG.
+// msm's counter stream, PERFCNTR_CONFIG. While it is open, the kernel does not clear the counters.
 #include <fcntl.h>
 
 #include <algorithm>
@@ -25,13 +25,12 @@ uint32_t fifo_shift(size_t slots, std::chrono::nanoseconds period) {
 
 class Stream final : public CounterStream {
  public:
-  Stream(std::shared_ptr<Msm> msm, os::File fifo, size_t slots, size_t fifo_size)
-      : msm_(std::move(msm)),
-        fifo_(std::move(fifo)),
+  Stream(const Msm& msm, os::File fifo, size_t slots, size_t fifo_size)
+      : fifo_(std::move(fifo)),
         slots_(slots),
         fifo_size_(fifo_size),
         words_((header_words + slots) * samples_per_read) {
-    if (const std::optional<uint64_t> ticks = msm_->param(MSM_PARAM_TIMESTAMP)) {
+    if (const std::optional<uint64_t> ticks = msm.param(MSM_PARAM_TIMESTAMP)) {
       origin = {*ticks, os::now_ns()};
     }
   }
@@ -72,7 +71,6 @@ class Stream final : public CounterStream {
     return samples * sample_size(slots_);
   }
 
-  const std::shared_ptr<Msm> msm_;  // It holds SYSPROF.
   const os::File fifo_;
   const size_t slots_;
   const size_t fifo_size_;
@@ -137,8 +135,6 @@ class StreamBackend final : public Backend {
   Result<std::unique_ptr<CounterStream>> start(std::span<const Slot> slots,
                                                std::chrono::nanoseconds period,
                                                FreeCounters& free) override {
-    // It must hold from the first sample on. If both are denied, the stream's remedy is milder.
-    const Result<bool> kept = msm_->set_sysprof(Sysprof::keep_counters);
     GroupList groups(slots);
     uapi::PerfcntrConfig config = groups.config();
     config.period = period.count();
@@ -148,8 +144,7 @@ class StreamBackend final : public Backend {
     if (!opened) return stream_error(opened.error());
     os::File fifo(*opened);
     if (fcntl(fifo.descriptor(), F_SETFL, O_NONBLOCK)) return stream_error(os::system_error(errno));
-    if (!kept) return kept.error();
-    return std::make_unique<Stream>(msm_, std::move(fifo), slots.size(),
+    return std::make_unique<Stream>(*msm_, std::move(fifo), slots.size(),
                                     size_t{1} << config.bufsz_shift);
   }
 

@@ -5,6 +5,7 @@
 #include "perf/intel/builtin.h"
 #include "perf/intel/oa.h"
 #include "perf/selection.h"
+#include "perf/xml_file.h"
 
 namespace drawmeter::perf::intel {
 namespace {
@@ -19,7 +20,7 @@ std::vector<SetText> sets_for(const RecordingHeader& header, std::vector<SetText
   if (sets.empty()) {
     notices.push_back({"no metric file has the recorded set " + name +
                            ", so only the built-in counters can be read",
-                       "name the file with --metrics"});
+                       std::string("name the file with --metrics; ") + get_metrics_remedy});
   } else if (sets.front().uuid != header.uuid) {
     notices.push_back(
         {"the set " + name + " was recorded with other registers than the file's",

@@ -126,10 +126,16 @@ TEST(AdrenoStream, ShrinksItsFifoToWhatTheKernelCanAllocate) {
   EXPECT_LT(expect_true_lines(sample_on(board, "adreno", false, 5, "100us"), model), 5);
 }
 
+TEST(AdrenoStream, NeedsNoSysprof) {
+  const Model model{"a740", "stream"};
+  const Board board(model, {{"DENY", "sysprof"}});
+  EXPECT_EQ(expect_true_lines(sample_on(board, "adreno", false, 10), model), 0);
+}
+
 TEST(AdrenoStream, IsPreferredToDevMem) {
   const Board board({"a630", "stream"});
   sample_on(board, "adreno:GPU Frequency", true);
-  EXPECT_THAT(board.log(), AllOf(Contains("sysprof 1"), Not(Contains("/dev/mem opened"))));
+  EXPECT_THAT(board.log(), AllOf(Contains("stream opened"), Not(Contains("/dev/mem opened"))));
 }
 
 TEST(AdrenoStream, APeriodThatIsTooShortIsLengthened) {
@@ -352,7 +358,6 @@ TEST(AdrenoRefusal, EachMissingPermissionNamesItsRemedy) {
   };
   denied("stream", "node", "group `render`");
   denied("stream", "perfmon", "CAP_PERFMON");
-  denied("stream", "sysprof", "CAP_SYS_ADMIN");
   denied("sysprof", "sysprof", "CAP_SYS_ADMIN");
   denied("sysprof", "mem", "run as root");
   denied("kgsl", "node", "a user who may use the GPU");

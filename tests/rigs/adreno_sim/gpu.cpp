@@ -117,8 +117,8 @@ void Gpu::wake() {
 }
 
 bool Gpu::count_look() {
-  const bool clears = knobs().kernel == Kernel::stream || knobs().kernel == Kernel::sysprof;
-  if (++looks_ % 3 == 0 && clears && sysprof == 0) {
+  // An open stream stops that as SYSPROF does.
+  if (++looks_ % 3 == 0 && knobs().kernel == Kernel::sysprof && sysprof == 0) {
     for (HardwareCounter& counter : counters) counter.value = 0;
   }
   if (looks_ != knobs().suspend_after) return false;

@@ -207,6 +207,8 @@ HOOK(int, close, int fd) {
 HOOK(uint64_t, simulated_gpu_begin_batch) {
   kernel_mutex.lock();
   if (gpu().batches.size() + 1 == knobs().suspend_at_batch) {
+    // kgsl powers down no sooner after a read.
+    if (knobs().kernel == Kernel::kgsl) std::this_thread::sleep_for(std::chrono::milliseconds(80));
     take_due_samples();
     gpu().run_until(Gpu::real_time());
     gpu().suspend();
