@@ -1,4 +1,4 @@
-// msm's counter stream, PERFCNTR_CONFIG.
+// msm's counter stream, PERFCNTR_CONFIG. While it is open, the kernel does not clear the counters.
 #include <fcntl.h>
 
 #include <algorithm>
@@ -25,13 +25,12 @@ uint32_t fifo_shift(size_t slots, std::chrono::nanoseconds period) {
 
 class Stream final : public CounterStream {
  public:
-  Stream(std::shared_ptr<Msm> msm, os::File fifo, size_t slots, size_t fifo_size)
-      : msm_(std::move(msm)),
-        fifo_(std::move(fifo)),
+  Stream(const Msm& msm, os::File fifo, size_t slots, size_t fifo_size)
+      : fifo_(std::move(fifo)),
         slots_(slots),
         fifo_size_(fifo_size),
         words_((header_words + slots) * samples_per_read) {
-    if (const std::optional<uint64_t> ticks = msm_->param(MSM_PARAM_TIMESTAMP)) {
+    if (const std::optional<uint64_t> ticks = msm.param(MSM_PARAM_TIMESTAMP)) {
       origin = {*ticks, os::now_ns()};
     }
   }
@@ -72,7 +71,6 @@ class Stream final : public CounterStream {
     return samples * sample_size(slots_);
   }
 
-  const std::shared_ptr<Msm> msm_;  // It holds SYSPROF.
   const os::File fifo_;
   const size_t slots_;
   const size_t fifo_size_;
@@ -123,7 +121,8 @@ Error stream_error(const Error& error) {
   const char* remedy = is_permission_error(error) ? "run as root, or with CAP_PERFMON"
                        : error.code == EBUSY || error.code == E2BIG
                            ? "stop the other profiler that is running"
-                           : "see `dmesg`";
+                       : error.code == ENOMEM ? "ask for fewer counters"
+                                              : "see `dmesg`";
   return cannot("open the counter stream", error, remedy);
 }
 
@@ -136,23 +135,31 @@ class StreamBackend final : public Backend {
   Result<std::unique_ptr<CounterStream>> start(std::span<const Slot> slots,
                                                std::chrono::nanoseconds period,
                                                FreeCounters& free) override {
-    // It must hold from the first sample on. If both are denied, the stream's remedy is milder.
-    const Result<bool> kept = msm_->set_sysprof(Sysprof::keep_counters);
     GroupList groups(slots);
     uapi::PerfcntrConfig config = groups.config();
     config.period = period.count();
     config.bufsz_shift = fifo_shift(slots.size(), period);
-    const Result<int> opened = msm_->node().ioctl(uapi::perfcntr_config, &config);
+    const Result<int> opened = open_fifo(config, slots.size());
     if (!opened && opened.error().code == E2BIG) groups.note_shortages(free);
     if (!opened) return stream_error(opened.error());
     os::File fifo(*opened);
     if (fcntl(fifo.descriptor(), F_SETFL, O_NONBLOCK)) return stream_error(os::system_error(errno));
-    if (!kept) return kept.error();
-    return std::make_unique<Stream>(msm_, std::move(fifo), slots.size(),
+    return std::make_unique<Stream>(*msm_, std::move(fifo), slots.size(),
                                     size_t{1} << config.bufsz_shift);
   }
 
  private:
+  // The kernel needs the FIFO in one piece of physical memory, which it may not have.
+  Result<int> open_fifo(uapi::PerfcntrConfig& config, size_t slots) const {
+    constexpr size_t fewest_samples = 16;
+    for (;; --config.bufsz_shift) {
+      Result<int> opened = msm_->node().ioctl(uapi::perfcntr_config, &config);
+      const bool can_halve =
+          size_t{1} << config.bufsz_shift > 2 * fewest_samples * sample_size(slots);
+      if (opened || opened.error().code != ENOMEM || !can_halve) return opened;
+    }
+  }
+
   std::shared_ptr<Msm> msm_;
 };
 

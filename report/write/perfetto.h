@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -64,7 +65,7 @@ class PerfettoWriter {
   void duration_track(uint64_t track, std::string_view name, uint64_t parent);
   void duration(uint64_t track, uint64_t ns, double duration_ns);
 
-  // Adds a GPU counter track, with the counter's name and unit.
+  // Adds a GPU counter track, with the counter's name, unit, description and group.
   CounterId add_counter(Counter counter);
 
   // The counter had `value` from `start_ns` to `end_ns`. Its intervals must come in order.
@@ -73,6 +74,7 @@ class PerfettoWriter {
  private:
   struct CounterTrack {
     Counter counter;
+    uint32_t block;
     std::optional<uint64_t> last_ns;  // Nothing until it has been described.
   };
 
@@ -88,6 +90,7 @@ class PerfettoWriter {
   uint64_t last_stage_ = 0;
   std::unordered_map<std::string, uint64_t> stage_ids_;
   std::vector<CounterTrack> counters_;
+  std::map<std::vector<std::string>, uint32_t> blocks_;  // By group.
 };
 
 }  // namespace drawmeter::report
