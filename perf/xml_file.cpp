@@ -49,7 +49,7 @@ class XmlParser {
  private:
   // No exception may pass through Expat.
   template <class Step>
-  void step(const Step& take) noexcept {
+  void step(const Step& take) {
     try {
       goes_on_ = take(*this);
     } catch (const std::bad_alloc&) {
