@@ -54,8 +54,9 @@ constexpr Unit units[] = {
     {"per_second", 0, true}, {"bytes_per_second", 7, true}, {"gigabytes_per_second", 10, true}};
 
 // Perfetto's viewer has only these few groups. Each is paired with ours that belong in it.
+namespace counter_group {
 enum { system = 1, vertices, fragments, primitives, memory, compute, ray_tracing };
-constexpr std::pair<std::string_view, uint32_t> groups[] = {
+constexpr std::pair<std::string_view, uint32_t> ours[] = {
     {"GPU", system}, {"General", system},
     {"Vertex Shader", vertices}, {"Hull Shader", vertices}, {"Domain Shader", vertices},
     {"Fragment Shader", fragments}, {"Pixel Shader", fragments}, {"Output Merger", fragments},
@@ -63,6 +64,7 @@ constexpr std::pair<std::string_view, uint32_t> groups[] = {
     {"Geometry", primitives}, {"Geometry Shader", primitives}, {"Clipper", primitives},
     {"Memory", memory}, {"Caches", memory}, {"L3", memory}, {"GTI", memory},
     {"Compute Shader", compute}, {"Ray Tracing", ray_tracing}};
+}  // namespace counter_group
 }  // namespace proto
 // clang-format on
 
@@ -95,7 +97,7 @@ void add_counter_spec(Message& list, uint32_t id, const Counter& counter) {
     spec.add_uint32(proto::counter_spec::numerator_units, unit.amount);
     if (unit.is_rate) spec.add_uint32(proto::counter_spec::denominator_units, proto::second);
   }
-  for (const auto& [name, group] : proto::groups) {
+  for (const auto& [name, group] : proto::counter_group::ours) {
     if (std::ranges::count(counter.group, name) == 0) continue;
     spec.add_uint32(proto::counter_spec::groups, group);
     break;
