@@ -45,7 +45,7 @@ Result<ChipCounters> ChipCounters::make(const Chip& chip, double max_hz,
                                               .floating = true,
                                               .average = derived.average,
                                               .group = {std::string(derived.group)}});
-    if (derived.group != ray_tracing) set.counters.push_back(id);
+    if (is_in_default_set(derived)) set.counters.push_back(id);
   }
   made.catalogue_.sets.push_back(std::move(set));
   for (const NamedCountable& named : made.names_.all()) made.add_countable(named);

@@ -184,21 +184,27 @@ constexpr Derived derived_table[] = {
     {"Depth", "LRZ Tiles Killed", Unit::count, "Tiles that low-resolution Z culled",
      {"LRZ_TILE_KILLED"}},
 
-    {ray_tracing, "% RTU Busy", Unit::percent, "Busy shader cycles with work in the ray unit",
+    {"Ray Tracing", "% RTU Busy", Unit::percent, "Busy shader cycles with work in the ray unit",
      {"", "pct(SP_RTU_BUSY_CYCLES, SP_BUSY_CYCLES)"}},
-    {ray_tracing, "Box Tests / Ray Query", Unit::ratio, "Box intersections for each instruction",
+    {"Ray Tracing", "Box Tests / Ray Query", Unit::ratio, "Box intersections for each instruction",
      {"", "SP_RTU_RAY_BOX_INTERSECTIONS / SP_RAY_QUERY_INSTRUCTIONS"}},
-    {ray_tracing, "Triangle Tests / Ray Query", Unit::ratio,
+    {"Ray Tracing", "Triangle Tests / Ray Query", Unit::ratio,
      "Triangle intersections for each instruction",
      {"", "SP_RTU_RAY_TRIANGLE_INTERSECTIONS / SP_RAY_QUERY_INSTRUCTIONS"}},
-    {ray_tracing, "Avg BVH Fetch Latency", Unit::cycles, "How long a node of the BVH took to fetch",
+    {"Ray Tracing", "Avg BVH Fetch Latency", Unit::cycles, "How long a node of the BVH took to fetch",
      {"", "SP_RTU_BVH_FETCH_LATENCY_CYCLES / SP_RTU_BVH_FETCH_LATENCY_SAMPLES"}, true},
-    {ray_tracing, "% BVH Fetch Stall", Unit::percent, "Busy cycles spent waiting for the ray unit",
+    {"Ray Tracing", "% BVH Fetch Stall", Unit::percent, "Busy cycles spent waiting for the ray unit",
      {"", "pct(SP_SCH_STALL_CYCLES_RTU, busy)"}},
 };
 // clang-format on
 
 }  // namespace
+
+bool is_in_default_set(const Derived& derived) {
+  return derived.group != "Caches" && derived.group != "Ray Tracing" &&
+         derived.name != "Compressed Image Read" && derived.name != "Uncompressed Image Read" &&
+         derived.name != "% Kernel Load Cycles";
+}
 
 std::span<const Term> terms() { return term_table; }
 std::span<const Derived> derived_counters() { return derived_table; }

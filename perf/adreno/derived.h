@@ -25,9 +25,6 @@ struct Term {
   Formulas formulas;
 };
 
-// This group is not in the default set, since it takes all the SP counters that are left.
-inline constexpr std::string_view ray_tracing = "Ray Tracing";
-
 struct Derived {
   std::string_view group;
   std::string_view name;
@@ -36,6 +33,9 @@ struct Derived {
   Formulas formulas;
   bool average = false;
 };
+
+// Scripts rely on the columns of a bare `adreno`, so later counters have to be asked for.
+bool is_in_default_set(const Derived& derived);
 
 std::span<const Term> terms();
 std::span<const Derived> derived_counters();

@@ -41,7 +41,7 @@ namespace counter          { enum { id = 1, double_value = 3 }; }
 enum { slice_begin = 1, slice_end = 2, new_value = 4 };
 enum { time_unit = 1 };
 enum { starts_interning = 1, uses_interned = 2 };
-enum { other_work = 0, graphics_work = 1, compute_work = 2 };
+enum { other_work = 0, graphics = 1, compute = 2 };
 enum { monotonic_clock = 3, first_own_clock = 64 };
 enum { second = 22 };
 
@@ -241,8 +241,8 @@ void PerfettoWriter::render_stage(const RenderStage& stage) {
     Message name(interned, proto::interned::specifications);
     name.add_uint64(proto::specification::iid, id);
     add_text(name, proto::specification::name, stage.name);
-    name.add_uint32(proto::specification::category, stage.computes ? proto::compute_work
-                                                    : stage.draws  ? proto::graphics_work
+    name.add_uint32(proto::specification::category, stage.computes ? proto::compute
+                                                    : stage.draws  ? proto::graphics
                                                                    : proto::other_work);
   };
   const auto fill_stage = [&](Message& event) {

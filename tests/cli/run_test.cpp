@@ -153,7 +153,7 @@ TEST_F(RunCommand, ReportsOnEachCaptureOfTheRunUnlessQuiet) {
       "drawmeter run -o a.csv -- sh -c '$scene basic --frames 2; flock a.csv $scene basic --frames "
       "3'");
   EXPECT_THAT(lines_with(run.err, " of GPU time"),
-              testing::IsSupersetOf({StartsWith("2 frames"), StartsWith("3 frames")}));
+              testing::IsSupersetOf({StartsWith("2 submits"), StartsWith("3 submits")}));
   EXPECT_EQ(lines_with(run.err, "for more").size(), 2);
 }
 

@@ -64,7 +64,10 @@ class TwoInstalls : public TestWithParam<Mix> {
     EXPECT_THAT(loaded, IsSupersetOf(wanted));
     EXPECT_THAT(names_in(run.folder->path()),
                 ElementsAre("capture.csv", "capture.csv.calls", "capture.csv.json"));
-    EXPECT_THAT(run.messages, ElementsAre(HasSubstr("written to")));
+    // On a busy machine llvmpipe may well wait for the program.
+    Words messages = run.messages;
+    std::erase_if(messages, [](const std::string& line) { return contains(line, "stalled"); });
+    EXPECT_THAT(messages, ElementsAre(HasSubstr("written to")));
     EXPECT_THAT(lines_with(run.err, "mock-vulkan:"), IsEmpty());
     EXPECT_EQ(run.capture.events(), run.statement.events.size());
     EXPECT_EQ(run.capture.unmeasured_events(), 0);

@@ -200,7 +200,10 @@ TEST(AdrenoRaw, AGroupThatOnlyKgslHasIsLeftOutOnMsm) {
 
 TEST(AdrenoRayTracing, FitsBesideEveryOtherDerivedCounter) {
   const Model model{"a740", "stream"};
-  const SampleLine line = sample_on(Board(model), "adreno+adreno:Ray Tracing", false).lines[1];
+  const SampleLine line =
+      sample_on(Board(model), "adreno+adreno:Stalls+adreno:Memory+adreno:Caches+adreno:Ray Tracing",
+                false)
+          .lines[1];
   const auto per = [](const char* part, const char* whole) {
     return per_second(part) / per_second(whole);
   };
