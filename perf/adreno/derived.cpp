@@ -191,9 +191,11 @@ constexpr Derived derived_table[] = {
     {"Ray Tracing", "Triangle Tests / Ray Query", Unit::ratio,
      "Triangle intersections for each instruction",
      {"", "SP_RTU_RAY_TRIANGLE_INTERSECTIONS / SP_RAY_QUERY_INSTRUCTIONS"}},
-    {"Ray Tracing", "Avg BVH Fetch Latency", Unit::cycles, "How long a node of the BVH took to fetch",
+    {"Ray Tracing", "Avg BVH Fetch Latency", Unit::cycles,
+     "How long a node of the BVH took to fetch",
      {"", "SP_RTU_BVH_FETCH_LATENCY_CYCLES / SP_RTU_BVH_FETCH_LATENCY_SAMPLES"}, true},
-    {"Ray Tracing", "% BVH Fetch Stall", Unit::percent, "Busy cycles spent waiting for the ray unit",
+    {"Ray Tracing", "% BVH Fetch Stall", Unit::percent,
+     "Busy cycles spent waiting for the ray unit",
      {"", "pct(SP_SCH_STALL_CYCLES_RTU, busy)"}},
 };
 // clang-format on

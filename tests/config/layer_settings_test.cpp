@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "config/option_string.h"
 #include "config/settings_file.h"
 
 namespace drawmeter::test {

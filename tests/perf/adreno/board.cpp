@@ -123,14 +123,6 @@ Values a740_main_pipe_values(double seconds) {
       {"Bytes Write Requested", 16 * rate("UCHE_WRITE_REQUESTS_SP") * seconds},
       {"Buffer Read Requests", 16 * rate("UCHE_READ_REQUESTS_SP")},
       {"Image Read Requests", 16 * rate("UCHE_READ_REQUESTS_TP")},
-      {"Compressed Image Read", 32 * rate("CMP_VBIF_READ_DATA")},
-      {"Uncompressed Image Read", 32 * beats},
-      {"% Buffer Read L2 Hit",
-       100 - 50 * rate("UCHE_VBIF_READ_BEATS_SP") / rate("UCHE_READ_REQUESTS_SP")},
-      {"% Buffer Write L2 Hit", 100 - 100 * rate("UCHE_EVICTS") / rate("UCHE_WRITE_REQUESTS_SP")},
-      {"% Image Read L2 Hit", 100 - 50 * beats / rate("UCHE_READ_REQUESTS_TP")},
-      {"% L1 Hit", 100 - 100 * rate("TP_L1_CACHELINE_MISSES") / rate("TP_L1_CACHELINE_REQUESTS")},
-      {"% Kernel Load Cycles", 100 * (busy - rate("SP_BUSY_CYCLES") / 12) / 576e6},
       {"Preemptions / Second", rate("CP_NUM_PREEMPTIONS") / 2},
       {"Avg Preemption Delay", 7 / 576.0},  // Each takes 7 cycles, at 576 MHz.
   };
@@ -189,6 +181,23 @@ Values expected_values(const Model& model, double seconds) {
   Values headed;
   for (const auto& [name, value] : values) headed["adreno:" + name] = value;
   return headed;
+}
+
+Values a740_optional_values() {
+  const double beats = per_second("UCHE_VBIF_READ_BEATS_TP"),
+               busy = per_second("RBBM_STATUS_MASKED");
+  return {
+      {"adreno:Compressed Image Read", 32 * per_second("CMP_VBIF_READ_DATA")},
+      {"adreno:Uncompressed Image Read", 32 * beats},
+      {"adreno:% Buffer Read L2 Hit",
+       100 - 50 * per_second("UCHE_VBIF_READ_BEATS_SP") / per_second("UCHE_READ_REQUESTS_SP")},
+      {"adreno:% Buffer Write L2 Hit",
+       100 - 100 * per_second("UCHE_EVICTS") / per_second("UCHE_WRITE_REQUESTS_SP")},
+      {"adreno:% Image Read L2 Hit", 100 - 50 * beats / per_second("UCHE_READ_REQUESTS_TP")},
+      {"adreno:% L1 Hit",
+       100 - 100 * per_second("TP_L1_CACHELINE_MISSES") / per_second("TP_L1_CACHELINE_REQUESTS")},
+      {"adreno:% Kernel Load Cycles", 100 * (busy - per_second("SP_BUSY_CYCLES") / 12) / 576e6},
+  };
 }
 
 double per_second(const std::string& event, bool binning) {

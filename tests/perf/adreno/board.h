@@ -40,8 +40,10 @@ class Board {
 // By column heading.
 using Values = std::map<std::string, double>;
 
-// Every derived counter that can be had of `model`, after `seconds` of the simulator's workload.
+// Every default counter that can be had of `model`, after `seconds` of the simulator's workload.
 Values expected_values(const Model& model, double seconds);
+// Those that have to be asked for, but for ray tracing's.
+Values a740_optional_values();
 // How often an event of that workload, such as "SP_PIXELS", happens in a second.
 double per_second(const std::string& event, bool binning = false);
 

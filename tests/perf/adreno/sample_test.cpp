@@ -209,6 +209,7 @@ TEST(AdrenoRayTracing, FitsBesideEveryOtherDerivedCounter) {
   };
   const char* queries = "SP_RAY_QUERY_INSTRUCTIONS";
   Values expected = expected_values(model, line.seconds());
+  expected.merge(a740_optional_values());
   expected.merge(Values{
       {"adreno:% RTU Busy", 100 * per("SP_RTU_BUSY_CYCLES", "SP_BUSY_CYCLES")},
       {"adreno:Box Tests / Ray Query", per("SP_RTU_RAY_BOX_INTERSECTIONS", queries)},
