@@ -37,7 +37,7 @@ endfunction()
 drawmeter_32bit_twin(vulkan_scene vulkan_kit)
 target_link_libraries(vulkan_scene_32 PRIVATE :libvulkan.so.1 :libxcb.so.1)
 drawmeter_32bit_twin(gl_scene)
-target_link_libraries(gl_scene_32 PRIVATE :libepoxy.so.0 :libX11.so.6 :libvulkan.so.1)
+target_link_libraries(gl_scene_32 PRIVATE :libepoxy.so.0 :libX11.so.6 :libxcb.so.1 :libvulkan.so.1)
 drawmeter_32bit_twin(gl_lookups)
 drawmeter_32bit_twin(gl_spy)
 
