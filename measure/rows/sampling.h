@@ -53,7 +53,7 @@ class SampledRows final : public Sink {
  public:
   // The queue's last source is the sampled one.
   SampledRows(const Queue& queue, RowMerger& merger, RowBudget& budget);
-  ~SampledRows();
+  ~SampledRows() override;
   SampledRows(const SampledRows&) = delete;
   SampledRows& operator=(const SampledRows&) = delete;
 

@@ -108,6 +108,7 @@ TEST(Gate, WorkThatMovedToAnAsyncQueueIsNoRegression) {
 TEST(Gate, TheRunsThatItAsksForSettleIt) {
   const auto runs = [](int count) {
     std::vector<Analysis> captures;
+    captures.reserve(count);
     for (int i = 0; i < count; ++i) captures.push_back(run_of(steady(95 + 5 * (i % 3)), "", 6));
     return captures;
   };

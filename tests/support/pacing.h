@@ -41,7 +41,7 @@ inline void expect_late_for(const VulkanRun& run, const std::string& kind) {
   const uint64_t cpu_ns = frame.cpu_ns.value();
   EXPECT_GE(frame.ns(), scene_delay_ns * 9 / 10);
   if (kind == "cpu") {
-    EXPECT_NEAR(cpu_ns, scene_delay_ns * 5 / 4, scene_delay_ns / 4);
+    EXPECT_NEAR(cpu_ns, scene_delay_ns * 1.25, scene_delay_ns * 0.25);
   } else if (kind != "sleep") {
     EXPECT_GE(late.of(kind).ns(), scene_delay_ns / 3);
   }
