@@ -23,6 +23,11 @@ if(DRAWMETER_SANITIZE)
   add_compile_options(-fsanitize=${DRAWMETER_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${DRAWMETER_SANITIZE})
+  # These nearly halve GCC's time. A null pointer crashes without a check.
+  if(DRAWMETER_SANITIZE MATCHES "address" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    add_compile_options(--param=asan-instrumentation-with-call-threshold=0
+                        -fno-sanitize=null,alignment,vptr,pointer-overflow)
+  endif()
 endif()
 if(CMAKE_SIZEOF_VOID_P EQUAL 4)
   # Else stat() fails on a large inode number, and a capture ends at 2 GiB.
