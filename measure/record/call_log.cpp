@@ -81,6 +81,8 @@ void CallLog::add_frame(FrameEnd end, Thread* caller, const char* function, uint
                  .function = function,
                  .kind = CallKind::frame}};
   frame_began_ns_ = line.call.end_ns;
+  const CallStart next{board_.state};
+  if (!end.captured && next.frame() > end.frame && !next.captured()) return;
   try {
     if (frame_began_ns_ - threads_read_ns_ >= shortest_read_frame_ns) read_threads(line, caller);
     if (!end.captured) return;
@@ -93,15 +95,23 @@ void CallLog::add_frame(FrameEnd end, Thread* caller, const char* function, uint
   board_.dropped += end.captured;
 }
 
-// Else a busy machine would look like a thread that sleeps. It takes three system calls, so it is
-// read seldom, and given only if the frame is most of the time since.
+// Else a busy machine would look like a thread that sleeps. Reading it takes three system calls, so
+// an ordinary frame gets its part of the latest reading, and only a long one has its own.
 uint64_t CallLog::Thread::time_without_core(const ApiCall& frame) {
-  constexpr uint64_t period_ns = 8'000'000;
-  if (frame.end_ns - ready_read_ns < period_ns) return 0;
-  const uint64_t since_ns = frame.end_ns - std::exchange(ready_read_ns, frame.end_ns);
-  const uint64_t before_ns = std::exchange(ready_ns, os::time_without_core_ns().value_or(ready_ns));
-  const uint64_t length_ns = frame.end_ns - frame.start_ns;
-  return 3 * since_ns <= 4 * length_ns ? std::min(ready_ns - before_ns, length_ns) : 0;
+  constexpr uint64_t period_ns = 200'000'000, long_by_ns = 15'000'000;
+  const uint64_t length_ns = frame.end_ns - frame.start_ns, since_ns = frame.end_ns - ready_read_ns;
+  const bool is_long = length_ns > usual_frame_ns * 3 / 2 + long_by_ns;
+  usual_frame_ns = (7 * usual_frame_ns + length_ns) / 8;
+  double ns = ready_share * static_cast<double>(length_ns);
+  if (is_long || since_ns >= period_ns) {
+    const uint64_t before_ns =
+        std::exchange(ready_ns, os::time_without_core_ns().value_or(ready_ns));
+    const auto waited_ns = static_cast<double>(ready_ns - before_ns);
+    if (std::exchange(ready_read_ns, frame.end_ns) == 0) return 0;
+    if (!is_long) ready_share = waited_ns / static_cast<double>(since_ns);
+    ns = waited_ns - ready_share * static_cast<double>(since_ns - std::min(since_ns, length_ns));
+  }
+  return static_cast<uint64_t>(std::clamp(ns, 0.0, static_cast<double>(length_ns)));
 }
 
 void CallLog::read_threads(CallLine& line, Thread* caller) {

@@ -51,6 +51,8 @@ class CallLog {
     std::optional<std::string> name_sent;
     uint64_t ready_read_ns = 0;
     uint64_t ready_ns = 0;
+    uint64_t usual_frame_ns = 0;
+    double ready_share = 0;
 
     uint64_t time_without_core(const ApiCall& frame);
   };

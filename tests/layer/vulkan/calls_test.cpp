@@ -24,6 +24,9 @@ TEST(Calls, FramesEndAsTheirPresentsReturn) {
 class LateFor : public testing::TestWithParam<std::string> {};
 
 TEST_P(LateFor, ItsTimeIsInThatKind) {
+  if (GetParam() == "present" && on_newer_stack()) {
+    GTEST_SKIP() << "this Mesa's acquire does not wait for the X server";
+  }
   expect_late_for(measure_late(GetParam()), GetParam() == "present" ? "acquire" : GetParam());
 }
 
