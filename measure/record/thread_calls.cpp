@@ -9,8 +9,9 @@ constexpr uint32_t most_short_lines = 256;  // For a thread and frame.
 // Reading a thread's CPU time is a system call, so a call begins with a reading up to this old.
 // Those that come in thousands, and seldom block, make do with an older one.
 uint64_t oldest_reading_ns(CallKind kind) {
-  const bool is_common = kind == CallKind::upload || kind == CallKind::record ||
-                         kind == CallKind::submit || kind == CallKind::allocate;
+  if (kind == CallKind::record) return UINT64_MAX;  // Its CPU time is not read at all.
+  const bool is_common =
+      kind == CallKind::upload || kind == CallKind::submit || kind == CallKind::allocate;
   return is_common ? 5'000'000 : 100'000;
 }
 
@@ -90,7 +91,7 @@ void ThreadCalls::finish(const CallStart& began, uint64_t end_ns) {
 }
 
 [[gnu::noinline]] void ThreadCalls::add_line(const CallStart& began, uint64_t end_ns) {
-  const bool is_long = end_ns - began.ns >= long_call_ns;
+  const bool is_long = end_ns - began.ns >= long_call_ns && call_.kind != CallKind::record;
   call_.start_ns = began.ns;
   call_.end_ns = end_ns;
   call_.cpu_ns = is_long ? cpu_since(began.ns, began.cpu, cpu_at(end_ns)) : ApiCall::unknown;
