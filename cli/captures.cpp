@@ -42,7 +42,7 @@ void remove_dead_lists(const std::string& folder) {
     const std::vector<RunNote> notes = notes_in(os::read_file(path, 64).value_or(""));
     if (!notes.empty() && notes[0].kind == RunNote::Kind::owner && !os::is_running(notes[0].pid) &&
         !is_being_written(path)) {
-      std::remove(path.c_str());
+      os::remove_file(path);
     }
   }
 }
@@ -108,7 +108,7 @@ ScopedRunList::ScopedRunList(const std::string& pattern, bool keep_former)
   os::set_env(keep_former_variable, keep_former ? "1" : "");
 }
 
-ScopedRunList::~ScopedRunList() { std::remove(path().c_str()); }
+ScopedRunList::~ScopedRunList() { os::remove_file(path()); }
 
 std::vector<ListedCapture> ScopedRunList::captures() const {
   // One that was left empty is listed again by whoever writes it.

@@ -3,18 +3,17 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <filesystem>
 
 #include "base/os/process.h"
 #include "base/os/standalone.h"
 #include "base/os/subprocess.h"
-#include "base/paths.h"
 #include "base/text.h"
 #include "cli/captures.h"
 #include "cli/checks.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/installation.h"
+#include "cli/temp_folder.h"
 #include "config/environment.h"
 #include "config/option_string.h"
 #include "report/common/text.h"
@@ -24,25 +23,6 @@ namespace drawmeter::cli {
 namespace {
 
 constexpr std::string_view exercise_prefix = "events run: ";
-
-class TempFolder {
- public:
-  TempFolder() {
-    const std::string parent = os::get_env("TMPDIR", os::temp_folder()),
-                      name = "/drawmeter-doctor.";
-    auto made = os::make_temp_folder(parent + name);
-    if (!made) made = os::make_temp_folder(os::temp_folder() + name);
-    if (!made) throw UserError(made.error().during("cannot make a temporary folder", "set TMPDIR"));
-    path = *made;
-  }
-  TempFolder(const TempFolder&) = delete;
-  ~TempFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(as_path(path), ignored);
-  }
-
-  std::string path;
-};
 
 bool has_failure(const Checks& checks) {
   return std::any_of(checks.begin(), checks.end(),
@@ -206,7 +186,7 @@ class DoctorCommand final : public Command {
 
   // The layers are switched on just as by `drawmeter run`.
   Checks measure_exercise(const std::string& device) const {
-    const TempFolder folder;
+    const TempFolder folder("doctor");
     const Options options{.file = as_pattern(folder.path) + "/capture.csv", .quiet = true};
     const auto began = std::chrono::steady_clock::now();
     const auto output = os::run_in_subprocess(run_exercise, {device, to_string(options)}, timeout_);

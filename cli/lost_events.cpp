@@ -81,7 +81,7 @@ void close_capture(const RunNote& process, std::optional<std::string> path, Tall
   }
   if (path) {
     // It may have been in the middle of replacing that file.
-    std::remove(fmt::format("{}.{}.tmp", report::sidecar_path(*path), process.pid).c_str());
+    os::remove_file(fmt::format("{}.{}.tmp", report::sidecar_path(*path), process.pid));
     write_counts(*path, tally);
   }
   if (lost == 0 || options.quiet || tally.has_ended) return;

@@ -17,7 +17,7 @@ namespace drawmeter::cli {
 namespace {
 
 const os::Job remove_file("remove-file", [](const os::Job::Arguments& path) {
-  std::remove(path.at(0).c_str());
+  os::remove_file(path.at(0));
   return std::string();
 });
 
@@ -50,7 +50,7 @@ OutputFile::OutputFile(std::string path, std::span<const std::string> inputs)
 
 OutputFile::~OutputFile() {
   if (file_) close();
-  if (!temp_path_.empty()) std::remove(temp_path_.c_str());
+  if (!temp_path_.empty()) os::remove_file(temp_path_);
 }
 
 void OutputFile::write(std::string_view bytes) {

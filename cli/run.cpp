@@ -99,7 +99,7 @@ void tell_of_rest(const std::vector<os::RunningProcess>& rest, const Options& op
 
 // Its arguments are the run's list, and the stale capture's path and time.
 const os::Job tidy_run("tidy-run", [](const os::Job::Arguments& arguments) {
-  std::remove(arguments.at(0).c_str());
+  os::remove_file(arguments.at(0));
   return StaleCapture(arguments.at(1), std::stoull(arguments.at(2))).move_away().value_or("");
 });
 

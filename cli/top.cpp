@@ -57,7 +57,7 @@ std::string save_last_seconds(const report::Snapshot& snapshot) {
                                        {"", &last.text.rows}}) {
       const std::string file_path = path + std::string(ending);
       // What an earlier capture left must not pass for this one's.
-      std::remove(file_path.c_str());
+      os::remove_file(file_path);
       if (text->empty()) continue;
       OutputFile file(file_path, "");
       file.write(*text);

@@ -11,6 +11,7 @@
 #include "cli/flags.h"
 #include "cli/installation.h"
 #include "cli/launch.h"
+#include "cli/temp_folder.h"
 #include "cli/trial_run.h"
 #include "report/common/text.h"
 #include "report/common/user_error.h"
@@ -26,25 +27,6 @@ constexpr report::FrameRange default_frames{10, 29};
 constexpr int least_rounds = 2, most_rounds = 5;
 constexpr size_t default_top = 5;
 constexpr uint64_t no_end = uint64_t{1} << 60;  // The options take no larger number.
-
-class ScratchFolder {
- public:
-  ScratchFolder() {
-    std::error_code ignored;
-    const std::filesystem::path above = std::filesystem::temp_directory_path(ignored);
-    const Result<std::string> made =
-        os::make_temp_folder(as_text(std::filesystem::absolute(above / "drawmeter-why-", ignored)));
-    if (!made) throw UserError(made.error().during("cannot make a folder", "check TMPDIR"));
-    path = *made;
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(as_path(path), ignored);
-  }
-
-  std::string path;
-};
 
 // Thrown so that the folder is removed before we die of the signal.
 struct Interrupted {};
@@ -106,7 +88,7 @@ class WhyCommand final : public Command {
   }
 
   int investigate(size_t top) {
-    const ScratchFolder folder;
+    const TempFolder folder("why");
     if (const std::optional<int> failure = run_first(folder.path)) return *failure;
     report::Experiments experiments = first_look();
     std::vector<report::Diagnosis> diagnoses = report::diagnose(experiments);

@@ -1,6 +1,7 @@
 // Child processes. Only the command has any, and it must have one thread when it starts them.
 #pragma once
 
+#include <cerrno>
 #include <chrono>
 #include <functional>
 #include <memory>
@@ -24,6 +25,10 @@ struct ExitStatus {
   int signal = 0;  // That killed it.
   std::vector<RunningProcess> left_running;
 };
+
+inline ExitStatus failed_start(const Error& error) {
+  return {.start_error = error, .code = error.code == ENOENT ? 127 : 126};
+}
 
 // What command_line() will begin with in a program that is started by this name.
 std::string first_argument_of(const std::string& program);

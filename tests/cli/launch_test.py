@@ -14,15 +14,15 @@ import signal
 import subprocess
 import sys
 import tempfile
-import time
 import unittest
 from pathlib import Path
+
+from waiting import PATIENCE, wait_until
 
 DRAWMETER, LIBRARY, LIFE, PLUGIN, MOCK_DRIVER = (
     str(Path(path).resolve()) for path in sys.argv[1:6])
 PREFIX = Path(DRAWMETER).parents[1]
 APIS = ("vk", "gl")
-PATIENCE = 60
 
 
 def skip(reason):
@@ -35,13 +35,6 @@ def require(found, package):
         sys.exit(f"install {package}")
     if not found:
         skip(f"install {package}")
-
-
-def wait_until(happened):
-    end = time.monotonic() + PATIENCE
-    while not happened():
-        assert time.monotonic() < end, "it never happened"
-        time.sleep(0.02)
 
 
 def is_running(pid):

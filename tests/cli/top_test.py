@@ -23,6 +23,8 @@ import time
 import unittest
 from pathlib import Path
 
+from waiting import PATIENCE, wait_until
+
 try:
     import pyte
 except ImportError:
@@ -30,18 +32,9 @@ except ImportError:
     sys.exit(1 if "CI" in os.environ else 77)
 
 DRAWMETER, VULKAN_SCENE, GL_SCENE = (os.path.abspath(sys.argv.pop(1)) for _ in range(3))
-PATIENCE = 60
 HEADER = ("draw_start,draw_end,frame,batch,batch_size,renderpass,event_index,event_count,type,"
           "count,vs,tcs,tes,gs,fs,cs,ms,ts,idle_us,time_us,queue,flags,label,name,target\n")
 ENTER_SCREEN, LEAVE_SCREEN, SHOW_CURSOR = b"\x1b[?1049h", b"\x1b[?1049l", b"\x1b[?25h"
-
-
-def wait_until(condition, describe=lambda: "", pause=lambda: time.sleep(0.02)):
-    end = time.monotonic() + PATIENCE
-    while not (result := condition()):
-        assert time.monotonic() < end, f"gave up waiting\n{describe()}"
-        pause()
-    return result
 
 
 class Terminal:

@@ -191,7 +191,7 @@ const std::optional<ExitStatus>& BackgroundProgram::status(std::chrono::millisec
         .code = 126};
     remove_folder(folder_);
   } else if (outcome.start_error != 0) {
-    status_ = failed_start(outcome.start_error);
+    status_ = failed_start(system_error(outcome.start_error));
   } else {
     status_ = status_of_wait(outcome.wait_status);
   }

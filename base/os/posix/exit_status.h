@@ -3,18 +3,11 @@
 
 #include <sys/wait.h>
 
-#include <cerrno>
-
-#include "base/os/file.h"
 #include "base/os/subprocess.h"
 
 namespace drawmeter::os {
 
 // From a <cerrno> value.
-inline ExitStatus failed_start(int error) {
-  return {.start_error = system_error(error), .code = error == ENOENT ? 127 : 126};
-}
-
 // From what waitpid() gives.
 inline ExitStatus status_of_wait(int status) {
   if (WIFSIGNALED(status)) return {.code = 128 + WTERMSIG(status), .signal = WTERMSIG(status)};

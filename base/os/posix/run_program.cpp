@@ -245,7 +245,7 @@ ExitStatus run_program(const std::vector<std::string>& command, const WaitChoice
   int error = 0;
   const pid_t child = start_program(command, as_before, error);
   ExitStatus status = child > 0 ? supervisor.wait_for(child) : ExitStatus{};
-  if (error != 0) status = failed_start(error);
+  if (error != 0) status = failed_start(system_error(error));
 
   // A program's helpers follow it at once, and a launcher's last child has yet to take its name.
   constexpr uint64_t moment_ns = 200'000'000;

@@ -175,10 +175,6 @@ std::string first_argument_of(const std::string& program) {
   return find_program(program).value_or(program);
 }
 
-ExitStatus failed_start(const Error& error) {
-  return {.start_error = error, .code = error.code == ENOENT ? 127 : 126};
-}
-
 std::optional<ExitStatus> wait_for_end(const Handle& process, std::chrono::milliseconds wait) {
   const auto wait_ms = static_cast<DWORD>(std::min<int64_t>(wait.count(), INFINITE));
   if (WaitForSingleObject(process.get(), wait_ms) == WAIT_TIMEOUT) return std::nullopt;

@@ -37,7 +37,6 @@ struct Start {
 
 // Finds the program as cmd does, and runs a batch file through cmd. Returns the process.
 Result<Handle> start_program(const std::vector<std::string>& command, const Start& start);
-ExitStatus failed_start(const Error& error);
 // Nothing if it still runs after `wait`.
 std::optional<ExitStatus> wait_for_end(const Handle& process, std::chrono::milliseconds wait);
 

@@ -18,9 +18,11 @@ import subprocess
 import sys
 import tempfile
 import termios
-import time
 import unittest
 from pathlib import Path
+
+sys.path.append(str(Path(__file__).resolve().parents[1]))
+from waiting import PATIENCE, wait_until  # noqa: E402
 
 try:
     import pyte
@@ -29,7 +31,6 @@ except ImportError:
     sys.exit(1 if "CI" in os.environ else 77)
 
 BUILD, PROBE, SCENE, LINUX = (Path(sys.argv.pop(1)).absolute() for _ in range(4))
-PATIENCE = 120
 SCRATCH = tempfile.TemporaryDirectory()
 HOME = Path(SCRATCH.name) / "draw meter é"
 EXE = HOME / "bin/drawmeter.exe"
@@ -57,14 +58,6 @@ def setUpModule():
     subprocess.run(["cmake", "--install", BUILD, "--prefix", HOME], check=True,
                    stdout=subprocess.DEVNULL)
     shutil.copy(SCENE.parent / "vulkan-1.dll", EXE.parent)
-
-
-def wait_until(condition, describe=lambda: "", pause=lambda: time.sleep(0.05)):
-    end = time.monotonic() + PATIENCE
-    while not (result := condition()):
-        assert time.monotonic() < end, f"gave up waiting\n{describe()}"
-        pause()
-    return result
 
 
 class Console:
