@@ -128,28 +128,25 @@ uint64_t image_bytes(std::string_view format, GLsizei width, GLsizei height) {
          (is_half ? 8 : 16);
 }
 
-// Of the buffers that `mask` names. A pass's description has their formats as its second word, as
-// in "64x48 RGBA8+D24S8".
-uint64_t masked_bits(std::string_view formats, GLbitfield mask) {
-  if (formats.find(' ') == formats.npos) return 0;
-  formats.remove_prefix(formats.find(' ') + 1);
-  formats = formats.substr(0, formats.find(' '));
-  uint64_t bits = 0, colours = 0;
-  while (!formats.empty()) {
-    // A packed depth and stencil are two buffers.
-    const size_t end = formats.find_first_of(formats[0] == 'D' ? "+S" : "+");
-    const std::string_view format = formats.substr(0, end);
-    formats.remove_prefix(format.size());
-    if (formats.starts_with('+')) formats.remove_prefix(1);
-    const GLbitfield bit = format.starts_with('D')   ? GL_DEPTH_BUFFER_BIT
-                           : format.starts_with('S') ? GL_STENCIL_BUFFER_BIT
-                                                     : GL_COLOR_BUFFER_BIT;
-    if (!(mask & bit)) continue;
-    // Which of several colour attachments are written is not known.
-    if (texel_bits(format) == 0 || (bit == GL_COLOR_BUFFER_BIT && ++colours > 1)) return 0;
+// Of the buffers that `mask` names.
+uint64_t masked_bits(const Targets::Formats& formats, GLbitfield mask) {
+  uint64_t bits = 0;
+  bool is_known = true;
+  const auto add = [&](std::string_view format) {
     bits += texel_bits(format);
+    is_known &= texel_bits(format) > 0;
+  };
+  if (mask & GL_COLOR_BUFFER_BIT && !formats.colours.empty()) {
+    // Which of several colour attachments are written is not known.
+    if (formats.colours.size() > 1) return 0;
+    add(formats.colours[0]);
   }
-  return bits;
+  const std::string_view depth = formats.depth, stencil = formats.stencil;
+  if (mask & GL_DEPTH_BUFFER_BIT && !depth.empty()) add(depth.substr(0, depth.find('S')));
+  if (mask & GL_STENCIL_BUFFER_BIT && !stencil.empty()) {
+    add(stencil.substr(std::min(stencil.find('S'), stencil.size())));
+  }
+  return is_known ? bits : 0;
 }
 
 }  // namespace
@@ -347,7 +344,7 @@ uint64_t StateReader::new_texture_bytes(GLenum format, GLsizei width, GLsizei he
 uint64_t StateReader::blit_bytes(GLbitfield mask, int64_t x0, int64_t y0, int64_t x1,
                                  int64_t y1) const {
   return static_cast<uint64_t>(std::abs(x1 - x0)) * std::abs(y1 - y0) *
-         masked_bits(targets_.description(), mask) / 8;
+         masked_bits(targets_.formats(), mask) / 8;
 }
 
 uint64_t StateReader::clear_bytes(GLbitfield mask) const {
@@ -366,7 +363,7 @@ uint64_t StateReader::clear_bytes(GLbitfield mask) const {
                              std::min<int64_t>(start + size, whole) - std::max<int64_t>(start, 0));
   };
   return within(box[0], box[2], shape.width) * within(box[1], box[3], shape.height) *
-         std::max(shape.samples, 1) * masked_bits(targets_.description(), mask) / 8;
+         std::max(shape.samples, 1) * masked_bits(targets_.formats(), mask) / 8;
 }
 
 uint64_t StateReader::buffer_clear_bytes(GLenum buffer, GLint index) const {

@@ -174,7 +174,7 @@ void Targets::remove_framebuffers(std::span<const GLuint> framebuffers) {
 
 void Targets::set_surface(Size size) {
   surface_size_ = size;
-  surface_formats_.clear();
+  surface_colour_.clear();
   if (of_pass_ == 0) end_pass();
 }
 
@@ -183,6 +183,8 @@ void Targets::begin_pass(GLuint framebuffer) {
   of_pass_ = framebuffer;
   multiview_ = false;
   shape_ = {};
+  formats_.colours.clear();
+  formats_.depth = formats_.stencil = {};
   if (framebuffer == 0) return describe_surface();
   describe(framebuffers_[framebuffer]);
 }
@@ -194,6 +196,10 @@ void Targets::describe(const Framebuffer& framebuffer) {
   const Image* previous = nullptr;
   for (const auto& [point, attachment] : framebuffer.attachments) {
     const Storage& storage = attachment.image->storage;
+    const std::string_view format = format_name(storage.format);
+    (point == GL_DEPTH_ATTACHMENT     ? formats_.depth
+     : point == GL_STENCIL_ATTACHMENT ? formats_.stencil
+                                      : formats_.colours.emplace_back()) = format;
     if (point == GL_STENCIL_ATTACHMENT && attachment.image.get() == previous) continue;
     previous = attachment.image.get();
     if (!first) {
@@ -203,7 +209,7 @@ void Targets::describe(const Framebuffer& framebuffer) {
                 .samples = std::max(storage.samples, attachment.view.samples)};
       description_ = size_text(shape_.width, shape_.height);
     }
-    description_.append(first ? "+" : " ").append(format_name(storage.format));
+    description_.append(first ? "+" : " ").append(format);
     if (!first) first = &attachment;
   }
   if (first) {
@@ -216,14 +222,19 @@ void Targets::describe(const Framebuffer& framebuffer) {
 }
 
 void Targets::describe_surface() {
-  if (surface_formats_.empty() && draw_ == 0 && surface_size_.width > 0) {
-    const std::string depth = surface_format(gl_, capabilities_, depth_channels);
+  if (surface_colour_.empty() && draw_ == 0 && surface_size_.width > 0) {
+    surface_colour_ = surface_format(gl_, capabilities_, colour_channels);
+    surface_depth_ = surface_format(gl_, capabilities_, depth_channels);
     surface_samples_ = get_integer(gl_, GL_SAMPLES);
-    surface_formats_ = " " + surface_format(gl_, capabilities_, colour_channels) +
-                       (depth.empty() ? "" : "+") + depth + samples_text(surface_samples_);
   }
   shape_ = {surface_size_.width, surface_size_.height, 0, surface_samples_};
-  description_ = size_text(surface_size_.width, surface_size_.height) + surface_formats_;
+  description_ = size_text(surface_size_.width, surface_size_.height);
+  if (surface_colour_.empty()) return;
+  formats_.colours.emplace_back(surface_colour_);
+  if (surface_depth_.starts_with('D')) formats_.depth = surface_depth_;
+  if (surface_depth_.find('S') != std::string::npos) formats_.stencil = surface_depth_;
+  description_.append(" ").append(surface_colour_).append(surface_depth_.empty() ? "" : "+");
+  description_.append(surface_depth_).append(samples_text(surface_samples_));
 }
 
 }  // namespace drawmeter::gl

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <unordered_map>
+#include <vector>
 
 #include "base/os/thread.h"
 #include "layer/gl/capabilities.h"
@@ -38,6 +39,13 @@ class Targets {
   struct Shared {
     os::Mutex mutex;
     std::unordered_map<uint64_t, std::shared_ptr<Image>> images;
+  };
+
+  // A packed format stands for both its depth and its stencil. Empty for a buffer that is missing.
+  struct Formats {
+    std::vector<std::string_view> colours;
+    std::string_view depth;
+    std::string_view stencil;
   };
 
   // How an image is attached.
@@ -74,8 +82,9 @@ class Targets {
   void begin_pass(GLuint framebuffer);
   void end_pass() { in_pass_ = false; }
   const std::string& description() const { return description_; }
-  // Its size and samples. The description has the formats.
+  // Its size and samples.
   const Storage& shape() const { return shape_; }
+  const Formats& formats() const { return formats_; }
   bool is_multiview() const { return multiview_; }
 
  private:
@@ -100,13 +109,15 @@ class Targets {
   GLuint draw_ = 0;
   GLuint read_ = 0;
   Size surface_size_;
-  std::string surface_formats_;
+  std::string surface_colour_;  // These two are formats.
+  std::string surface_depth_;
   GLsizei surface_samples_ = 0;
 
   bool in_pass_ = false;
   GLuint of_pass_ = 0;
   bool multiview_ = false;
   Storage shape_;
+  Formats formats_;
   std::string description_;
 };
 
