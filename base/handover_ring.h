@@ -30,9 +30,13 @@ class HandoverRing {
     return slots_[(pushed_.load(std::memory_order_relaxed) - 1 - age) % Capacity];
   }
 
-  // For the taking thread, if the ring is not empty.
-  Element& front() { return slots_[popped_.load(std::memory_order_relaxed) % Capacity]; }
-  void pop() { popped_.fetch_add(1, std::memory_order_release); }
+  // For the taking thread, if the ring has so many.
+  Element& oldest(size_t later = 0) {
+    return slots_[(popped_.load(std::memory_order_relaxed) + later) % Capacity];
+  }
+  void pop() {
+    popped_.store(popped_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+  }
 
  private:
   std::atomic<size_t> pushed_{0};

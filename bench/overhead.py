@@ -116,6 +116,14 @@ def spread(rounds: list[Round], figure: Callable[[Round], float], digits: int = 
     return f"{median} ({least}-{most})"
 
 
+def estimate(rounds: list[Round], figure: Callable[[Round], float]) -> str:
+    """The median, and the values between which the true one lies with about 95% confidence."""
+    values = sorted(figure(one) for one in rounds)
+    outside = max(0, int(len(values) / 2 - len(values) ** 0.5))
+    return (f"{statistics.median(values):.1f} "
+            f"({values[outside]:.1f} to {values[-1 - outside]:.1f})")
+
+
 def ratio(rounds: list[Round], name: str, base: str, key: str = "cpu_ns") -> str:
     return spread(rounds, lambda one: one[name][key] / one[base][key])
 
@@ -191,9 +199,9 @@ def calls_cost(bench: Bench) -> None:
 
     heading("What the calls add to `nocalls`", "% of the plain program's CPU time", "Target")
     for title, plain in loads.items():
-        row(title, spread(bench.together({
+        row(title, estimate(bench.together({
             "plain": plain, "calls": replace(plain, options="frame,file=@"),
-            "nocalls": replace(plain, options="frame,nocalls,file=@")}), added, 1), "2")
+            "nocalls": replace(plain, options="frame,nocalls,file=@")}), added), "2")
 
 
 def scaling(bench: Bench) -> None:

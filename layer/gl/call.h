@@ -9,8 +9,9 @@
 namespace drawmeter::gl {
 
 struct ThreadState {
-  Context* context = nullptr;          // The current one, if it is measured.
-  const Session* inherited = nullptr;  // That of the current one, if it is from before a fork.
+  Context* context = nullptr;            // The current one, if it is measured.
+  const Session* inherited = nullptr;    // That of the current one, if it is from before a fork.
+  CallLog::KnownThread calls = nullptr;  // From the first upload on `context`.
   bool in_hook = false;
 };
 

@@ -225,6 +225,7 @@ void enter(Session& session, ContextEntry& entry, const Binding& before, const B
     meet(session, entry);
   }
   this_thread.context = entry.context.get();
+  this_thread.calls = nullptr;
   if (entry.context) entry.context->bind(binding);
 }
 

@@ -1,7 +1,7 @@
 // What the generated hooks tell the call log.
 #pragma once
 
-#include "layer/gl/call.h"
+#include "layer/gl/hooks.h"
 
 namespace drawmeter::gl {
 
@@ -16,6 +16,20 @@ inline CallLog* call_log() {
 
 inline uint64_t events_so_far() {
   return this_thread.context ? this_thread.context->open_events() : 0;
+}
+
+// The short way for most uploads of a loop. The last one that went through `FullHook`, with no
+// event since, has written any probe that was due.
+template <auto FullHook, class... Arguments>
+[[gnu::always_inline]] inline void upload(const char* function, uint64_t bytes,
+                                          Arguments... arguments) {
+  const Context* context = this_thread.context;
+  if (!context || this_thread.in_hook ||
+      !UntimedUpload::may_begin(this_thread.calls, function, bytes, context->open_events())) {
+    return FullHook(arguments...);
+  }
+  const UntimedUpload untimed(this_thread.calls);
+  context->stamper.watch.is_alert() ? FullHook(arguments...) : pass_on(arguments...);
 }
 
 inline uint64_t byte_count(int64_t size) { return size > 0 ? static_cast<uint64_t>(size) : 0; }

@@ -38,16 +38,24 @@ void append_name(TextBuffer& text, const CallLine& line) {
 
 [[gnu::flatten]] void format_call(TextBuffer& text, const CallLine& line) {
   const ApiCall& call = line.call;
-  append_number(text, call.start_ns, ",");
-  append_number(text, call.end_ns, ",");
-  call.cpu_ns == ApiCall::unknown ? text.append(",") : append_number(text, call.cpu_ns, ",");
-  append_number(text, call.frame, ",");
-  append_number(text, call.thread, ",");
-  text.append(call_kind_names[static_cast<size_t>(call.kind)]);
-  text.append(",");
-  text.append(call.function);
-  text.append(",");
-  call.bytes == 0 ? text.append(",") : append_number(text, call.bytes, ",");
+  const std::string_view kind = call_kind_names[static_cast<size_t>(call.kind)];
+  const std::string_view function = call.function;
+  Cursor cursor(text.reserve(6 * Cursor::longest_number + kind.size() + function.size() + 8));
+  const auto number = [&](uint64_t value, bool is_known = true) {
+    if (is_known) cursor.number(value);
+    cursor.letter(',');
+  };
+  number(call.start_ns);
+  number(call.end_ns);
+  number(call.cpu_ns, call.cpu_ns != ApiCall::unknown);
+  number(call.frame);
+  number(call.thread);
+  for (const std::string_view word : {kind, function}) {
+    cursor.text(word);
+    cursor.letter(',');
+  }
+  number(call.bytes, call.bytes != 0);
+  text.extend_to(cursor.end());
   append_name(text, line);
   if (text.text().back() == ' ') text.cut_to(text.size() - 1);
 }

@@ -6,20 +6,22 @@ namespace drawmeter {
 namespace {
 
 constexpr size_t most_threads = 256, most_waiting_frames = 16384;
-// Reading a thread's CPU time is a system call, which frames shorter than this would feel.
-constexpr uint64_t shortest_read_frame_ns = 200'000;
 
 }  // namespace
 
 CallLog::CallLog(bool enabled, std::atomic<uint64_t>& dropped, std::function<void()> wake_collector)
     : board_{.dropped = dropped, .wake_collector = std::move(wake_collector)},
       enabled_(enabled),
-      slot_([](void* thread) { static_cast<Thread*>(thread)->end_thread(); }) {}
+      slot_([](void* pointer) {
+        auto& thread = *static_cast<Thread*>(pointer);
+        if (thread.known_as) *thread.known_as = nullptr;
+        thread.end_thread();
+      }) {}
 
 void CallLog::start(uint64_t now_ns) {
   Thread* thread = enabled_ ? this_thread() : nullptr;
-  const std::lock_guard lock(mutex_);
   frame_began_ns_ = now_ns;
+  const std::lock_guard lock(mutex_);
   if (thread) thread->at_last_frame.at_ns = now_ns;
 }
 
@@ -38,7 +40,7 @@ CallLog::Thread* CallLog::add_thread() {
     const std::lock_guard lock(mutex_);
     if (threads_.size() >= most_threads / 2) board_.wake_collector();
     if (threads_.size() < most_threads) {
-      Thread& thread = *threads_.emplace_back(std::make_unique<Thread>(board_));
+      Thread& thread = *threads_.emplace_back(std::make_unique<Thread>(*this));
       thread.at_last_frame = thread.cpu_at(thread.now_ns());
       if (last_caller_ == 0) last_caller_ = thread.id();
       if (slot_.set(&thread)) return &thread;
@@ -49,6 +51,15 @@ CallLog::Thread* CallLog::add_thread() {
   }
   board_.dropped += CallStart{board_.state}.captured();
   return nullptr;
+}
+
+CallLog::Thread* CallLog::begin_upload(KnownThread& known, const char* function, uint64_t bytes) {
+  if (!known) known = this_thread();
+  if (!known) return nullptr;
+  known->known_as = &known;
+  if (known->in_call()) return nullptr;
+  known->begin_call(function, CallKind::upload, bytes);
+  return known;
 }
 
 void CallLog::add_ended_frame(Thread& thread, uint64_t end_ns) {
@@ -69,22 +80,30 @@ void CallLog::end_frame(uint64_t frame, bool captured, bool at_return) {
 
 // A frame that is not captured only tells where the next begins.
 void CallLog::add_frame(FrameEnd end, Thread* caller, const char* function, uint64_t now_ns) {
-  const os::Undisturbed undisturbed;
   if (!enabled_) return;  // In the child of a fork, the mutex may be held for ever.
-  const std::lock_guard lock(mutex_);
-  if (caller) last_caller_ = caller->id();
-  CallLine line{{.start_ns = frame_began_ns_,
-                 .end_ns = std::max(now_ns, frame_began_ns_),
-                 .cpu_ns = ApiCall::unknown,
-                 .frame = end.frame,
-                 .thread = last_caller_,
-                 .function = function,
-                 .kind = CallKind::frame}};
-  frame_began_ns_ = line.call.end_ns;
+  if (caller) last_caller_.store(caller->id(), std::memory_order_relaxed);
+  uint64_t start_ns = frame_began_ns_;
+  while (start_ns < now_ns && !frame_began_ns_.compare_exchange_weak(start_ns, now_ns)) {
+  }
   const CallStart next{board_.state};
   if (!end.captured && next.frame() > end.frame && !next.captured()) return;
+  const ApiCall frame{.start_ns = start_ns,
+                      .end_ns = std::max(now_ns, start_ns),
+                      .cpu_ns = ApiCall::unknown,
+                      .frame = end.frame,
+                      .thread = caller ? caller->id() : last_caller_.load(),
+                      .function = function,
+                      .kind = CallKind::frame};
+  const uint64_t since_reading_ns = frame.end_ns - threads_read_ns_;
+  const bool reads = caller ? caller->pace.is_due(frame.end_ns - start_ns, since_reading_ns)
+                            : since_reading_ns >= ReadingPace::short_ns;
+  if (!reads && (!end.captured || (caller && caller->add_if_roomy(frame)))) return;
+
+  const os::Undisturbed undisturbed;
+  const std::lock_guard lock(mutex_);
+  CallLine line{frame};
   try {
-    if (frame_began_ns_ - threads_read_ns_ >= shortest_read_frame_ns) read_threads(line, caller);
+    if (reads) read_threads(line, caller);
     if (!end.captured) return;
     if (caller) line.ready_ns = caller->time_without_core(line.call);
     if (frames_.size() >= most_waiting_frames / 4) board_.wake_collector();
@@ -161,31 +180,45 @@ void CallLog::note_first_use(const ShaderSet& shaders, uint64_t frame) {
 
 void CallLog::take(bool everything, Sink& sink) {
   const uint64_t state = board_.state;
-  const uint64_t frame = everything || state == CallBoard::off ? UINT64_MAX : state / 2;
-  std::vector<Thread*> threads;
+  const uint64_t frame = everything || state == CallBoard::off ? Thread::no_frame : state / 2;
+  std::vector<Thread*> threads, ended;
   std::unique_lock lock(mutex_);
   for (const auto& thread : threads_) threads.push_back(thread.get());
-  taken_.swap(frames_);
+  taken_frames_.swap(frames_);
   lock.unlock();
 
   // A thread may be named at any time.
   const bool names_due = everything || os::now_ns() >= names_due_ns_;
   if (names_due) names_due_ns_ = os::now_ns() + 1'000'000'000;
   for (Thread* thread : threads) {
-    const bool ended = thread->has_ended();
-    thread->take(ended ? UINT64_MAX : frame, taken_);
-    if (names_due || ended || !thread->name_sent) {
+    const bool has_ended = thread->has_ended();
+    if (has_ended) ended.push_back(thread);
+    thread->begin_taking(has_ended ? Thread::no_frame : frame);
+    if (names_due || has_ended || !thread->name_sent) {
       const std::string name = thread->name();
       if (std::exchange(thread->name_sent, name) != name)
         sink.note(ThreadNamed{thread->id(), name});
     }
-    if (ended) remove_thread(*thread);
   }
-  std::vector<CallLine*> ordered;
-  for (CallLine& line : taken_) ordered.push_back(&line);
-  std::ranges::stable_sort(ordered, {}, [](const CallLine* line) { return line->call.frame; });
-  for (CallLine* line : ordered) sink.note(std::move(*line));
-  taken_.clear();
+  take_in_order(std::move(threads), sink);
+  for (const Thread* thread : ended) remove_thread(*thread);
+}
+
+// Each source is in the order of its frames, but for a line that was long in the making.
+void CallLog::take_in_order(std::vector<Thread*> threads, Sink& sink) {
+  auto line = taken_frames_.begin();
+  for (uint64_t frame = 0, next = 0; next != Thread::no_frame; frame = next) {
+    for (; line != taken_frames_.end() && line->call.frame <= frame; ++line) {
+      sink.note(std::move(*line));
+    }
+    next = line != taken_frames_.end() ? line->call.frame : Thread::no_frame;
+    std::erase_if(threads, [&](Thread* thread) {
+      const uint64_t its_next = thread->take(frame, sink);
+      next = std::min(next, its_next);
+      return its_next == Thread::no_frame;
+    });
+  }
+  taken_frames_.clear();
 }
 
 void CallLog::remove_thread(const Thread& thread) {

@@ -8,14 +8,21 @@
 
 #include "measure/model/shader_set.h"
 #include "measure/model/sink.h"
+#include "measure/record/reading_pace.h"
 #include "measure/record/thread_calls.h"
 
 namespace drawmeter {
 
 // Any thread may call any function. It locks and allocates only for a thread's first call and at
-// the end of a frame, and counts as dropped what it has no room for.
+// the end of a frame that has its threads read, and counts as dropped what it has no room for.
 class CallLog {
+  struct Thread;
+
  public:
+  // A thread-local variable in which the log keeps that thread's part until the thread ends, since
+  // looking it up would double the cost of an untimed upload. Its owner clears it for another log.
+  using KnownThread = Thread*;
+
   CallLog(bool enabled, std::atomic<uint64_t>& dropped, std::function<void()> wake_collector);
 
   bool is_on() const { return board_.state.load(std::memory_order_relaxed) != CallBoard::off; }
@@ -41,6 +48,7 @@ class CallLog {
  private:
   friend class TimedCall;
   friend class TimedUpload;
+  friend class UntimedUpload;
 
   struct FrameEnd {
     uint64_t frame;
@@ -48,9 +56,12 @@ class CallLog {
   };
 
   struct Thread : ThreadCalls {
-    explicit Thread(CallBoard& board) : ThreadCalls(board) {}
+    explicit Thread(CallLog& log) : ThreadCalls(log.board_), log(log) {}
+    CallLog& log;
     std::optional<FrameEnd> ended_frame;  // By the call that is under way.
-    CpuReading at_last_frame;             // Under the mutex.
+    KnownThread* known_as = nullptr;
+    ReadingPace pace;
+    CpuReading at_last_frame;  // Under the mutex.
     std::optional<std::string> name_sent;
     uint64_t ready_read_ns = 0;
     uint64_t ready_ns = 0;
@@ -65,6 +76,8 @@ class CallLog {
     return thread ? thread : add_thread();
   }
   Thread* add_thread();
+  // Returns null if the call is not to be timed.
+  Thread* begin_upload(KnownThread& known, const char* function, uint64_t bytes);
   uint64_t end_call(Thread& thread) {
     const uint64_t end_ns = thread.end_call();
     if (thread.ended_frame) add_ended_frame(thread, end_ns);
@@ -73,20 +86,21 @@ class CallLog {
   void add_ended_frame(Thread& thread, uint64_t end_ns);
   void add_frame(FrameEnd end, Thread* caller, const char* function, uint64_t now_ns);
   void read_threads(CallLine& line, Thread* caller);
+  void take_in_order(std::vector<Thread*> threads, Sink& sink);
   void remove_thread(const Thread& thread);
 
   CallBoard board_;
   std::atomic<bool> enabled_;
-  std::vector<CallLine> taken_;  // The collector's.
+  std::atomic<uint32_t> last_caller_{0};  // It stands in when the collector ends a frame.
+  std::atomic<uint64_t> frame_began_ns_{0};
+  std::atomic<uint64_t> threads_read_ns_{0};
+  std::vector<CallLine> taken_frames_;  // The collector's.
   uint64_t names_due_ns_ = 0;
 
   os::Mutex mutex_;  // Guards what follows.
   std::vector<std::unique_ptr<Thread>> threads_;
   std::vector<CallLine> frames_;
   std::vector<ThreadTime> departed_;  // The CPU time in this frame of threads that are gone.
-  uint32_t last_caller_ = 0;          // It stands in when the collector ends a frame.
-  uint64_t frame_began_ns_ = 0;
-  uint64_t threads_read_ns_ = 0;
 
   os::ThreadSlot slot_;  // Last, so that no thread's end reaches what is destroyed.
 };
@@ -120,32 +134,45 @@ class TimedCall {
   CallLog::Thread* thread_ = nullptr;
 };
 
-// The same for a call that programs make in loops of thousands. `events`
+// The same for a call that programs make in loops of thousands, if it is no UntimedUpload. `events`
 // changes with each draw or other event, since an upload that follows one may have to wait for it.
 class TimedUpload {
  public:
-  TimedUpload(CallLog* log, const char* function, uint64_t bytes, uint64_t events) {
-    CallLog::Thread* thread = log && log->is_on() ? log->this_thread() : nullptr;
-    if (!thread || thread->in_call()) return;
-    thread_ = thread;
-    timed_ = thread->begin_upload(function, bytes, events);
-    log_ = log;
-  }
+  TimedUpload(CallLog* log, CallLog::KnownThread& known, const char* function, uint64_t bytes,
+              uint64_t events)
+      : thread_(log && log->is_on() ? log->begin_upload(known, function, bytes) : nullptr),
+        events_(events) {}
   TimedUpload(const TimedUpload&) = delete;
   ~TimedUpload() {
-    if (!thread_) return;
-    if (timed_) {
-      thread_->end_timed_upload(log_->end_call(*thread_));
-      return;
-    }
-    thread_->end_untimed_upload();
-    if (thread_->ended_frame) log_->add_ended_frame(*thread_, 0);
+    if (thread_) thread_->end_timed_upload(events_, thread_->log.end_call(*thread_));
   }
 
  private:
-  CallLog* log_ = nullptr;
-  CallLog::Thread* thread_ = nullptr;
-  bool timed_ = false;
+  CallLog::Thread* const thread_;
+  const uint64_t events_;
+};
+
+// An upload that the last timed one of its loop stands for.
+class UntimedUpload {
+ public:
+  static bool may_begin(CallLog::KnownThread known, const char* function, uint64_t bytes,
+                        uint64_t events) {
+    return known && known->skips_upload(function, bytes, events);
+  }
+
+  // Only right after may_begin() has said so.
+  explicit UntimedUpload(CallLog::KnownThread known) : thread_(*known) {}
+  UntimedUpload(const UntimedUpload&) = delete;
+  [[gnu::always_inline]] ~UntimedUpload() {
+    if (thread_.end_untimed_upload()) [[likely]] {
+      return;
+    }
+    thread_.end_late_upload();
+    if (thread_.ended_frame) thread_.log.add_ended_frame(thread_, 0);
+  }
+
+ private:
+  CallLog::Thread& thread_;
 };
 
 }  // namespace drawmeter

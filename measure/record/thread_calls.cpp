@@ -21,10 +21,6 @@ uint64_t load_shared(uint64_t& value) {
   return std::atomic_ref(value).load(std::memory_order_relaxed);
 }
 
-void add_shared(uint64_t& value, uint64_t more) {
-  std::atomic_ref(value).store(load_shared(value) + more, std::memory_order_relaxed);
-}
-
 }  // namespace
 
 uint64_t cpu_since(uint64_t start_ns, CpuReading before, CpuReading after) {
@@ -71,27 +67,16 @@ CallStart ThreadCalls::start(CallKind kind) {
   return end_ns;
 }
 
-bool ThreadCalls::begin_upload(const char* function, uint64_t bytes, uint64_t events) {
-  if (loop_.skips({function, board_.state.load(std::memory_order_relaxed), events}, bytes)) {
-    in_call_ = true;
-    call_.bytes = bytes;
-    return false;
-  }
-  events_ = events;
-  begin_call(function, CallKind::upload, bytes);
-  return true;
+void ThreadCalls::end_timed_upload(uint64_t events, uint64_t end_ns) {
+  if (end_ns == 0) return;
+  loop_.note_timed({call_.function, began_.state, events}, call_.bytes, began_.ns, end_ns);
+  if (!last_sum_) loop_.interrupt();
 }
 
-// `began_` and `call_` are still those of the loop's last timed call.
-[[gnu::flatten]] void ThreadCalls::end_untimed_upload() {
-  in_call_ = false;
-  if (!loop_.has_ticked() && add_to_sum(began_, loop_.usual_ns())) [[likely]] {
-    return;
-  }
+void ThreadCalls::end_late_upload() {
   const uint64_t end_ns = now_ns();
-  began_.ns = std::min(loop_.likely_start_ns(), end_ns);
+  began_.ns = loop_.note_late(end_ns);
   finish(began_, end_ns);
-  loop_.interrupt();
 }
 
 // Recordings may overlap, or move between threads, but a thread's lines may not.
@@ -113,8 +98,15 @@ void ThreadCalls::add_instant(ApiCall line) {
   push(line);
 }
 
+bool ThreadCalls::add_if_roomy(const ApiCall& line) {
+  if (lines_.is_half_full()) return false;
+  push(line);
+  return true;
+}
+
 void ThreadCalls::finish(const CallStart& began, uint64_t end_ns) {
   const uint64_t ns = end_ns - began.ns;
+  last_sum_ = nullptr;
   if (ns >= long_call_ns || deserves_line(began) || !add_to_sum(began, ns)) add_line(began, end_ns);
 }
 
@@ -141,31 +133,23 @@ bool ThreadCalls::deserves_line(const CallStart& began) {
   return ++short_lines_ <= most_short_lines && !lines_.is_half_full();
 }
 
-// Fails if the frame has ended, since the collector may have taken its sums.
 bool ThreadCalls::add_to_sum(const CallStart& began, uint64_t ns) {
-  summing_frame_.store(began.frame(), std::memory_order_relaxed);
-  std::atomic_signal_fence(std::memory_order_seq_cst);
-  const auto add = [&] {
+  return while_frame_lasts(began, [&] {
     for (size_t age = 0, size = sums_.size(); age < size; ++age) {
       Sum& sum = sums_.recent(age);
       if (sum.frame != began.frame()) break;
       if (sum.function != call_.function || sum.kind != call_.kind) continue;
-      add_shared(sum.ns, ns);
-      add_shared(sum.bytes, call_.bytes);
-      add_shared(sum.calls, 1);
-      return true;
+      last_sum_ = &sum;
+      return sum.add(ns, call_.bytes);
     }
     if (sums_.is_half_full()) board_.wake_collector();
     return sums_.push({call_.function, call_.kind, began.frame(), began.ns, ns, call_.bytes, 1});
-  };
-  const bool added = board_.state.load(std::memory_order_relaxed) == began.state && add();
-  summing_frame_.store(UINT64_MAX, std::memory_order_release);
-  return added;
+  });
 }
 
 void ThreadCalls::push(const ApiCall& line) {
   if (!lines_.push(line)) ++board_.dropped;
-  if (lines_.size() >= most_short_lines * 2) board_.wake_collector();
+  if (lines_.size() >= most_short_lines * 4) board_.wake_collector();
 }
 
 uint32_t ThreadCalls::site() {
@@ -182,23 +166,31 @@ void ThreadCalls::end_thread() {
   ended_ = true;
 }
 
-void ThreadCalls::take(uint64_t frame, std::vector<CallLine>& lines) {
-  for (size_t left = lines_.size(); left > 0; --left, lines_.pop()) {
-    lines.push_back({lines_.front()});
+void ThreadCalls::begin_taking(uint64_t frame) {
+  lines_due_ = lines_.size();
+  if (frame != no_frame) frame = std::min(frame, summing_frame_.load());
+  const size_t sums = sums_.size();
+  for (sums_due_ = 0; sums_due_ < sums && sums_.oldest(sums_due_).frame < frame;) ++sums_due_;
+}
+
+uint64_t ThreadCalls::take(uint64_t frame, Sink& sink) {
+  for (; lines_due_ > 0 && lines_.oldest().frame <= frame; --lines_due_, lines_.pop()) {
+    sink.note(CallLine{lines_.oldest()});
   }
-  if (frame != UINT64_MAX) frame = std::min(frame, summing_frame_.load());
-  for (size_t left = sums_.size(); left > 0 && sums_.front().frame < frame; --left, sums_.pop()) {
-    Sum& sum = sums_.front();
-    lines.push_back({{.start_ns = sum.start_ns,
-                      .end_ns = sum.start_ns + load_shared(sum.ns),
-                      .cpu_ns = ApiCall::unknown,
-                      .frame = sum.frame,
-                      .bytes = load_shared(sum.bytes),
-                      .summed = load_shared(sum.calls),
-                      .thread = id_,
-                      .function = sum.function,
-                      .kind = sum.kind}});
+  for (; sums_due_ > 0 && sums_.oldest().frame <= frame; --sums_due_, sums_.pop()) {
+    Sum& sum = sums_.oldest();
+    sink.note(CallLine{{.start_ns = sum.start_ns,
+                        .end_ns = sum.start_ns + load_shared(sum.ns),
+                        .cpu_ns = ApiCall::unknown,
+                        .frame = sum.frame,
+                        .bytes = load_shared(sum.bytes),
+                        .summed = load_shared(sum.calls),
+                        .thread = id_,
+                        .function = sum.function,
+                        .kind = sum.kind}});
   }
+  return std::min(lines_due_ > 0 ? lines_.oldest().frame : no_frame,
+                  sums_due_ > 0 ? sums_.oldest().frame : no_frame);
 }
 
 std::string ThreadCalls::name() const {

@@ -3,13 +3,12 @@
 
 #include <atomic>
 #include <optional>
-#include <vector>
 
 #include "base/fast_clock.h"
 #include "base/handover_ring.h"
 #include "base/os/stack.h"
 #include "base/os/thread.h"
-#include "measure/model/api_call.h"
+#include "measure/model/sink.h"
 #include "measure/record/upload_loop.h"
 
 namespace drawmeter {
@@ -49,6 +48,8 @@ struct CallStart {
 // for a new call site.
 class ThreadCalls {
  public:
+  static constexpr uint64_t no_frame = UINT64_MAX;
+
   explicit ThreadCalls(CallBoard& board) : board_(board) {}
 
   uint64_t now_ns() { return clock_.now_ns(); }
@@ -58,18 +59,29 @@ class ThreadCalls {
   // Returns when it ended, or 0 if its frame is not captured.
   uint64_t end_call();
 
-  // The same for an upload, after so many of the context's `events`. Returns whether it is timed.
-  bool begin_upload(const char* function, uint64_t bytes, uint64_t events);
-  void end_timed_upload(uint64_t end_ns) {
-    if (end_ns != 0)
-      loop_.note_timed({call_.function, began_.state, events_}, call_.bytes, began_.ns, end_ns);
+  // The same for an upload, after so many of the context's `events`, unless it goes untimed.
+  bool skips_upload(const char* function, uint64_t bytes, uint64_t events) {
+    const uint64_t state = board_.state.load(std::memory_order_relaxed);
+    if (!loop_.skips({function, state, events}, bytes)) return false;
+    call_.bytes = bytes;
+    return in_call_ = true;
   }
-  void end_untimed_upload();
+  void end_timed_upload(uint64_t events, uint64_t end_ns);
+  // Fails if the call may have been long, or its frame has ended. end_late_upload() is for those.
+  // `began_`, `call_` and `last_sum_` are still those of the loop's last timed call.
+  bool end_untimed_upload() {
+    in_call_ = false;
+    return !loop_.has_ticked() &&
+           while_frame_lasts(began_, [&] { return last_sum_->add(loop_.usual_ns(), call_.bytes); });
+  }
+  void end_late_upload();
 
   CallStart start(CallKind kind);
   void end_recording(const CallStart& began, const char* function);
   // An empty line at the start of the call that is under way.
   void add_instant(ApiCall line);
+  // Fails if only the room for long calls is left.
+  bool add_if_roomy(const ApiCall& line);
   // A reading that stands for `ns`, which is about now.
   CpuReading cpu_at(uint64_t ns);
   void end_thread();
@@ -81,13 +93,25 @@ class ThreadCalls {
     return ended_ ? last_cpu_ns_.load() : cpu_clock_.read();
   }
 
-  // For the collector. Sums are taken only of the frames before `frame`.
-  void take(uint64_t frame, std::vector<CallLine>& lines);
+  // For the collector. The lines that are there now become due, and the sums before `frame`.
+  void begin_taking(uint64_t frame);
+  // Passes on what is due up to `frame`. Returns the frame of what is due next, or `no_frame`.
+  uint64_t take(uint64_t frame, Sink& sink);
   std::string name() const;
 
  private:
   // The collector may take it while a call is added only as the process ends.
   struct Sum {
+    bool add(uint64_t more_ns, uint64_t more_bytes) {
+      const auto add_to = [](uint64_t& value, uint64_t more) {
+        std::atomic_ref(value).store(value + more, std::memory_order_relaxed);
+      };
+      add_to(ns, more_ns);
+      add_to(bytes, more_bytes);
+      add_to(calls, 1);
+      return true;
+    }
+
     const char* function;
     CallKind kind;
     uint64_t frame;
@@ -97,6 +121,15 @@ class ThreadCalls {
     alignas(8) uint64_t calls;
   };
 
+  // Fails if the frame has ended, since the collector may have taken its sums.
+  template <class Add>
+  bool while_frame_lasts(const CallStart& began, const Add& add) {
+    summing_frame_.store(began.frame(), std::memory_order_relaxed);
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    const bool added = board_.state.load(std::memory_order_relaxed) == began.state && add();
+    summing_frame_.store(no_frame, std::memory_order_release);
+    return added;
+  }
   void finish(const CallStart& began, uint64_t end_ns);
   void add_line(const CallStart& began, uint64_t end_ns);
   bool deserves_line(const CallStart& began);
@@ -122,11 +155,14 @@ class ThreadCalls {
   ApiCall call_{};
   os::StackWalker walker_;
   UploadLoop loop_;
-  uint64_t events_ = 0;
+  Sum* last_sum_ = nullptr;  // That of the last call, if it was summed.
 
-  std::atomic<uint64_t> summing_frame_{UINT64_MAX};  // Keeps the collector from that frame's sums.
+  std::atomic<uint64_t> summing_frame_{no_frame};  // Keeps the collector from that frame's sums.
   HandoverRing<Sum, 1024> sums_;
-  HandoverRing<ApiCall, 2048> lines_;
+  HandoverRing<ApiCall, 4096> lines_;
+
+  size_t lines_due_ = 0;  // These two are the collector's.
+  size_t sums_due_ = 0;
 };
 
 }  // namespace drawmeter

@@ -26,25 +26,37 @@ TEST(CallLog, SumsShortCallsAndLosesNone) {
   EXPECT_THAT(uploads, testing::Contains(testing::Property(&CallRow::ns, testing::Ge(2'000'000))));
 }
 
-TEST(CallLog, ALoopOfUploadsLosesNoCallNorAStallAndGetsNoneOfTheProgramsPauses) {
-  FakeGpu gpu("draw");
-  // Frame N has its stall, and later the program's pause, at another place among the untimed calls.
-  for (int frame = 0; frame < 4; ++frame, timed_frame(gpu)) {
-    for (int i = 0; i < 3000; ++i) {
-      if (i == 2000 + 5 * frame) std::this_thread::sleep_for(150ms);
-      const TimedUpload call(&gpu.session().calls(), "upload()", 64, 0);
-      if (i == 1000 + 5 * frame) std::this_thread::sleep_for(25ms);
-    }
+// As a GL hook does it. Returns whether it was timed.
+bool upload_in_loop(FakeGpu& gpu, CallLog::KnownThread& known) {
+  constexpr const char* function = "upload()";
+  if (UntimedUpload::may_begin(known, function, 64, 0)) {
+    const UntimedUpload call(known);
+    return false;
   }
-  const Calls calls = finish_calls(gpu);
-  for (uint64_t frame = 0; frame < 4; ++frame) {
-    const Calls uploads = calls.in_frame(frame).of("upload");
-    EXPECT_EQ(uploads.calls(), 3000);
-    EXPECT_EQ(uploads.bytes(), 3000 * 64);
-    const uint64_t longest = std::ranges::max(uploads, {}, &CallRow::ns).ns();
-    EXPECT_GT(longest, 24'000'000);
-    EXPECT_LT(longest, 150'000'000);
-  }
+  const TimedUpload call(&gpu.session().calls(), known, function, 64, 0);
+  return true;
+}
+
+TEST(CallLog, CountsEveryUploadOfALoopWhileAnotherThreadEndsTheFrames) {
+  constexpr uint64_t uploads = 500'000;
+  FakeGpu gpu("frame");
+  CallLog::KnownThread known = nullptr;
+  std::atomic<bool> running = true;
+  uint64_t timed = 0;
+  std::thread loader([&] {
+    for (uint64_t i = 0; i < uploads; ++i) timed += upload_in_loop(gpu, known);
+    running = false;
+  });
+  do {
+    timed_frame(gpu);
+    std::this_thread::sleep_for(200us);
+  } while (running);
+  loader.join();
+  EXPECT_LT(timed, uploads);
+  EXPECT_EQ(known, nullptr) << "it outlives its thread";
+  const Calls calls = finish_calls(gpu).of("upload");
+  EXPECT_EQ(calls.calls(), uploads);
+  EXPECT_EQ(calls.bytes(), uploads * 64);
 }
 
 TEST(UploadLoop, SkipsOnlySmallCallsThatComeCloseTogetherWithNothingBetween) {
@@ -62,10 +74,91 @@ TEST(UploadLoop, SkipsOnlySmallCallsThatComeCloseTogetherWithNothingBetween) {
     }
     return skipped;
   };
-  EXPECT_GT(untimed(100, 64, 0), 800);
+  EXPECT_GT(untimed(100, 64, 0), 900);
   EXPECT_EQ(untimed(10'000, 64, 0), 0);
   EXPECT_EQ(untimed(100, 1 << 20, 0), 0);
   EXPECT_EQ(untimed(100, 64, 1), 0);
+}
+
+TEST(UploadLoop, TimesALastCallThatStallsInEveryFrameOnceATickHasShownIt) {
+  UploadLoop loop;
+  uint64_t ns = 0;
+  std::vector<uint64_t> missed;
+  for (uint64_t frame = 0; frame < 40; ++frame) {
+    const UploadLoop::Place place{"upload()", 2 * frame + 1, 0};
+    for (uint64_t left = 1000 + frame % 3 * 40; left > 0; --left) {
+      const uint64_t start_ns = ns += 50, end_ns = ns += left == 1 ? 1'000'000 : 50;
+      if (!loop.skips(place, 64)) {
+        loop.note_timed(place, 64, start_ns, end_ns);
+      } else if (left == 1 && frame == 5) {
+        EXPECT_EQ(loop.note_late(end_ns), start_ns - 50);
+      } else if (left == 1) {
+        missed.push_back(frame);
+      }
+    }
+  }
+  EXPECT_THAT(missed, testing::Each(testing::Lt(5)));
+}
+
+TEST(ReadingPace, ReadsFewOfManyShortFramesAndEveryLongOne) {
+  struct Readings {
+    int all = 0, at_both_ends = 0, of_long_frames = 0;
+    uint64_t oldest_ns = 0;
+  };
+  // Of 10,000 frames that take 50 us, but for one in `period` that takes 1 ms.
+  const auto readings = [](int period) {
+    ReadingPace pace;
+    Readings found;
+    uint64_t since_ns = 0;
+    for (int frame = 1; frame <= 10'000; ++frame) {
+      const uint64_t ns = frame % period == 0 ? 1'000'000 : 50'000;
+      found.oldest_ns = std::max(found.oldest_ns, since_ns);
+      if (!pace.is_due(ns, since_ns += ns)) continue;
+      ++found.all;
+      found.at_both_ends += std::exchange(since_ns, 0) == 50'000;
+      found.of_long_frames += ns > 50'000;
+    }
+    return found;
+  };
+  const Readings fast = readings(1000), mixed = readings(10);
+  EXPECT_LT(fast.all, 500);
+  EXPECT_GT(fast.at_both_ends, 50);
+  EXPECT_EQ(fast.of_long_frames, 10);
+  EXPECT_LT(fast.oldest_ns, 1'500'000);
+  EXPECT_EQ(mixed.of_long_frames, 1000);
+  EXPECT_LT(mixed.oldest_ns, 200'000);
+}
+
+struct TakenLines : Sink {
+  void note(const Record& record) override {
+    if (const auto* line = std::get_if<CallLine>(&record)) lines.push_back(line->call);
+  }
+  std::vector<ApiCall> lines;
+};
+
+// More than a thread's ring holds, so that they come by both ways.
+TEST(CallLog, PassesOnEveryShortFrameInOrderWithTheLinesOfOtherThreads) {
+  constexpr uint64_t frames = 6000;
+  std::atomic<uint64_t> dropped{0};
+  CallLog log(true, dropped, [] {});
+  log.start(os::now_ns());
+  for (uint64_t frame = 0; frame < frames; ++frame) {
+    log.set_frame(frame, true, false);
+    if (frame % 1000 == 500) {
+      std::jthread([&] { const TimedCall call(&log, "upload()", CallKind::upload); });
+    }
+    log.end_frame(frame, true, false);
+  }
+  TakenLines taken;
+  log.take(true, taken);
+  EXPECT_EQ(dropped, 0);
+  EXPECT_EQ(taken.lines.size(), frames + 6);
+  EXPECT_TRUE(std::ranges::is_sorted(taken.lines, {}, &ApiCall::frame));
+  std::erase_if(taken.lines, [](const ApiCall& line) { return line.kind != CallKind::frame; });
+  const auto gap = [](const ApiCall& one, const ApiCall& next) {
+    return one.end_ns != next.start_ns;
+  };
+  EXPECT_EQ(std::ranges::adjacent_find(taken.lines, gap), taken.lines.end());
 }
 
 TEST(CallLog, CountsEveryCallOfThreadsThatRaceWithTheFrames) {
@@ -92,13 +185,10 @@ TEST(CallLog, CountsWhatItHasNoRoomFor) {
   CallLog log(true, dropped, [] {});
   log.set_frame(0, true, false);
   for (int i = 0; i < 5000; ++i) log.note_first_use(ShaderSet::of({1}), 0);
-  struct : Sink {
-    void note(const Record& record) override { lines += std::holds_alternative<CallLine>(record); }
-    uint64_t lines = 0;
-  } counter;
-  log.take(true, counter);
+  TakenLines taken;
+  log.take(true, taken);
   EXPECT_GT(dropped, 0);
-  EXPECT_EQ(counter.lines + dropped, 5000);
+  EXPECT_EQ(taken.lines.size() + dropped, 5000);
 }
 
 TEST(CallLog, TimesOnlyTheOutermostCall) {

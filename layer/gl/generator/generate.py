@@ -116,10 +116,16 @@ def bytes_of(command: Command) -> str:
 
 
 def timed_call(name: str, kind: str, size: str = "0") -> str:
-    if kind == "upload" and size != "0":
-        return f'  const TimedUpload timed(call_log(), "{name}", {size}, events_so_far());\n'
     kind = kind if " " in kind else f"CallKind::{kind}"
     return f'  const TimedCall timed(call_log(), "{name}", {kind}, {size});\n'
+
+
+def comes_in_loops(command: Command, hook: Hook) -> bool:
+    """Whether it is an upload of a known size, of which the context needs to hear little."""
+    timer = timer_of(command.name)
+    return (timer is not None and timer.kind == "upload" and bytes_of(command) != "0"
+            and hook.after in ("", "context.after_call()")
+            and re.fullmatch(r"(context\.before_call\([^;]*\))?", hook.before) is not None)
 
 
 def with_timing(command: Command, hook: Hook) -> tuple[str, Hook]:
@@ -130,6 +136,9 @@ def with_timing(command: Command, hook: Hook) -> tuple[str, Hook]:
     timer = timer_of(command.name)
     if not timer:
         return "", hook
+    if comes_in_loops(command, hook):
+        return (f'  const TimedUpload timed(call_log(), this_thread.calls, "{command.name}", '
+                f"{bytes_of(command)}, events_so_far());\n"), hook
     if timer.compiles:
         hook = replace(hook, after=f"{hook.after}; name_compile(timed, context, {timer.compiles})")
     moves_bytes = timer.kind not in ("compile", "submit", "wait")
@@ -175,7 +184,7 @@ def overriding(command: Command, hook: Hook) -> tuple[str, str]:
             "  if (overrider) [[unlikely]] overrider->end();\n")
 
 
-def hook_source(function: str, command: Command, hook: Hook) -> str:
+def full_hook_source(function: str, command: Command, hook: Hook) -> str:
     change, restore = overriding(command, hook)
     timer, hook = with_timing(command, with_tags(command, hook))
     returns = command.result != "void"
@@ -187,6 +196,16 @@ def hook_source(function: str, command: Command, hook: Hook) -> str:
             f"{change}{step(hook.before, hook)}"
             f"  {'const auto result = ' * returns}next({', '.join(command.parameters)});\n"
             f"{step(hook.after, hook)}{restore}{'  return result;' * returns}}}\n")
+
+
+def hook_source(function: str, command: Command, hook: Hook) -> str:
+    if not comes_in_loops(command, hook):
+        return full_hook_source(function, command, hook)
+    parameters = ", ".join([f"{pointer_type(command)} next", *declared(command)])
+    arguments = ", ".join([f'"{command.name}"', bytes_of(command), "next", *command.parameters])
+    return (f"{full_hook_source(f'full_{function}', command, hook)}"
+            f"[[gnu::noinline]] static void {function}({parameters}) {{\n"
+            f"  upload<full_{function}>({arguments});\n}}\n")
 
 
 def routes_source(index: int, name: str, command: Command, function: str) -> str:

@@ -4,10 +4,8 @@ find_library(SDL2_LIBRARY libSDL2-2.0.so.0 REQUIRED)
 find_library(LIBGL_LIBRARY GL REQUIRED)
 
 # A file of scenes registers them itself.
-add_executable(gl_scene events.cpp kit.cpp lifetime.cpp names.cpp orders.cpp own_counters.cpp
-  pacing.cpp pauses.cpp unnoticed.cpp unwinding.cpp)
-target_sources(gl_scene PRIVATE states.cpp)
-target_sources(gl_scene PRIVATE experiments.cpp)
+add_executable(gl_scene events.cpp experiments.cpp kit.cpp lifetime.cpp names.cpp orders.cpp
+  own_counters.cpp pacing.cpp pauses.cpp states.cpp unnoticed.cpp unwinding.cpp uploads.cpp)
 drawmeter_expose(gl_scene PRIVATE)
 target_link_libraries(gl_scene PRIVATE scene_orders)
 set_target_properties(gl_scene PROPERTIES UNITY_BUILD ON)

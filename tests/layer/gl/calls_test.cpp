@@ -1,5 +1,6 @@
 // The .calls file of GL programs.
 #include "tests/layer/gl/run.h"
+#include "tests/layer/gl/upload_loop.h"
 #include "tests/support/pacing.h"
 
 namespace drawmeter::test::gl {
@@ -27,6 +28,10 @@ TEST(GlCalls, TheWaitsOfIsolateAreNoSleep) {
   const Calls waits = calls_of(run).in_frame(1).of("isolate");
   EXPECT_GE(waits.calls(), run.capture.rows.size() / 3);
   EXPECT_EQ(waits.of("wait").size(), waits.size());
+}
+
+TEST(GlCalls, ALoopOfUploadsHasItsStallsAndNoneOfTheProgramsPauses) {
+  expect_upload_loop(measure("draw", scene("upload-loop")));
 }
 
 class GlLateFor : public testing::TestWithParam<std::string> {};

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/layer/gl/run.h"
+#include "tests/layer/gl/upload_loop.h"
 
 namespace drawmeter::test::gl {
 namespace {
@@ -59,6 +60,11 @@ TEST(Iris, SoItDoesWhenTheGbmDeviceGoesFirst) {
 TEST(Iris, SoItDoesWithoutTimestamps) {
   expect_times_of_trace(on_iris("draw", "basic", without_timestamps));
   expect_times_of_trace(on_iris("draw", "basic es", {{"SPY_NO_STAMPS", "1"}}, {GL_SPY}));
+}
+
+// Unlike on a software renderer, most of these uploads pass by the context.
+TEST(Iris, ALoopOfUploadsHasItsStallsAndNoneOfTheProgramsPauses) {
+  expect_upload_loop(on_iris("draw", "upload-loop").run);
 }
 
 // It gives nanoseconds in 36 bits, and claims 64.
