@@ -174,7 +174,7 @@ void Targets::remove_framebuffers(std::span<const GLuint> framebuffers) {
 
 void Targets::set_surface(Size size) {
   surface_size_ = size;
-  surface_colour_.clear();
+  knows_surface_ = false;
   if (of_pass_ == 0) end_pass();
 }
 
@@ -222,15 +222,16 @@ void Targets::describe(const Framebuffer& framebuffer) {
 }
 
 void Targets::describe_surface() {
-  if (surface_colour_.empty() && draw_ == 0 && surface_size_.width > 0) {
+  if (!knows_surface_ && draw_ == 0 && surface_size_.width > 0) {
+    knows_surface_ = true;
     surface_colour_ = surface_format(gl_, capabilities_, colour_channels);
     surface_depth_ = surface_format(gl_, capabilities_, depth_channels);
     surface_samples_ = get_integer(gl_, GL_SAMPLES);
   }
   shape_ = {surface_size_.width, surface_size_.height, 0, surface_samples_};
   description_ = size_text(surface_size_.width, surface_size_.height);
-  if (surface_colour_.empty()) return;
-  formats_.colours.emplace_back(surface_colour_);
+  if (!knows_surface_) return;
+  if (!surface_colour_.empty()) formats_.colours.emplace_back(surface_colour_);
   if (surface_depth_.starts_with('D')) formats_.depth = surface_depth_;
   if (surface_depth_.find('S') != std::string::npos) formats_.stencil = surface_depth_;
   description_.append(" ").append(surface_colour_).append(surface_depth_.empty() ? "" : "+");

@@ -109,7 +109,8 @@ class Targets {
   GLuint draw_ = 0;
   GLuint read_ = 0;
   Size surface_size_;
-  std::string surface_colour_;  // These two are formats.
+  bool knows_surface_ = false;  // Its formats and samples.
+  std::string surface_colour_;
   std::string surface_depth_;
   GLsizei surface_samples_ = 0;
 

@@ -6,6 +6,8 @@ namespace drawmeter {
 namespace {
 
 constexpr size_t most_threads = 256, most_waiting_frames = 16384;
+// Reading a thread's CPU time is a system call, which frames shorter than this would feel.
+constexpr uint64_t short_frame_ns = 200'000;
 
 }  // namespace
 
@@ -95,8 +97,8 @@ void CallLog::add_frame(FrameEnd end, Thread* caller, const char* function, uint
                       .function = function,
                       .kind = CallKind::frame};
   const uint64_t since_reading_ns = frame.end_ns - threads_read_ns_;
-  const bool reads = caller ? caller->pace.is_due(frame.end_ns - start_ns, since_reading_ns)
-                            : since_reading_ns >= ReadingPace::short_ns;
+  const bool reads = caller ? caller->reads_at_end_of(frame.end_ns - start_ns, since_reading_ns)
+                            : since_reading_ns >= short_frame_ns;
   if (!reads && (!end.captured || (caller && caller->add_if_roomy(frame)))) return;
 
   const os::Undisturbed undisturbed;
@@ -112,6 +114,14 @@ void CallLog::add_frame(FrameEnd end, Thread* caller, const char* function, uint
     // Counted below.
   }
   board_.dropped += end.captured;
+}
+
+// A short frame's CPU time needs a reading at both its ends, so some readings come in pairs.
+bool CallLog::Thread::reads_at_end_of(uint64_t frame_ns, uint64_t since_reading_ns) {
+  if (std::exchange(reads_next_frame, false)) return true;
+  if (since_reading_ns < short_frame_ns) return false;
+  reads_next_frame = frame_ns < short_frame_ns && ++short_readings % 8 == 1;
+  return true;
 }
 
 // Else a busy machine would look like a thread that sleeps. Reading it takes three system calls, so
@@ -135,12 +145,16 @@ uint64_t CallLog::Thread::time_without_core(const ApiCall& frame) {
 
 void CallLog::read_threads(CallLine& line, Thread* caller) {
   const uint64_t start_ns = line.call.start_ns, end_ns = line.call.end_ns;
-  threads_read_ns_ = end_ns;
-  line.other_threads = std::exchange(departed_, {});
+  // From an older reading only a thread that never slept could be told, which is no fair sample.
+  const bool tells =
+      threads_read_ns_.exchange(end_ns) == start_ns || end_ns - start_ns >= short_frame_ns;
+  std::vector<ThreadTime> departed = std::exchange(departed_, {});
+  if (tells) line.other_threads = std::move(departed);
   for (const auto& thread : threads_) {
     const auto cpu_ns = thread.get() == caller ? thread->cpu_at(end_ns).cpu_ns : thread->cpu_ns();
     if (!cpu_ns) continue;
     const CpuReading now{end_ns, *cpu_ns}, before = std::exchange(thread->at_last_frame, now);
+    if (!tells) continue;
     if (thread->id() == line.call.thread) {
       line.call.cpu_ns = cpu_since(start_ns, before, now);
       continue;

@@ -8,7 +8,6 @@
 
 #include "measure/model/shader_set.h"
 #include "measure/model/sink.h"
-#include "measure/record/reading_pace.h"
 #include "measure/record/thread_calls.h"
 
 namespace drawmeter {
@@ -60,7 +59,8 @@ class CallLog {
     CallLog& log;
     std::optional<FrameEnd> ended_frame;  // By the call that is under way.
     KnownThread* known_as = nullptr;
-    ReadingPace pace;
+    uint32_t short_readings = 0;
+    bool reads_next_frame = false;
     CpuReading at_last_frame;  // Under the mutex.
     std::optional<std::string> name_sent;
     uint64_t ready_read_ns = 0;
@@ -68,6 +68,7 @@ class CallLog {
     uint64_t usual_frame_ns = 0;
     double ready_share = 0;
 
+    bool reads_at_end_of(uint64_t frame_ns, uint64_t since_reading_ns);
     uint64_t time_without_core(const ApiCall& frame);
   };
 

@@ -7,7 +7,8 @@ namespace drawmeter {
 namespace {
 
 constexpr uint64_t longest_step_ns = 2000, longest_delay_ns = 100'000;
-constexpr uint64_t lead_in = 16, longest_run = 63, longest_run_ns = 32'000;
+// A tick that falls in a run makes any pause in it look like the call's, so a run is brief.
+constexpr uint64_t lead_in = 16, longest_run = 63, longest_run_ns = 8000;
 constexpr uint64_t one_frame = 2;  // In a state.
 
 }  // namespace
@@ -24,13 +25,15 @@ void UploadLoop::note_timed(const Place& place, uint64_t bytes, uint64_t start_n
   const bool goes_on = place == place_ && bytes <= most_bytes;
   if (!goes_on) end_loop();
   const uint64_t calls = skipped_ + 1, span_ns = end_ns - last_end_ns_;
-  if (skipped_ > 0 && start_ns - last_end_ns_ > longest_delay_ns && !has_ticked()) {
-    if (place.state - std::exchange(delayed_in_, place.state) <= one_frame) {
-      all_timed_until_ = place.state + 16 * one_frame;
-    }
-  }
+  const bool is_long = end_ns - start_ns > longest_delay_ns;
+  const bool hid_delay =
+      skipped_ > 0 && start_ns - last_end_ns_ > longest_delay_ns && !has_ticked();
   last_timed_ += calls;
-  if (end_ns - start_ns > longest_delay_ns) last_long_ = last_timed_;
+  if (is_long) last_long_ = last_timed_;
+  if ((hid_delay && place.state - std::exchange(delayed_in_, place.state) <= one_frame) ||
+      (is_long && last_timed_ > lead_in && place.state < all_timed_until_)) {
+    all_timed_until_ = place.state + 16 * one_frame;
+  }
   const bool is_tight = goes_on && span_ns <= calls * longest_step_ns;
   // A delay in one call is followed by a few more that are timed, and not by a whole lead-in.
   in_a_row_ = is_tight ? in_a_row_ + 1 : std::min(in_a_row_, lead_in / 2);

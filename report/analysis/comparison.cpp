@@ -157,26 +157,55 @@ std::vector<Estimate> period_estimates(const Captures& captures) {
   return estimates;
 }
 
-// `kind` counts on past the kinds of call, to the threads' CPU time outside calls.
+// The threads' CPU time outside calls, in each frame. Empty if that of over a twentieth of the
+// frames' time is not known.
+std::vector<double> other_work_of(const std::vector<const CpuFrame*>& frames) {
+  StandIns stand_ins;
+  for (const CpuFrame* frame : frames) stand_ins.offer(*frame);
+  std::vector<double> times;
+  double all_ns = 0, unknown_ns = 0;
+  for (const CpuFrame* frame : frames) {
+    double& ns = times.emplace_back();
+    all_ns += frame->ns();
+    const CpuFrame* like = stand_ins.of(*frame);
+    if (!like) {
+      unknown_ns += frame->ns();
+      continue;
+    }
+    for (const ThreadTime& time : like->threads) {
+      if (!std::isnan(time.cpu_ns)) ns += like->working_ns(time) * frame->ns() / like->ns();
+    }
+  }
+  return unknown_ns > all_ns / 20 ? std::vector<double>() : times;
+}
+
+std::vector<double> call_times_of(const std::vector<const CpuFrame*>& frames, CallKind kind) {
+  std::vector<double> times;
+  for (const CpuFrame* frame : frames) {
+    double& ns = times.emplace_back();
+    for (const ThreadTime& time : frame->threads) {
+      ns += time.in(kind);
+      if (kind == CallKind::compile) ns += time.first_use_ns;
+    }
+  }
+  return times;
+}
+
+// `kind` counts on past the kinds of call, to the other work.
 std::vector<Estimate> cpu_estimates(const Captures& captures, size_t kind) {
   std::vector<Estimate> estimates;
   for (const Analysis* capture : captures) {
     const uint64_t first = std::max<uint64_t>(capture->frames[capture->warm_up_frames].number, 1);
-    std::vector<double> times;
+    std::vector<const CpuFrame*> frames;
     for (const CpuFrame& frame : capture->cpu.frames) {
-      if (frame.number < first ||
-          !is_in_sample(frame.number, capture->cpu.sample_size, capture->frames.size()))
-        continue;
-      double& ns = times.emplace_back();
-      for (const ThreadTime& time : frame.threads) {
-        if (kind == static_cast<size_t>(CallKind::compile)) ns += time.first_use_ns;
-        if (kind < call_kind_names.size()) {
-          ns += time.by_kind[kind];
-        } else if (!std::isnan(time.cpu_ns)) {
-          ns += frame.working_ns(time);
-        }
+      if (frame.number >= first &&
+          is_in_sample(frame.number, capture->cpu.sample_size, capture->frames.size())) {
+        frames.push_back(&frame);
       }
     }
+    const std::vector<double> times = kind < call_kind_names.size()
+                                          ? call_times_of(frames, static_cast<CallKind>(kind))
+                                          : other_work_of(frames);
     if (!times.empty()) estimates.push_back(estimate(times, mean_of));
   }
   return estimates;
@@ -189,7 +218,7 @@ std::vector<std::pair<std::string_view, Change>> cpu_changes(const Captures& bas
   for (size_t kind = 0; kind <= call_kind_names.size(); ++kind) {
     const std::vector<Estimate> before = cpu_estimates(base, kind),
                                 after = cpu_estimates(changed, kind);
-    if (before.size() != base.size() || after.size() != changed.size()) return {};
+    if (before.size() != base.size() || after.size() != changed.size()) break;
     const Change change = method(before, after);
     if (change.base_ns == 0 && change.new_ns == 0) continue;
     changes.emplace_back(kind < call_kind_names.size() ? call_kind_names[kind] : "other work",

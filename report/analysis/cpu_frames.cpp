@@ -81,6 +81,20 @@ double CpuFrame::asleep_ns(const ThreadTime& time) const {
   return std::max(0.0, ns() - time.in_calls_ns()) - working_ns(time) - without_core_ns(time);
 }
 
+void StandIns::offer(const CpuFrame& frame) {
+  if (frame.has_cpu_time()) by_length_.emplace(frame.ns(), &frame);
+}
+
+const CpuFrame* StandIns::of(const CpuFrame& frame) const {
+  if (frame.has_cpu_time()) return &frame;
+  const auto longer = by_length_.lower_bound(frame.ns());
+  const double above = longer == by_length_.end() ? INFINITY : longer->first / frame.ns();
+  const double below =
+      longer == by_length_.begin() ? INFINITY : frame.ns() / std::prev(longer)->first;
+  if (std::min(above, below) > 2) return nullptr;
+  return (above < below ? longer : std::prev(longer))->second;
+}
+
 const CpuFrame* CpuSide::find(uint64_t number) const {
   const auto found = std::ranges::lower_bound(frames, number, {}, &CpuFrame::number);
   return found != frames.end() && found->number == number ? &*found : nullptr;

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cmath>
+#include <map>
 #include <memory>
 #include <set>
 #include <span>
@@ -41,11 +42,24 @@ struct CpuFrame : TimeSpan {
   std::string first_used;  // The first one's hashes.
 
   const ThreadTime& main() const { return threads.front(); }
+  // Most very short frames lack it.
+  bool has_cpu_time() const { return !std::isnan(main().cpu_ns); }
   const ThreadTime* find(uint64_t thread) const;
   // A thread's time outside the calls that are timed. NaN if its CPU time was not read.
   double working_ns(const ThreadTime& time) const;
   double without_core_ns(const ThreadTime& time) const;
   double asleep_ns(const ThreadTime& time) const;
+};
+
+// Finds what can speak for a frame that has no CPU time.
+class StandIns {
+ public:
+  void offer(const CpuFrame& frame);
+  // The frame itself, or else the one nearest in length; null if that is off by a factor of 2.
+  const CpuFrame* of(const CpuFrame& frame) const;
+
+ private:
+  std::map<double, const CpuFrame*> by_length_;
 };
 
 struct CpuSide {

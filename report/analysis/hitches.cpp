@@ -21,7 +21,7 @@ Parts parts_of(const CpuFrame& frame) {
   std::ranges::copy(main.by_kind, ns.begin());
   ns[static_cast<size_t>(CallKind::record)] = 0;
   ns[in_first_use] = main.first_use_ns;
-  if (std::isnan(main.cpu_ns)) return ns;
+  if (!frame.has_cpu_time()) return ns;
   ns[working] = frame.working_ns(main) + frame.without_core_ns(main);
   ns[asleep] = frame.asleep_ns(main);
   return ns;
@@ -38,6 +38,29 @@ struct Usual {
   std::optional<double> detail_ns;  // With `every`, what measuring adds to a detailed frame.
   Parts parts{};
   std::map<uint64_t, double> cpu_ns;  // By thread.
+
+  void take_cpu_side(const std::vector<const CpuFrame*>& frames) {
+    std::array<std::vector<double>, Part::parts> by_part;
+    std::map<uint64_t, std::vector<double>> by_thread;
+    StandIns stand_ins;
+    for (const CpuFrame* frame : frames) stand_ins.offer(*frame);
+    for (const CpuFrame* frame : frames) {
+      const Parts own = parts_of(*frame);
+      for (size_t i = 0; i < working; ++i) by_part[i].push_back(own[i]);
+      const CpuFrame* like = stand_ins.of(*frame);
+      if (!like) continue;
+      const Parts likely = parts_of(*like);
+      for (const Part part : {working, asleep}) by_part[part].push_back(likely[part]);
+      for (const ThreadTime& time : like->threads) {
+        if (!std::isnan(time.cpu_ns)) by_thread[time.thread].push_back(time.cpu_ns);
+      }
+    }
+    for (size_t i = 0; i < parts.size(); ++i) parts[i] = median(by_part[i]);
+    for (auto& [thread, ns] : by_thread) {
+      ns.resize(by_part[working].size());  // A thread that did nothing is not listed.
+      cpu_ns[thread] = median(ns);
+    }
+  }
 };
 
 struct Finding {
@@ -113,8 +136,7 @@ class HitchFinder {
   Usual usual_of(const std::vector<const Frame*>& frames) const {
     const size_t most_compared = std::min<size_t>(cpu_.sample_size, 100'000);
     std::vector<double> periods, gpu, events;
-    std::array<std::vector<double>, parts> by_part;
-    std::map<uint64_t, std::vector<double>> by_thread;
+    std::vector<const CpuFrame*> sampled;
     for (const Frame* frame : frames) {
       if (!is_in_sample(frame->number, most_compared, frames.size())) continue;
       const std::optional<double> ns = length_of(*frame);
@@ -123,19 +145,10 @@ class HitchFinder {
       gpu.push_back(frame->gpu_ns);
       events.push_back(frame->events);
       const CpuFrame* cpu = cpu_of(*frame);
-      if (!cpu || !cpu->is_sampled) continue;
-      const Parts own = parts_of(*cpu);
-      for (size_t i = 0; i < parts; ++i) by_part[i].push_back(own[i]);
-      for (const ThreadTime& time : cpu->threads) {
-        if (!std::isnan(time.cpu_ns)) by_thread[time.thread].push_back(time.cpu_ns);
-      }
+      if (cpu && cpu->is_sampled) sampled.push_back(cpu);
     }
     Usual usual{.period_ns = median(periods), .gpu_ns = median(gpu), .events = median(events)};
-    for (size_t i = 0; i < parts; ++i) usual.parts[i] = median(by_part[i]);
-    for (auto& [thread, ns] : by_thread) {
-      ns.resize(by_part[0].size());  // A thread that did nothing is not listed.
-      usual.cpu_ns[thread] = median(ns);
-    }
+    usual.take_cpu_side(sampled);
     std::ranges::sort(periods);
     if (limit_ns_) {
       usual.late_from_ns = *limit_ns_;

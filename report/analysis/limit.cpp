@@ -46,15 +46,16 @@ const typename Map::value_type& largest_in(const Map& map) {
   return *std::ranges::max_element(map, {}, &Map::value_type::second);
 }
 
-// The mean of the middle half of the frames; where no frame is typical, the sum of all.
+// The mean of the middle half of the frames; where no frame is typical, the sum of all. Empty if
+// the CPU time of over a tenth of that is not known.
 Budget budget_of(const Analysis& analysis) {
   std::vector<std::pair<const CpuFrame*, double>> frames;
+  StandIns stand_ins;
   for (const Frame& frame : analysis.steady_frames()) {
     const CpuFrame* cpu = analysis.cpu.find_sampled(frame.number);
-    // Frame 0 holds the program's loading.
-    if (cpu && frame.number > 0 && !std::isnan(cpu->main().cpu_ns)) {
-      frames.emplace_back(cpu, frame.gpu_ns / analysis.frame_step);
-    }
+    if (!cpu || frame.number == 0) continue;  // Frame 0 holds the program's loading.
+    frames.emplace_back(cpu, frame.gpu_ns / analysis.frame_step);
+    stand_ins.offer(*cpu);
   }
   std::ranges::stable_sort(frames, {}, [](const auto& one) { return one.first->ns(); });
   const bool is_typical = analysis.stats.share_is_typical;
@@ -68,10 +69,17 @@ Budget budget_of(const Analysis& analysis) {
     budget.is_regular =
         shortest_ns > 2e6 && frames[tail + count - 1].first->ns() < 1.1 * shortest_ns;
   }
+  double unknown_ns = 0;
   for (const auto& [frame, gpu_ns] : std::span(frames).subspan(tail, count)) {
-    budget.add(*frame, gpu_ns, is_typical ? 1.0 / count : is_sample ? each : 1);
+    const double weight = is_typical ? 1.0 / count : is_sample ? each : 1;
+    if (const CpuFrame* like = stand_ins.of(*frame)) {
+      const double scale = frame->ns() / like->ns();
+      budget.add(*like, gpu_ns / scale, weight * scale);
+    } else {
+      unknown_ns += weight * frame->ns();
+    }
   }
-  return budget;
+  return unknown_ns > budget.ns / 9 ? Budget{} : budget;
 }
 
 Limit cpu_limit(const Analysis& analysis, const Budget& budget) {

@@ -6,6 +6,7 @@
 
 #include "base/os/input_pipe.h"
 #include "tests/measure/timed_calls.h"
+#include "tests/support/sanitizers.h"
 
 namespace drawmeter::test {
 namespace {
@@ -52,7 +53,7 @@ TEST(CallLog, CountsEveryUploadOfALoopWhileAnotherThreadEndsTheFrames) {
     std::this_thread::sleep_for(200us);
   } while (running);
   loader.join();
-  EXPECT_LT(timed, uploads);
+  EXPECT_TRUE(timed < uploads || is_sanitized());
   EXPECT_EQ(known, nullptr) << "it outlives its thread";
   const Calls calls = finish_calls(gpu).of("upload");
   EXPECT_EQ(calls.calls(), uploads);
@@ -80,53 +81,32 @@ TEST(UploadLoop, SkipsOnlySmallCallsThatComeCloseTogetherWithNothingBetween) {
   EXPECT_EQ(untimed(100, 64, 1), 0);
 }
 
-TEST(UploadLoop, TimesALastCallThatStallsInEveryFrameOnceATickHasShownIt) {
+// Plays 60 frames of about 1,000 calls, of which the one so many from the end takes 1 ms. A tick
+// falls in that of frame `ticking`. Returns the frames in which it was not timed.
+std::vector<uint64_t> frames_with_missed_stall(uint64_t from_end, uint64_t ticking) {
   UploadLoop loop;
   uint64_t ns = 0;
   std::vector<uint64_t> missed;
-  for (uint64_t frame = 0; frame < 40; ++frame) {
+  for (uint64_t frame = 0; frame < 60; ++frame) {
     const UploadLoop::Place place{"upload()", 2 * frame + 1, 0};
     for (uint64_t left = 1000 + frame % 3 * 40; left > 0; --left) {
-      const uint64_t start_ns = ns += 50, end_ns = ns += left == 1 ? 1'000'000 : 50;
+      const uint64_t start_ns = ns += 50, end_ns = ns += left == from_end ? 1'000'000 : 50;
       if (!loop.skips(place, 64)) {
         loop.note_timed(place, 64, start_ns, end_ns);
-      } else if (left == 1 && frame == 5) {
-        EXPECT_EQ(loop.note_late(end_ns), start_ns - 50);
-      } else if (left == 1) {
+      } else if (left == from_end && frame == ticking) {
+        EXPECT_NEAR(loop.note_late(end_ns), start_ns, 100);
+      } else if (left == from_end) {
         missed.push_back(frame);
       }
     }
   }
-  EXPECT_THAT(missed, testing::Each(testing::Lt(5)));
+  return missed;
 }
 
-TEST(ReadingPace, ReadsFewOfManyShortFramesAndEveryLongOne) {
-  struct Readings {
-    int all = 0, at_both_ends = 0, of_long_frames = 0;
-    uint64_t oldest_ns = 0;
-  };
-  // Of 10,000 frames that take 50 us, but for one in `period` that takes 1 ms.
-  const auto readings = [](int period) {
-    ReadingPace pace;
-    Readings found;
-    uint64_t since_ns = 0;
-    for (int frame = 1; frame <= 10'000; ++frame) {
-      const uint64_t ns = frame % period == 0 ? 1'000'000 : 50'000;
-      found.oldest_ns = std::max(found.oldest_ns, since_ns);
-      if (!pace.is_due(ns, since_ns += ns)) continue;
-      ++found.all;
-      found.at_both_ends += std::exchange(since_ns, 0) == 50'000;
-      found.of_long_frames += ns > 50'000;
-    }
-    return found;
-  };
-  const Readings fast = readings(1000), mixed = readings(10);
-  EXPECT_LT(fast.all, 500);
-  EXPECT_GT(fast.at_both_ends, 50);
-  EXPECT_EQ(fast.of_long_frames, 10);
-  EXPECT_LT(fast.oldest_ns, 1'500'000);
-  EXPECT_EQ(mixed.of_long_frames, 1000);
-  EXPECT_LT(mixed.oldest_ns, 200'000);
+// With room for the real ticks, each of which may put it off by a frame or two.
+TEST(UploadLoop, ComesToTimeAStallThatRecurs) {
+  EXPECT_THAT(frames_with_missed_stall(500, UINT64_MAX), testing::Each(testing::Lt(10)));
+  EXPECT_THAT(frames_with_missed_stall(1, 5), testing::Each(testing::Lt(5)));
 }
 
 struct TakenLines : Sink {
@@ -159,6 +139,24 @@ TEST(CallLog, PassesOnEveryShortFrameInOrderWithTheLinesOfOtherThreads) {
     return one.end_ns != next.start_ns;
   };
   EXPECT_EQ(std::ranges::adjacent_find(taken.lines, gap), taken.lines.end());
+}
+
+TEST(CallLog, GivesTheCpuTimeOfSomeShortFramesAndOfFewOfThem) {
+  std::atomic<uint64_t> dropped{0};
+  CallLog log(true, dropped, [] {});
+  log.start(os::now_ns());
+  for (uint64_t frame = 0; frame < 1000; ++frame) {
+    log.set_frame(frame, true, false);
+    for (const uint64_t end_ns = os::now_ns() + 20'000; os::now_ns() < end_ns;) continue;
+    log.end_frame(frame, true, false);
+  }
+  TakenLines taken;
+  log.take(true, taken);
+  std::erase_if(taken.lines,
+                [](const ApiCall& line) { return line.end_ns - line.start_ns > 100'000; });
+  const size_t unread = std::ranges::count(taken.lines, ApiCall::unknown, &ApiCall::cpu_ns);
+  EXPECT_LT(unread, taken.lines.size());
+  EXPECT_GT(unread, taken.lines.size() * 9 / 10);
 }
 
 TEST(CallLog, CountsEveryCallOfThreadsThatRaceWithTheFrames) {

@@ -13,6 +13,7 @@ namespace {
 class MadeProgram {
  public:
   uint64_t frames = 60;
+  uint64_t reads_one_in = 1;  // Of the frames under 200 us, only these have a CPU time.
   Request request{.dimensions = all_dimensions, .for_comparison = true};
 
   void work(double ms) { pass(ms, ms); }
@@ -57,8 +58,11 @@ class MadeProgram {
     for (; frame_ < frames; ++frame_) {
       const double began = now_;
       body(frame_);
-      calls_ += fmt::format("{},{},{:.0f},{},7,frame,vkQueuePresentKHR,,{},\n", ns(began), ns(now_),
-                            std::exchange(cpu_ms_, 0) * 1e6, frame_, std::exchange(others_, ""));
+      const bool is_read = now_ - began >= 0.2 || frame_ % reads_one_in == 0;
+      const std::string cpu = fmt::format("{:.0f}", std::exchange(cpu_ms_, 0) * 1e6);
+      const std::string others = std::exchange(others_, "");
+      calls_ += fmt::format("{},{},{},{},7,frame,vkQueuePresentKHR,,{},\n", ns(began), ns(now_),
+                            is_read ? cpu : "", frame_, is_read ? others : "");
     }
     const CaptureFile file(
         rows_.text(),
@@ -297,6 +301,33 @@ TEST(CpuSide, DiffGivesItsChangeByKind) {
   EXPECT_THAT(lines_with(text, "upload"),
               ElementsAre(testing::ContainsRegex("1.00 ms +3.00 ms.*slower")));
   EXPECT_THAT(lines_with(text, "other work"), ElementsAre(HasSubstr("within noise")));
+}
+
+// Each frame submits for 0.1 ms and works for `ms`, and one in 25 sleeps for 1 ms too.
+Analysis with_short_frames(double ms, uint64_t reads_one_in) {
+  MadeProgram program;
+  program.frames = 1000;
+  program.reads_one_in = reads_one_in;
+  return program.run([&](uint64_t frame) {
+    program.work(frame == 510 ? 30 : ms);
+    if (frame % 25 == 0) program.sleep(1);
+    program.submit(0.01);
+  });
+}
+
+TEST(CpuSide, ShortFramesWithoutACpuTimeAreLikeThoseWithOne) {
+  const Analysis all = with_short_frames(0.05, 1), few = with_short_frames(0.05, 41);
+  EXPECT_THAT(few.limit.sentence, HasSubstr("works for 150 us of 150 us"));
+  ASSERT_EQ(few.hitches.size(), 1);
+  EXPECT_THAT(few.hitches[0].detail, HasSubstr("against 50.0 us"));
+  const auto other_work = [](const Analysis& base, const Analysis& changed) {
+    return lines_with(diff_text(compare({"", {base}}, {"", {changed}}), {}, {}), "other work");
+  };
+  EXPECT_THAT(other_work(all, few), ElementsAre(testing::ContainsRegex("80.0 us +80.0 us")));
+
+  const Analysis none = with_short_frames(0.05, 1000);
+  EXPECT_EQ(none.limit.by, LimitedBy::unknown);
+  EXPECT_THAT(other_work(all, none), testing::IsEmpty());
 }
 
 TEST(CpuSide, ADamagedFileLeavesTheRestOfTheReport) {

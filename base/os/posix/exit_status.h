@@ -7,7 +7,6 @@
 
 namespace drawmeter::os {
 
-// From a <cerrno> value.
 // From what waitpid() gives.
 inline ExitStatus status_of_wait(int status) {
   if (WIFSIGNALED(status)) return {.code = 128 + WTERMSIG(status), .signal = WTERMSIG(status)};
