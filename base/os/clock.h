@@ -18,7 +18,4 @@ uint64_t now_ns(Clock clock = Clock::monotonic);
 // What the system calls the monotonic one.
 extern const char* const monotonic_clock_name;
 
-// A monotonic clock as of the system's last tick, some milliseconds ago. It is far cheaper to read.
-uint64_t coarse_ns();
-
 }  // namespace drawmeter::os

@@ -5,6 +5,7 @@
 #include <list>
 #include <utility>
 
+#include "base/os/posix/coarse_clock.h"
 #include "layer/gl/bypass.h"
 #include "layer/gl/hooks.h"
 #include "layer/gl/lookup.h"
@@ -181,6 +182,7 @@ void drain_at_sudden_end(os::SuddenEnd end) {
 }
 
 bool follow_process() {
+  os::CoarseClock::bypass_c_library();
   atexit([] { ContextRegistry::all().abandon_batches(); });
   drain_before_sudden_end(drain_at_sudden_end);
   // A child starts with no context. Those of its parent, and their locks, are left as they are.

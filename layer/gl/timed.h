@@ -1,6 +1,7 @@
 // What the generated hooks tell the call log.
 #pragma once
 
+#include "base/os/posix/coarse_clock.h"
 #include "layer/gl/hooks.h"
 
 namespace drawmeter::gl {
@@ -17,6 +18,9 @@ inline CallLog* call_log() {
 inline uint64_t events_so_far() {
   return this_thread.context ? this_thread.context->open_events() : 0;
 }
+
+using TimedUpload = drawmeter::TimedUpload<os::CoarseClock>;
+using UntimedUpload = drawmeter::UntimedUpload<os::CoarseClock>;
 
 // The short way for most uploads of a loop. The last one that went through `FullHook`, with no
 // event since, has written any probe that was due.

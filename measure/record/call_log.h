@@ -46,7 +46,9 @@ class CallLog {
 
  private:
   friend class TimedCall;
+  template <class Clock>
   friend class TimedUpload;
+  template <class Clock>
   friend class UntimedUpload;
 
   struct FrameEnd {
@@ -137,6 +139,8 @@ class TimedCall {
 
 // The same for a call that programs make in loops of thousands, if it is no UntimedUpload. `events`
 // changes with each draw or other event, since an upload that follows one may have to wait for it.
+// `Clock::tick()` changes every few milliseconds, and is cheap to read.
+template <class Clock>
 class TimedUpload {
  public:
   TimedUpload(CallLog* log, CallLog::KnownThread& known, const char* function, uint64_t bytes,
@@ -145,7 +149,9 @@ class TimedUpload {
         events_(events) {}
   TimedUpload(const TimedUpload&) = delete;
   ~TimedUpload() {
-    if (thread_) thread_->end_timed_upload(events_, thread_->log.end_call(*thread_));
+    if (!thread_) return;
+    const uint64_t tick = Clock::tick();
+    thread_->end_timed_upload(events_, thread_->log.end_call(*thread_), tick);
   }
 
  private:
@@ -154,18 +160,19 @@ class TimedUpload {
 };
 
 // An upload that the last timed one of its loop stands for.
+template <class Clock>
 class UntimedUpload {
  public:
   static bool may_begin(CallLog::KnownThread known, const char* function, uint64_t bytes,
                         uint64_t events) {
-    return known && known->skips_upload(function, bytes, events);
+    return known && known->template skips_upload<Clock>(function, bytes, events);
   }
 
   // Only right after may_begin() has said so.
   explicit UntimedUpload(CallLog::KnownThread known) : thread_(*known) {}
   UntimedUpload(const UntimedUpload&) = delete;
   [[gnu::always_inline]] ~UntimedUpload() {
-    if (thread_.end_untimed_upload()) [[likely]] {
+    if (thread_.end_untimed_upload(Clock::tick())) [[likely]] {
       return;
     }
     thread_.end_late_upload();

@@ -67,9 +67,9 @@ CallStart ThreadCalls::start(CallKind kind) {
   return end_ns;
 }
 
-void ThreadCalls::end_timed_upload(uint64_t events, uint64_t end_ns) {
+void ThreadCalls::end_timed_upload(uint64_t events, uint64_t end_ns, uint64_t tick) {
   if (end_ns == 0) return;
-  loop_.note_timed({call_.function, began_.state, events}, call_.bytes, began_.ns, end_ns);
+  loop_.note_timed({call_.function, began_.state, events}, call_.bytes, began_.ns, end_ns, tick);
   if (!last_sum_) loop_.interrupt();
 }
 

@@ -60,18 +60,21 @@ class ThreadCalls {
   uint64_t end_call();
 
   // The same for an upload, after so many of the context's `events`, unless it goes untimed.
+  template <class Clock>
   bool skips_upload(const char* function, uint64_t bytes, uint64_t events) {
     const uint64_t state = board_.state.load(std::memory_order_relaxed);
-    if (!loop_.skips({function, state, events}, bytes)) return false;
+    if (!loop_.may_skip({function, state, events}, bytes)) return false;
     call_.bytes = bytes;
+    if (loop_.has_ticked(Clock::tick())) return false;
+    loop_.skip();
     return in_call_ = true;
   }
-  void end_timed_upload(uint64_t events, uint64_t end_ns);
+  void end_timed_upload(uint64_t events, uint64_t end_ns, uint64_t tick);
   // Fails if the call may have been long, or its frame has ended. end_late_upload() is for those.
   // `began_`, `call_` and `last_sum_` are still those of the loop's last timed call.
-  bool end_untimed_upload() {
+  bool end_untimed_upload(uint64_t tick) {
     in_call_ = false;
-    return !loop_.has_ticked() &&
+    return !loop_.has_ticked(tick) &&
            while_frame_lasts(began_, [&] { return last_sum_->add(loop_.usual_ns(), call_.bytes); });
   }
   void end_late_upload();

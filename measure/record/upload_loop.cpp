@@ -20,14 +20,14 @@ uint64_t UploadLoop::note_late(uint64_t end_ns) {
   return start_ns;
 }
 
-void UploadLoop::note_timed(const Place& place, uint64_t bytes, uint64_t start_ns,
-                            uint64_t end_ns) {
+void UploadLoop::note_timed(const Place& place, uint64_t bytes, uint64_t start_ns, uint64_t end_ns,
+                            uint64_t tick) {
   const bool goes_on = place == place_ && bytes <= most_bytes;
   if (!goes_on) end_loop();
   const uint64_t calls = skipped_ + 1, span_ns = end_ns - last_end_ns_;
   const bool is_long = end_ns - start_ns > longest_delay_ns;
   const bool hid_delay =
-      skipped_ > 0 && start_ns - last_end_ns_ > longest_delay_ns && !has_ticked();
+      skipped_ > 0 && start_ns - last_end_ns_ > longest_delay_ns && !has_ticked(tick);
   last_timed_ += calls;
   if (is_long) last_long_ = last_timed_;
   if ((hid_delay && place.state - std::exchange(delayed_in_, place.state) <= one_frame) ||
@@ -38,6 +38,7 @@ void UploadLoop::note_timed(const Place& place, uint64_t bytes, uint64_t start_n
   // A delay in one call is followed by a few more that are timed, and not by a whole lead-in.
   in_a_row_ = is_tight ? in_a_row_ + 1 : std::min(in_a_row_, lead_in / 2);
   place_ = place;
+  tick_ = tick;
   last_end_ns_ = end_ns;
   skipped_ = run_ = 0;
   if (in_a_row_ < lead_in || place.state < all_timed_until_) return;
@@ -47,7 +48,6 @@ void UploadLoop::note_timed(const Place& place, uint64_t bytes, uint64_t start_n
   // Each frame times other calls of the loop.
   if (in_a_row_ == lead_in) run_ = place.state / one_frame % (run_ + 1);
   usual_ns_ = std::min(end_ns - start_ns, step_ns_);
-  coarse_ns_ = os::coarse_ns();
 }
 
 // No timed call follows a loop's last run, to show a delay in it. So once a tick has shown one

@@ -3,8 +3,6 @@
 
 #include <cstdint>
 
-#include "base/os/clock.h"
-
 namespace drawmeter {
 
 // Such a call takes little longer than two readings of a clock. So once a loop is under way, a
@@ -21,13 +19,12 @@ class UploadLoop {
     bool operator==(const Place&) const = default;
   };
 
-  // Whether the call that begins goes untimed.
-  bool skips(const Place& place, uint64_t bytes) {
-    if (skipped_ >= run_ || bytes > most_bytes || place != place_ || has_ticked()) return false;
-    ++skipped_;
-    return true;
+  // The call that begins goes untimed if this holds, and the clock has not ticked.
+  bool may_skip(const Place& place, uint64_t bytes) const {
+    return skipped_ < run_ && bytes <= most_bytes && place == place_;
   }
-  bool has_ticked() const { return os::coarse_ns() != coarse_ns_; }
+  bool has_ticked(uint64_t tick) const { return tick != tick_; }
+  void skip() { ++skipped_; }
   uint64_t usual_ns() const { return usual_ns_; }
 
   // The next call is timed.
@@ -36,7 +33,8 @@ class UploadLoop {
   // The call that was last skipped has been timed at its end after all. Returns when it will have
   // started.
   uint64_t note_late(uint64_t end_ns);
-  void note_timed(const Place& place, uint64_t bytes, uint64_t start_ns, uint64_t end_ns);
+  void note_timed(const Place& place, uint64_t bytes, uint64_t start_ns, uint64_t end_ns,
+                  uint64_t tick);
 
  private:
   static constexpr uint64_t most_bytes = 4096;
@@ -46,7 +44,7 @@ class UploadLoop {
   Place place_;
   uint64_t run_ = 0;      // How many may be skipped.
   uint64_t skipped_ = 0;  // Since the last timed call.
-  uint64_t coarse_ns_ = 0;
+  uint64_t tick_ = 0;     // At the last timed call.
   uint64_t usual_ns_ = 0;
   uint64_t step_ns_ = 0;
   uint64_t last_end_ns_ = 0;

@@ -27,14 +27,18 @@ TEST(CallLog, SumsShortCallsAndLosesNone) {
   EXPECT_THAT(uploads, testing::Contains(testing::Property(&CallRow::ns, testing::Ge(2'000'000))));
 }
 
+struct Clock {
+  static uint64_t tick() { return os::now_ns() / 4'000'000; }
+};
+
 // As a GL hook does it. Returns whether it was timed.
 bool upload_in_loop(FakeGpu& gpu, CallLog::KnownThread& known) {
   constexpr const char* function = "upload()";
-  if (UntimedUpload::may_begin(known, function, 64, 0)) {
-    const UntimedUpload call(known);
+  if (UntimedUpload<Clock>::may_begin(known, function, 64, 0)) {
+    const UntimedUpload<Clock> call(known);
     return false;
   }
-  const TimedUpload call(&gpu.session().calls(), known, function, 64, 0);
+  const TimedUpload<Clock> call(&gpu.session().calls(), known, function, 64, 0);
   return true;
 }
 
@@ -67,10 +71,11 @@ TEST(UploadLoop, SkipsOnlySmallCallsThatComeCloseTogetherWithNothingBetween) {
     int skipped = 0;
     for (uint64_t i = 1; i <= 1000; ++i) {
       const UploadLoop::Place place{"upload()", 1, i * draws_between};
-      if (loop.skips(place, bytes)) {
+      if (loop.may_skip(place, bytes)) {
+        loop.skip();
         ++skipped;
       } else {
-        loop.note_timed(place, bytes, i * step_ns, i * step_ns + 50);
+        loop.note_timed(place, bytes, i * step_ns, i * step_ns + 50, 0);
       }
     }
     return skipped;
@@ -88,12 +93,15 @@ std::vector<uint64_t> frames_with_missed_stall(uint64_t from_end, uint64_t ticki
   uint64_t ns = 0;
   std::vector<uint64_t> missed;
   for (uint64_t frame = 0; frame < 60; ++frame) {
-    const UploadLoop::Place place{"upload()", 2 * frame + 1, 0};
+    const UploadLoop::Place place{"upload()", 2 * frame + 101, 0};
     for (uint64_t left = 1000 + frame % 3 * 40; left > 0; --left) {
       const uint64_t start_ns = ns += 50, end_ns = ns += left == from_end ? 1'000'000 : 50;
-      if (!loop.skips(place, 64)) {
-        loop.note_timed(place, 64, start_ns, end_ns);
-      } else if (left == from_end && frame == ticking) {
+      if (!loop.may_skip(place, 64)) {
+        loop.note_timed(place, 64, start_ns, end_ns, 0);
+        continue;
+      }
+      loop.skip();
+      if (left == from_end && frame == ticking) {
         EXPECT_NEAR(loop.note_late(end_ns), start_ns, 100);
       } else if (left == from_end) {
         missed.push_back(frame);
@@ -103,10 +111,9 @@ std::vector<uint64_t> frames_with_missed_stall(uint64_t from_end, uint64_t ticki
   return missed;
 }
 
-// With room for the real ticks, each of which may put it off by a frame or two.
 TEST(UploadLoop, ComesToTimeAStallThatRecurs) {
-  EXPECT_THAT(frames_with_missed_stall(500, UINT64_MAX), testing::Each(testing::Lt(10)));
-  EXPECT_THAT(frames_with_missed_stall(1, 5), testing::Each(testing::Lt(5)));
+  EXPECT_THAT(frames_with_missed_stall(500, UINT64_MAX), ElementsAre(0, 1));
+  EXPECT_THAT(frames_with_missed_stall(1, 5), ElementsAre(0, 1, 2, 3, 4));
 }
 
 struct TakenLines : Sink {

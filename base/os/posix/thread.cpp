@@ -57,12 +57,6 @@ uint64_t now_ns(Clock clock) {
   return static_cast<uint64_t>(now.tv_sec) * second_ns + static_cast<uint64_t>(now.tv_nsec);
 }
 
-uint64_t coarse_ns() {
-  timespec now;
-  clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-  return static_cast<uint64_t>(now.tv_sec) * second_ns + static_cast<uint64_t>(now.tv_nsec);
-}
-
 Undisturbed::Undisturbed() : errno_(errno) {
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &native_);
 }

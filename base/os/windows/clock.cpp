@@ -21,6 +21,4 @@ uint64_t now_ns(Clock clock) {
   return ticks / hertz * second_ns + ticks % hertz * second_ns / hertz;
 }
 
-uint64_t coarse_ns() { return GetTickCount64() * 1'000'000; }
-
 }  // namespace drawmeter::os
