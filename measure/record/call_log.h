@@ -150,7 +150,8 @@ class TimedUpload {
   TimedUpload(const TimedUpload&) = delete;
   ~TimedUpload() {
     if (!thread_) return;
-    const uint64_t tick = Clock::tick();
+    // Most uploads are in no loop, and need not look at that clock.
+    const uint64_t tick = thread_->is_in_loop(events_) ? Clock::tick() : 0;
     thread_->end_timed_upload(events_, thread_->log.end_call(*thread_), tick);
   }
 

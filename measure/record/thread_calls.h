@@ -69,6 +69,9 @@ class ThreadCalls {
     loop_.skip();
     return in_call_ = true;
   }
+  bool is_in_loop(uint64_t events) const {
+    return loop_.is_at({call_.function, began_.state, events});
+  }
   void end_timed_upload(uint64_t events, uint64_t end_ns, uint64_t tick);
   // Fails if the call may have been long, or its frame has ended. end_late_upload() is for those.
   // `began_`, `call_` and `last_sum_` are still those of the loop's last timed call.

@@ -22,8 +22,7 @@ uint64_t UploadLoop::note_late(uint64_t end_ns) {
 
 void UploadLoop::note_timed(const Place& place, uint64_t bytes, uint64_t start_ns, uint64_t end_ns,
                             uint64_t tick) {
-  const bool goes_on = place == place_ && bytes <= most_bytes;
-  if (!goes_on) end_loop();
+  if (!is_at(place) || bytes > most_bytes) return begin_loop(place, end_ns);
   const uint64_t calls = skipped_ + 1, span_ns = end_ns - last_end_ns_;
   const bool is_long = end_ns - start_ns > longest_delay_ns;
   const bool hid_delay =
@@ -34,10 +33,9 @@ void UploadLoop::note_timed(const Place& place, uint64_t bytes, uint64_t start_n
       (is_long && last_timed_ > lead_in && place.state < all_timed_until_)) {
     all_timed_until_ = place.state + 16 * one_frame;
   }
-  const bool is_tight = goes_on && span_ns <= calls * longest_step_ns;
+  const bool is_tight = span_ns <= calls * longest_step_ns;
   // A delay in one call is followed by a few more that are timed, and not by a whole lead-in.
   in_a_row_ = is_tight ? in_a_row_ + 1 : std::min(in_a_row_, lead_in / 2);
-  place_ = place;
   tick_ = tick;
   last_end_ns_ = end_ns;
   skipped_ = run_ = 0;
@@ -52,12 +50,15 @@ void UploadLoop::note_timed(const Place& place, uint64_t bytes, uint64_t start_n
 
 // No timed call follows a loop's last run, to show a delay in it. So once a tick has shown one
 // there, the ends of the next frames' loops are timed.
-void UploadLoop::end_loop() {
+void UploadLoop::begin_loop(const Place& place, uint64_t end_ns) {
   if (last_long_ > lead_in && last_timed_ + skipped_ - last_long_ <= longest_run) {
     timed_from_ = last_long_ - last_long_ / 8;
     timed_from_until_ = place_.state + 4 * one_frame;
   }
-  last_timed_ = last_long_ = skipped_ = in_a_row_ = 0;
+  place_ = place;
+  last_end_ns_ = end_ns;
+  last_timed_ = 1;
+  last_long_ = skipped_ = run_ = in_a_row_ = 0;
 }
 
 }  // namespace drawmeter

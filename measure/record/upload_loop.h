@@ -19,9 +19,10 @@ class UploadLoop {
     bool operator==(const Place&) const = default;
   };
 
+  bool is_at(const Place& place) const { return place == place_; }
   // The call that begins goes untimed if this holds, and the clock has not ticked.
   bool may_skip(const Place& place, uint64_t bytes) const {
-    return skipped_ < run_ && bytes <= most_bytes && place == place_;
+    return skipped_ < run_ && bytes <= most_bytes && is_at(place);
   }
   bool has_ticked(uint64_t tick) const { return tick != tick_; }
   void skip() { ++skipped_; }
@@ -39,7 +40,7 @@ class UploadLoop {
  private:
   static constexpr uint64_t most_bytes = 4096;
 
-  void end_loop();
+  void begin_loop(const Place& place, uint64_t end_ns);
 
   Place place_;
   uint64_t run_ = 0;      // How many may be skipped.
