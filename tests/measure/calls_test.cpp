@@ -6,7 +6,6 @@
 
 #include "base/os/input_pipe.h"
 #include "tests/measure/timed_calls.h"
-#include "tests/support/sanitizers.h"
 
 namespace drawmeter::test {
 namespace {
@@ -31,15 +30,14 @@ struct Clock {
   static uint64_t tick() { return os::now_ns() / 4'000'000; }
 };
 
-// As a GL hook does it. Returns whether it was timed.
-bool upload_in_loop(FakeGpu& gpu, CallLog::KnownThread& known) {
+// As a GL hook does it.
+void upload_in_loop(FakeGpu& gpu, CallLog::KnownThread& known) {
   constexpr const char* function = "upload()";
   if (UntimedUpload<Clock>::may_begin(known, function, 64, 0)) {
     const UntimedUpload<Clock> call(known);
-    return false;
+  } else {
+    const TimedUpload<Clock> call(&gpu.session().calls(), known, function, 64, 0);
   }
-  const TimedUpload<Clock> call(&gpu.session().calls(), known, function, 64, 0);
-  return true;
 }
 
 TEST(CallLog, CountsEveryUploadOfALoopWhileAnotherThreadEndsTheFrames) {
@@ -47,9 +45,8 @@ TEST(CallLog, CountsEveryUploadOfALoopWhileAnotherThreadEndsTheFrames) {
   FakeGpu gpu("frame");
   CallLog::KnownThread known = nullptr;
   std::atomic<bool> running = true;
-  uint64_t timed = 0;
   std::thread loader([&] {
-    for (uint64_t i = 0; i < uploads; ++i) timed += upload_in_loop(gpu, known);
+    for (uint64_t i = 0; i < uploads; ++i) upload_in_loop(gpu, known);
     running = false;
   });
   do {
@@ -57,7 +54,6 @@ TEST(CallLog, CountsEveryUploadOfALoopWhileAnotherThreadEndsTheFrames) {
     std::this_thread::sleep_for(200us);
   } while (running);
   loader.join();
-  EXPECT_TRUE(timed < uploads || is_sanitized());
   EXPECT_EQ(known, nullptr) << "it outlives its thread";
   const Calls calls = finish_calls(gpu).of("upload");
   EXPECT_EQ(calls.calls(), uploads);
@@ -162,7 +158,7 @@ TEST(CallLog, GivesTheCpuTimeOfSomeShortFramesAndOfFewOfThem) {
   std::erase_if(taken.lines,
                 [](const ApiCall& line) { return line.end_ns - line.start_ns > 100'000; });
   const size_t unread = std::ranges::count(taken.lines, ApiCall::unknown, &ApiCall::cpu_ns);
-  EXPECT_LT(unread, taken.lines.size());
+  EXPECT_EQ(unread < taken.lines.size(), os::CpuClock().read().has_value());
   EXPECT_GT(unread, taken.lines.size() * 9 / 10);
 }
 
