@@ -50,19 +50,24 @@ void expect_gears_counted(const std::string& program, const std::string& wrapper
   require_file(library, "apitrace");
   const Words command = {require_program(program, "mesa-utils")};
   const std::string options = "count=10,file=capture.csv";
-  Launch launch = launch_for(options, command,
-                             {.environment = {{"TRACE_FILE", "gl.trace"}, {"FLUSH_EVERY_MS", "10"}},
-                              .below = {library},
-                              .display = true});
+  Launch launch = launch_for(
+      options, command,
+      {.environment = {{"TRACE_FILE", "gl.trace"}}, .below = {library}, .display = true});
   launch.status = 128 + SIGTERM;
-  VulkanProgram gears(options, command, launch);
-  const std::string path = gears.path("capture.csv");
-  gears.process().wait_until("ten frames", [&] {
-    return exists(path) && lines_with(read_file(path), ",clear,").size() == 10;
-  });
-  gears.process().signal(SIGTERM);
-  const VulkanRun ended = gears.finish();
-  EXPECT_EQ(draw_rows(read_capture(path)), draws_in_trace(ended.path("gl.trace"), 10));
+  for (int tries = 0; tries < 5; ++tries) {
+    VulkanProgram gears(options, command, launch);
+    const std::string path = gears.path("capture.csv");
+    gears.process().wait_until("ten frames", [&] {
+      return exists(path) && lines_with(read_file(path), ",clear,").size() == 10;
+    });
+    gears.process().signal(SIGTERM);
+    const VulkanRun ended = gears.finish();
+    // Now and then the signal lands inside apitrace's writer, which then writes nothing.
+    if (contains(ended.err, "apitrace: ignoring recurrent flush")) continue;
+    EXPECT_EQ(draw_rows(read_capture(path)), draws_in_trace(ended.path("gl.trace"), 10));
+    return;
+  }
+  FAIL() << "apitrace lost its trace in every run";
 }
 
 TEST(GlPrograms, Glmark2) { expect_glmark2_counted("glmark2", "gl"); }
