@@ -38,6 +38,8 @@ CommandBuffer::CommandBuffer(Device& device, VkCommandBuffer handle, const Comma
 
 CommandBuffer::~CommandBuffer() { all_buffers.map.erase(key_of(handle_)); }
 
+const Family& CommandBuffer::family() const { return pool_.family; }
+
 void CommandBuffer::begin(const VkCommandBufferBeginInfo& info) {
   std::shared_ptr<QuerySet> former = std::move(recorded_.queries);
   recorded_ = {.simultaneous = (info.flags & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT) != 0,

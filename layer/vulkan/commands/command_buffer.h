@@ -44,6 +44,7 @@ class CommandBuffer {
 
   Device& device() const { return device_; }
   const Recorded& recorded() const { return recorded_; }
+  const Family& family() const;
 
   // Runs `step` if a recording is under way. A failure of ours ends that recording, not the buffer.
   template <class Step>

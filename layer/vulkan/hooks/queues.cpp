@@ -106,27 +106,26 @@ void plan_batch(BatchPlanner& planner, EditedInfos<VkSubmitInfo2>& infos, size_t
   info.commandBufferInfoCount = static_cast<uint32_t>(entries.size() + insertions.size());
 }
 
-void reset_unplanned(Device& device, const DeviceQueue& queue, const VkSubmitInfo& info) {
+void reset_unplanned(Device& device, VkQueue queue, const VkSubmitInfo& info) {
   for (VkCommandBuffer buffer : std::span(info.pCommandBuffers, info.commandBufferCount)) {
     fallback_reset(device, queue, buffer);
   }
 }
 
-void reset_unplanned(Device& device, const DeviceQueue& queue, const VkSubmitInfo2& info) {
+void reset_unplanned(Device& device, VkQueue queue, const VkSubmitInfo2& info) {
   for (const auto& entry : std::span(info.pCommandBufferInfos, info.commandBufferInfoCount)) {
     fallback_reset(device, queue, entry.commandBuffer);
   }
 }
 
-// Half a plan is of no use, so the program's batches go down as they came.
+// With no memory to note the queue or to finish the plan, the batches go down as they came.
 template <class Info, class Next>
-[[gnu::cold]] VkResult submit_unplanned(Device& device, Next next, DeviceQueue& queue,
-                                        uint32_t count, const Info* originals, VkFence fence) {
-  queue.fence.reset();
+[[gnu::cold]] VkResult submit_unplanned(Device& device, Next next, VkQueue queue, uint32_t count,
+                                        const Info* originals, VkFence fence) {
   for (const Info& info : std::span(originals, count)) reset_unplanned(device, queue, info);
   EditedInfos<Info> infos(originals, count);
   device.guarded([&] { infos.take_frame_marks(device); });
-  return device.watch(next(queue.handle, count, infos.data(), fence));
+  return device.watch(next(queue, count, infos.data(), fence));
 }
 
 template <class Info, class Next>
@@ -137,8 +136,11 @@ VkResult submit(Device& device, Next next, VkQueue handle, uint32_t count, const
   EditedInfos<Info> infos(originals, count);
   bool marks_frame = false;
   device.guarded([&] { marks_frame = infos.take_frame_marks(device); });
+  if (!device.attached || device.session.is_abandoned()) {
+    return next(handle, count, infos.data(), fence);
+  }
   DeviceQueue* queue = device.find_queue(handle);
-  if (!queue || device.session.is_abandoned()) return next(handle, count, infos.data(), fence);
+  if (!queue) return submit_unplanned(device, next, handle, count, originals, fence);
 
   const std::lock_guard lock(queue->mutex);
   std::optional<Submission> submission;
@@ -146,7 +148,10 @@ VkResult submit(Device& device, Next next, VkQueue handle, uint32_t count, const
     BatchPlanner planner(device, *queue, submission.emplace(device.session, *queue->executions));
     for (size_t i = 0; i < count; ++i) plan_batch(planner, infos, i);
   });
-  if (!planned) return submit_unplanned(device, next, *queue, count, originals, fence);
+  if (!planned) {
+    queue->fence.reset();
+    return submit_unplanned(device, next, handle, count, originals, fence);
+  }
   const VkResult result = device.watch(next(handle, count, infos.data(), fence));
   const std::shared_ptr<SubmitFence> own_fence = std::move(queue->fence);
   if (result != VK_SUCCESS) return result;

@@ -6,7 +6,7 @@
 namespace drawmeter::vulkan {
 namespace {
 
-void reset_on_gpu(Device& device, const DeviceQueue& queue, QuerySet& set) {
+void reset_on_gpu(Device& device, VkQueue queue, const Family& family, QuerySet& set) {
   const std::lock_guard lock(set.mutex);
   // Two references fit in a std::function without the heap.
   const auto resets = [&device, &set](VkCommandBuffer commands) {
@@ -16,18 +16,18 @@ void reset_on_gpu(Device& device, const DeviceQueue& queue, QuerySet& set) {
   };
   if (!set.fallback_reset) {
     set.fallback_reset =
-        queue.family.own_commands->record(/*simultaneous=*/true, /*essential=*/true, resets);
+        family.own_commands->record(/*simultaneous=*/true, /*essential=*/true, resets);
   }
   VkCommandBuffer commands = set.fallback_reset.get();
   const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                           .commandBufferCount = 1,
                           .pCommandBuffers = &commands};
-  if (commands) device.next.QueueSubmit(queue.handle, 1, &info, VK_NULL_HANDLE);
+  if (commands) device.next.QueueSubmit(queue, 1, &info, VK_NULL_HANDLE);
 }
 
 }  // namespace
 
-void fallback_reset(Device& device, const DeviceQueue& queue, VkCommandBuffer handle) {
+void fallback_reset(Device& device, VkQueue queue, VkCommandBuffer handle) {
   const CommandBuffer* commands = CommandBuffer::find(handle);
   QuerySet* set = commands ? commands->recorded().queries.get() : nullptr;
   if (!set || !set->has_queries()) return;
@@ -37,7 +37,8 @@ void fallback_reset(Device& device, const DeviceQueue& queue, VkCommandBuffer ha
   if (device.capabilities.host_reset && !commands->recorded().simultaneous) {
     return HostReadback::reset(device, *set);
   }
-  if (queue.family.wraps) device.guarded([&] { reset_on_gpu(device, queue, *set); });
+  const Family& family = commands->family();
+  if (family.wraps) device.guarded([&] { reset_on_gpu(device, queue, family, *set); });
 }
 
 }  // namespace drawmeter::vulkan

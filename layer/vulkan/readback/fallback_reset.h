@@ -7,6 +7,6 @@ namespace drawmeter::vulkan {
 
 // The buffer is about to be submitted unmeasured, but the stamps in it will be written, so their
 // queries must be reset. This does it without the heap, by a submit of its own if need be.
-void fallback_reset(Device& device, const DeviceQueue& queue, VkCommandBuffer handle);
+void fallback_reset(Device& device, VkQueue queue, VkCommandBuffer handle);
 
 }  // namespace drawmeter::vulkan
