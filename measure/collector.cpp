@@ -61,7 +61,7 @@ Collector::Collector(const Settings& settings, FrameControl& frames, CallLog& ca
       worker_([this](bool awaited) {
         std::chrono::microseconds pause = usual_pause;
         // If a round stops halfway, no later row can be trusted.
-        if (!guarded(&frames_, [&] { pause = run_round(awaited); })) broken_ = true;
+        if (!guarded(frames_, [&] { pause = run_round(awaited); })) broken_ = true;
         return pause;
       }) {
   const auto own = [&](auto sink) { return owned_sinks_.emplace_back(std::move(sink)).get(); };
@@ -83,7 +83,7 @@ Result<void> Collector::attach() {
 
 void Collector::detach(Queues queues) {
   // Whatever happens, they must let go of the driver's objects.
-  guarded(&frames_, [&] { drain(queues, StampSource::Driver::may_be_called); });
+  guarded(frames_, [&] { drain(queues, StampSource::Driver::may_be_called); });
   close(queues);
   std::unique_lock lock(mutex_);
   --attached_;

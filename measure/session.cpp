@@ -105,6 +105,7 @@ void Session::summarise(uint64_t frames_run) {
   if (const uint64_t events = tally_.events; summarised_events_.exchange(events) == events) return;
   Ending ending{.opened = capture.is_open(), .saw_work = saw_work_, .frames_run = frames_run};
   ending.has_forked = has_forked_;
+  ending.was_cut_short = frames_.was_cut_short();
   if (ending.opened) ending.path = capture.file().path();
   ending.is_gone = ending.opened && capture.file().is_regular() && !os::file_info(ending.path);
   for (const std::string& line : summary_lines(options(), tally_, ending)) log_line(line);

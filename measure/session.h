@@ -90,7 +90,7 @@ class Session final : public CpuSink {
 
 template <class Step>
 [[gnu::always_inline]] inline bool guarded(Session& session, Step&& step) {
-  return guarded(&session.frames(), step);
+  return guarded(session.frames(), step);
 }
 
 }  // namespace drawmeter

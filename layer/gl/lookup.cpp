@@ -14,6 +14,7 @@
 #include "layer/gl/call.h"
 #include "layer/gl/dlsym.h"
 #include "layer/gl/hooks.h"
+#include "measure/process.h"
 
 namespace drawmeter::gl {
 namespace {
@@ -150,7 +151,7 @@ void* import_of_deep_plugin(void* library, const char* name, void* bound) {
 void expect_deep_plugin(const char* path) noexcept {
   // One that comes while another is loading is linked with it.
   if (this_thread.in_hook || unlinked_plugin) return;
-  guarded(nullptr, [&] { note_deep_binding(path); });
+  guarded_in_process([&] { note_deep_binding(path); });
   unlinked_plugin = strdup(path);
 }
 
@@ -171,7 +172,7 @@ void link_deep_plugin() noexcept {
   if (!plugin) return;
   bool is_early = false;
   if (is_first_copy())
-    guarded(nullptr, [&] { is_early = !os::redirect_imports(plugin, import_of_deep_plugin); });
+    guarded_in_process([&] { is_early = !os::redirect_imports(plugin, import_of_deep_plugin); });
   dlclose(plugin);
   if (is_early) unlinked_plugin = path.release();
 }

@@ -6,6 +6,7 @@ namespace drawmeter {
 namespace {
 
 std::string why_no_rows(const Options& options, const Tally& tally, const Ending& ending) {
+  if (ending.was_cut_short) return {};  // That has had its message.
   if (!ending.saw_work && ending.has_forked) {
     return "this process gave the GPU no work; a child that did has a capture of its own";
   }

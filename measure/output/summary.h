@@ -15,6 +15,7 @@ struct Ending {
   bool saw_work = false;
   uint64_t frames_run = 0;
   bool has_forked = false;
+  bool was_cut_short = false;
   bool is_gone = false;  // From its path.
 };
 

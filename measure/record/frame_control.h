@@ -109,12 +109,12 @@ void report_failure(FrameControl* frames, const std::exception& error);
 // Runs `step`, which is ours alone. If it fails, measuring ends and the program goes on. Returns
 // whether it ran to its end. The program's own exceptions pass through (see unwinding.cpp).
 template <class Step>
-[[gnu::always_inline]] inline bool guarded(FrameControl* frames, Step&& step) {
+[[gnu::always_inline]] inline bool guarded(FrameControl& frames, Step&& step) {
   try {
     step();
     return true;
   } catch (const std::exception& error) {
-    report_failure(frames, error);
+    report_failure(&frames, error);
     return false;
   }
 }

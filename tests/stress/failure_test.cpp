@@ -18,6 +18,7 @@ bool expect_accounted_or_ended(const VulkanRun& run, const VulkanRun& plain) {
   }
   const std::string path = run.path("capture.csv");
   const bool ended = contains(run.err, "(measuring is off)");
+  EXPECT_FALSE(contains(run.err, "submitted no draw")) << run.err;
   if (ended && !exists(path + ".json")) return false;
   if (!exists(path + ".json")) fail("no capture, and no message\n" + run.err);
   const Capture capture = read_capture(path);
@@ -49,6 +50,11 @@ class Allocations {
  public:
   Allocations(const Api& api, Case one)
       : api_(api), case_(std::move(one)), plain_(run_with(unlimited_)) {}
+
+  // The first `count`, each alone.
+  void fail_first(uint64_t count) {
+    for (uint64_t at = 1; at <= count; ++at) fail_one(scarcity::main_thread, at, false);
+  }
 
   // At full size all of them; else a few, spread over the run.
   void fail_each(scarcity::Thread thread, bool for_good, uint64_t few) {
@@ -105,12 +111,16 @@ TEST_P(Stress, FailingAllocations) {
   figure(failed, " runs, half with one allocation failing and half with all from there on");
 }
 
+const Api& both_apis() {
+  static const Api api{"Both", true, egl_api().environment, "", /*also_vulkan=*/true};
+  return api;
+}
+
 // Whichever API starts the session, what is thrown for one must not cross into the other's library.
 TEST(BothApisStress, FailingAllocations) {
-  const Api both{"Both", true, egl_api().environment, "", /*also_vulkan=*/true};
   uint64_t failed = 0;
   for (const char* name : {"both-apis", "both-apis gl-first"}) {
-    Allocations allocations(both, {"draw", name});
+    Allocations allocations(both_apis(), {"draw", name});
     for (const bool for_good : {false, true}) {
       allocations.fail_each(scarcity::main_thread, for_good, 4);
       allocations.fail_each(scarcity::other_threads, for_good, 4);
@@ -119,6 +129,13 @@ TEST(BothApisStress, FailingAllocations) {
   }
   EXPECT_GT(failed, 0);
   Stress::figure(failed, " runs");
+}
+
+// These come before there is a session, and up to the queue, which the scene gets after recording.
+TEST(BothApisStress, FailingEarlyAllocations) {
+  Allocations allocations(both_apis(), {"draw", "both-apis"});
+  allocations.fail_first(100);
+  EXPECT_EQ(allocations.failed, 100);
 }
 
 TEST_P(GlStress, FailingDriverCalls) {
