@@ -51,9 +51,9 @@ class Allocations {
   Allocations(const Api& api, Case one)
       : api_(api), case_(std::move(one)), plain_(run_with(unlimited_)) {}
 
-  // Every second one up to `last`, each alone.
-  void fail_up_to(uint64_t last) {
-    for (uint64_t at = 2; at <= last; at += 2) fail_one(scarcity::main_thread, at, false);
+  // The first `count`, each alone.
+  void fail_first(uint64_t count) {
+    for (uint64_t at = 1; at <= count; ++at) fail_one(scarcity::main_thread, at, false);
   }
 
   // At full size all of them; else a few, spread over the run.
@@ -134,8 +134,8 @@ TEST(BothApisStress, FailingAllocations) {
 // These come before there is a session, and up to the queue, which the scene gets after recording.
 TEST(BothApisStress, FailingEarlyAllocations) {
   Allocations allocations(both_apis(), {"draw", "both-apis"});
-  allocations.fail_up_to(100);
-  EXPECT_EQ(allocations.failed, 50);
+  allocations.fail_first(100);
+  EXPECT_EQ(allocations.failed, 100);
 }
 
 TEST_P(GlStress, FailingDriverCalls) {
