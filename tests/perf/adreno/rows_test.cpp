@@ -42,6 +42,15 @@ Capture measure_in_steps(const Board& board, const std::string& options) {
   return read_capture(run.path("capture.csv"));
 }
 
+// kgsl's offset is known only to within half a read, so that much work can go to the wrong row. A
+// short row at the edge of a batch may lose all of its own.
+void expect_values_despite_offset(const Model& model, const Row& row) {
+  constexpr double half_a_slow_read_us = 20;
+  if (row.time_us <= half_a_slow_read_us) return;
+  expect_values(row.counters, expected_values(model, row.time_us / 1e6),
+                half_a_slow_read_us / row.time_us);
+}
+
 class AdrenoRows : public testing::TestWithParam<Model> {};
 
 TEST_P(AdrenoRows, HaveTrueValuesBeforeAndAfterASuspend) {
@@ -64,12 +73,13 @@ TEST_P(AdrenoRows, HaveTrueValuesBeforeAndAfterASuspend) {
       continue;
     }
     EXPECT_TRUE(row.has_flag("sampled"));
-    const double seconds = static_cast<double>(row.draw_end - row.draw_start) / 19.2e6;
-    // After a suspend, kgsl's offset on an a630 is known only to within a read.
-    const bool is_estimated =
-        model.kernel == "kgsl" && model.chip == "a630" && row.frame >= waking_frame;
-    expect_values(row.counters, expected_values(model, seconds), is_estimated ? 0.1 : exact);
-    ++true_rows[row.frame];
+    if (model.kernel == "kgsl" && model.chip == "a630" && row.frame >= waking_frame) {
+      expect_values_despite_offset(model, row);
+    } else {
+      const double seconds = static_cast<double>(row.draw_end - row.draw_start) / 19.2e6;
+      expect_values(row.counters, expected_values(model, seconds), exact);
+    }
+    if (row.type == "draw") ++true_rows[row.frame];
   }
   EXPECT_GE(true_rows[0] + true_rows[1] + true_rows[2], 12);
   EXPECT_GE(true_rows[4] + true_rows[5], 12);
@@ -89,7 +99,8 @@ TEST(AdrenoRowsOnKgsl, FindTheirSamplesThoughAnEarlierProfilerLeftAnOffset) {
   const Rows draws = capture.rows_of_type("draw");
   EXPECT_GE(draws.size(), 50);
   for (const Row& row : draws) {
-    expect_values(row.counters, expected_values(model, row.time_us / 1e6), 0.1);
+    EXPECT_GT(row.time_us, 200);
+    expect_values_despite_offset(model, row);
   }
 }
 

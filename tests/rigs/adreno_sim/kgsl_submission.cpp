@@ -39,14 +39,27 @@ off_t place_of(const std::byte* object, uint64_t size) {
   return offset < page && offset + size <= page ? static_cast<off_t>(page + offset) : 0;
 }
 
+// The kernel reads its pair of clocks with interrupts off. Here the quickest of a few tries does.
+uint64_t time_of_day_ns_at(uint64_t ticks) {
+  using namespace std::chrono;
+  nanoseconds quickest = nanoseconds::max(), ahead{};
+  for (int attempt = 0; attempt < 8; attempt++) {
+    const auto before = steady_clock::now();
+    const nanoseconds day = system_clock::now().time_since_epoch();
+    const nanoseconds took = steady_clock::now() - before;
+    if (took >= quickest) continue;
+    quickest = took;
+    ahead = day - (before + took / 2).time_since_epoch();
+  }
+  return ticks * 625 / 12 + ahead.count();
+}
+
 // The kernel pairs the time of day with the always-on register itself.
 int write_profile(int fd, const std::byte* object) {
-  using namespace std::chrono;
   if (u32(object, 24) != 0x18 || u32(object, 28) != 0 || !place_of(object, 40))
     return complain("a malformed profiling buffer");
   gpu().run_until(Gpu::real_time());
-  const uint64_t late_ns = (Gpu::real_time() - gpu().now()) * 625 / 12;
-  const uint64_t ns = nanoseconds(system_clock::now().time_since_epoch()).count() - late_ns;
+  const uint64_t ns = time_of_day_ns_at(gpu().now());
   const uint64_t profile[] = {ns / 1'000'000'000, ns % 1'000'000'000, gpu().always_on()};
   return pwrite(fd, profile, sizeof profile, place_of(object, 40)) < 0 ? -EFAULT : 0;
 }
