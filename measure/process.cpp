@@ -105,23 +105,26 @@ Session* process_session(const LayerSettings& settings) {
   const std::lock_guard lock(deciding_mutex());
   if (session_is_decided) return the_session;
   const Session* parents = parents_session;
-  guarded_in_process(
-      [&] { make_session(parents ? parents->settings().layer_settings : settings); });
+  guarded(whole_process,
+          [&] { make_session(parents ? parents->settings().layer_settings : settings); });
   session_is_decided = true;
   return the_session;
 }
 
-void report_failure_in_process(const std::exception& error) {
+void report_failure(WholeProcess, const std::exception& error) {
   session_is_decided = true;
-  Session* session = the_session;
-  report_failure(session ? &session->frames() : nullptr, error);
+  if (Session* session = the_session) {
+    report_failure(session->frames(), error);
+  } else {
+    log_failure(error);
+  }
 }
 
 void tell_if_inherited(const Session& session) {
   static std::atomic<bool> has_told{false};
   if (!parents_session || &session == the_session || has_told.exchange(true)) return;
   const os::Undisturbed undisturbed;
-  guarded_in_process([&] {
+  guarded(whole_process, [&] {
     const std::string message = "a forked child of '" + session.settings().program.name +
                                 "' uses its parent's device or context, and that work is not "
                                 "measured; have the child make its own, or the program not fork";

@@ -11,20 +11,11 @@ namespace drawmeter {
 // A forked child gets one of its own.
 Session* process_session(const LayerSettings& settings = {});
 
-// Ends the session, or keeps one from starting, which would lack what was lost.
-void report_failure_in_process(const std::exception& error);
-
-// guarded(), for a step that has no session at hand.
-template <class Step>
-bool guarded_in_process(Step&& step) {
-  try {
-    step();
-    return true;
-  } catch (const std::exception& error) {
-    report_failure_in_process(error);
-    return false;
-  }
-}
+// For guarded(). A failure ends the session, or keeps one from starting, which would lack what was
+// lost.
+struct WholeProcess {};
+inline constexpr WholeProcess whole_process;
+void report_failure(WholeProcess, const std::exception& error);
 
 // Work has been submitted on a device or context of `session`. Says so, once, if a fork has brought
 // that from another process.

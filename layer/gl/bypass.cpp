@@ -48,7 +48,7 @@ void tell_of_osmesa() {
 }
 
 [[gnu::destructor]] void tell_of_bypass() {
-  guarded_in_process([] {
+  guarded(whole_process, [] {
     if (was_reached) return;
     if (has_library("/libOSMesa")) tell_of_osmesa();
     // libglvnd loads a driver only for a program that uses GLX or EGL.
@@ -74,7 +74,7 @@ void note_not_bypassed() { was_reached.store(true, std::memory_order_relaxed); }
 
 void note_gl_function(const void* function) {
   if (os::library_at(function).find("/libOSMesa") != std::string_view::npos) {
-    guarded_in_process(tell_of_osmesa);
+    guarded(whole_process, tell_of_osmesa);
   }
 }
 

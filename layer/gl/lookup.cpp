@@ -151,7 +151,7 @@ void* import_of_deep_plugin(void* library, const char* name, void* bound) {
 void expect_deep_plugin(const char* path) noexcept {
   // One that comes while another is loading is linked with it.
   if (this_thread.in_hook || unlinked_plugin) return;
-  guarded_in_process([&] { note_deep_binding(path); });
+  guarded(whole_process, [&] { note_deep_binding(path); });
   unlinked_plugin = strdup(path);
 }
 
@@ -172,7 +172,8 @@ void link_deep_plugin() noexcept {
   if (!plugin) return;
   bool is_early = false;
   if (is_first_copy())
-    guarded_in_process([&] { is_early = !os::redirect_imports(plugin, import_of_deep_plugin); });
+    guarded(whole_process,
+            [&] { is_early = !os::redirect_imports(plugin, import_of_deep_plugin); });
   dlclose(plugin);
   if (is_early) unlinked_plugin = path.release();
 }

@@ -51,7 +51,7 @@ VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* origi
       original->pApplicationInfo ? original->pApplicationInfo->apiVersion : 0, VK_API_VERSION_1_0);
 
   Session* session = nullptr;
-  guarded_in_process([&] { session = vulkan_session(*original); });
+  guarded(whole_process, [&] { session = vulkan_session(*original); });
   if (session && is_measured_as_gl(original->pApplicationInfo, *session)) session = nullptr;
   const std::span given(original->ppEnabledExtensionNames, original->enabledExtensionCount);
   constexpr std::string_view properties2 = VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME;

@@ -12,7 +12,7 @@ const auto preloaded = reinterpret_cast<PFN_vkNegotiateLoaderLayerInterfaceVersi
     drawmeter::os::find_symbol(nullptr, drawmeter::vulkan::negotiate_symbol));
 [[maybe_unused]] const bool sees_ends =
     preloaded || drawmeter::is_disabled() ||
-    drawmeter::guarded_in_process(drawmeter::os::catch_sudden_ends);
+    drawmeter::guarded(drawmeter::whole_process, drawmeter::os::catch_sudden_ends);
 
 std::atomic<PFN_vkGetInstanceProcAddr> lookup;
 

@@ -119,13 +119,16 @@ void FrameControl::publish() {
   calls_.set_frame(clock_.frame(), clock_.capturing(), over_);
 }
 
-void report_failure(FrameControl* frames, const std::exception& error) {
-  if (frames && !frames->stop(/*cut_short=*/true)) return;
+void log_failure(const std::exception& error) {
   if (dynamic_cast<const std::bad_alloc*>(&error)) {
     log_line("out of memory; try a coarser mode or a lower buffer_size (measuring is off)");
   } else {
     log_line("internal error: ", error.what(), "; please report it (measuring is off)");
   }
+}
+
+void report_failure(FrameControl& frames, const std::exception& error) {
+  if (frames.stop(/*cut_short=*/true)) log_failure(error);
 }
 
 }  // namespace drawmeter

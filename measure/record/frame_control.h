@@ -103,18 +103,19 @@ class FrameControl {
   uint64_t frame_began_ns_ = 0;
 };
 
-// `frames` is null if there is no session yet.
-void report_failure(FrameControl* frames, const std::exception& error);
+void log_failure(const std::exception& error);
+void report_failure(FrameControl& frames, const std::exception& error);
 
 // Runs `step`, which is ours alone. If it fails, measuring ends and the program goes on. Returns
 // whether it ran to its end. The program's own exceptions pass through (see unwinding.cpp).
-template <class Step>
-[[gnu::always_inline]] inline bool guarded(FrameControl& frames, Step&& step) {
+// `owner` is the session's FrameControl, or `whole_process` where none is at hand.
+template <class Owner, class Step>
+[[gnu::always_inline]] inline bool guarded(Owner& owner, Step&& step) {
   try {
     step();
     return true;
   } catch (const std::exception& error) {
-    report_failure(&frames, error);
+    report_failure(owner, error);
     return false;
   }
 }
