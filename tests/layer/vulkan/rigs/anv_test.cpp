@@ -126,6 +126,13 @@ TEST(Anv, ADrawThatAConditionSkipsTakesNoTime) {
   });
 }
 
+// With litter on the heap, the compiler's fault that the rig avoids is a crash every time.
+TEST(Anv, MultiviewDoesNotDependOnWhatTheHeapHeld) {
+  Launch rig = on_anv();
+  rig.environment["GLIBC_TUNABLES"] = "glibc.malloc.tcache_count=0:glibc.malloc.perturb=85";
+  expect_exact(measure_on(rig, "draw", scene("multiview")));
+}
+
 class AnvScene : public testing::TestWithParam<std::string> {};
 
 TEST_P(AnvScene, RunsEveryDrawForTheTimeThatItsRowSays) {
