@@ -1,49 +1,60 @@
-// A first-in, first-out ring buffer whose memory follows what is in it.
+// A first-in, first-out ring buffer that owns its elements, and whose memory follows their number.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
-#include <utility>
+#include <memory>
 #include <vector>
 
 namespace drawmeter {
 
+// A thread may be killed at any instruction, so each change takes effect by one last store.
 template <class Element>
 class Ring {
  public:
-  bool empty() const { return size_ == 0; }
-  size_t size() const { return size_; }
-  size_t capacity() const { return slots_.size(); }
-
-  Element& front() { return slots_[head_]; }
-  const Element& front() const { return slots_[head_]; }
-  Element& operator[](size_t index) { return slots_[(head_ + index) & (slots_.size() - 1)]; }
-
-  void push(Element element) {
-    if (size_ == slots_.size()) resize(slots_.empty() ? smallest : 2 * size_);
-    (*this)[size_++] = std::move(element);
+  ~Ring() {
+    for (size_t i = 0; i < size(); ++i) delete (*this)[i];
   }
 
-  Element pop() {
-    if (slots_.size() > shrinks_above && size_ < slots_.size() / 8) resize(slots_.size() / 2);
-    Element element = std::move(front());
-    head_ = (head_ + 1) & (slots_.size() - 1);
-    --size_;
-    return element;
+  bool empty() const { return head_ == tail_; }
+  size_t size() const { return tail_ - head_; }
+  size_t capacity() const { return slots_->size(); }
+
+  const Element* front() const { return slot(*slots_, head_); }
+  Element* operator[](size_t index) { return slot(*slots_, head_ + index); }
+
+  void push(std::unique_ptr<Element> element) {
+    if (size() == capacity()) resize(2 * capacity());
+    slot(*slots_, tail_) = element.release();
+    std::atomic_signal_fence(std::memory_order_release);
+    ++tail_;
+  }
+
+  std::unique_ptr<Element> pop() {
+    if (capacity() > shrinks_above && size() < capacity() / 8) resize(capacity() / 2);
+    return std::unique_ptr<Element>(slot(*slots_, head_++));
   }
 
  private:
+  using Slots = std::vector<Element*>;  // A power of two.
   static constexpr size_t smallest = 16, shrinks_above = 1024;
 
-  void resize(size_t slots) {
-    std::vector<Element> resized(slots);
-    for (size_t i = 0; i < size_; ++i) resized[i] = std::move((*this)[i]);
-    slots_ = std::move(resized);
-    head_ = 0;
+  static Element*& slot(Slots& slots, size_t position) {
+    return slots[position & (slots.size() - 1)];
   }
 
-  std::vector<Element> slots_;  // A power of two.
+  void resize(size_t count) {
+    auto resized = std::make_unique<Slots>(count);
+    for (size_t i = head_; i != tail_; ++i) slot(*resized, i) = slot(*slots_, i);
+    std::atomic_signal_fence(std::memory_order_release);
+    slots_.swap(resized);
+    std::atomic_signal_fence(std::memory_order_release);
+  }
+
+  std::unique_ptr<Slots> slots_ = std::make_unique<Slots>(smallest);
+  // How many were ever popped and pushed. They may wrap.
   size_t head_ = 0;
-  size_t size_ = 0;
+  size_t tail_ = 0;
 };
 
 }  // namespace drawmeter

@@ -48,7 +48,7 @@ BENCHMARK_CAPTURE(repeat_site, shallow, 0);
 BENCHMARK_CAPTURE(repeat_site, deepest, 48);
 
 void ring(benchmark::State& state) {
-  Ring<std::unique_ptr<Execution>> executions;
+  Ring<Execution> executions;
   for (int i = 0; i < 8; ++i) executions.push(std::make_unique<Execution>());
   while (state.KeepRunning()) executions.push(executions.pop());
 }

@@ -67,7 +67,7 @@ void Queue::abandon(Unmeasured reason) {
 
 Execution* Queue::first_pending() {
   const std::lock_guard lock(ring_mutex_);
-  return harvested_ < ring_.size() ? ring_[harvested_].get() : nullptr;
+  return harvested_ < ring_.size() ? ring_[harvested_] : nullptr;
 }
 
 void Queue::retire(Execution& execution, std::optional<Unmeasured> failure) {

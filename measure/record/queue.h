@@ -77,7 +77,7 @@ class Queue {
   // Held while the driver is called; submits only ever try it.
   os::Mutex harvest_mutex_;
   mutable os::Mutex ring_mutex_;
-  Ring<std::unique_ptr<Execution>> ring_;
+  Ring<Execution> ring_;
   size_t harvested_ = 0;  // So many at the ring's front.
 };
 

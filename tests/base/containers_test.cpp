@@ -17,11 +17,11 @@ TEST(Ring, KeepsItsOrderAsItWrapsAndGrows) {
     for (const int16_t drawn : moves) {
       int move = drawn % 128;
       for (; move > 0; --move, ++next) {
-        ring.push(next);
+        ring.push(std::make_unique<int>(next));
         model.push_back(next);
       }
       for (; move < 0 && !model.empty(); ++move, model.pop_front()) {
-        RC_ASSERT(ring.pop() == model.front());
+        RC_ASSERT(*ring.pop() == model.front());
       }
       RC_ASSERT(ring.size() == model.size());
     }
@@ -30,8 +30,8 @@ TEST(Ring, KeepsItsOrderAsItWrapsAndGrows) {
 
 TEST(Ring, ItsMemoryFollowsWhatIsInIt) {
   Ring<int> ring;
-  for (int i = 0; i < 100'000; ++i) ring.push(i);
-  for (int i = 0; i < 100'000; ++i) ASSERT_EQ(ring.pop(), i);
+  for (int i = 0; i < 100'000; ++i) ring.push(std::make_unique<int>(i));
+  for (int i = 0; i < 100'000; ++i) ASSERT_EQ(*ring.pop(), i);
   EXPECT_LE(ring.capacity(), 1024);
 }
 

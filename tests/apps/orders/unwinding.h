@@ -3,11 +3,9 @@
 //
 //   throw, exit, cancel, signal  The call is invalid, and the debug callback throws, calls
 //                                pthread_exit, is cancelled, or gets a signal whose handler exits.
-//   cancel-pending               The calls are valid, but the thread has been cancelled before
-//   them. kill                         It loops in valid calls until such a signal finds it in
-//   drawmeter's
-//                                code, which is how Wine ends a thread. Several threads do so in
-//                                turn.
+//   cancel-pending               The calls are valid, but the thread was cancelled before them.
+//   kill                         It loops in valid calls until such a signal finds it in our code,
+//                                which is how Wine ends a thread. Several threads do so in turn.
 #pragma once
 
 #include <dlfcn.h>
