@@ -19,6 +19,11 @@ else()
   target_link_libraries(drawmeter_unwinding PRIVATE drawmeter_base)
   target_link_options(drawmeter_unwinding INTERFACE LINKER:--wrap=__gxx_personality_v0)
 
+  add_library(drawmeter_static_guard OBJECT os/posix/static_guard.cpp)
+  target_link_libraries(drawmeter_static_guard PRIVATE drawmeter_base)
+  target_link_options(drawmeter_static_guard INTERFACE
+    LINKER:--wrap=__cxa_guard_acquire,--wrap=__cxa_guard_release,--wrap=__cxa_guard_abort)
+
   # A sanitizer may call these while it starts or ends.
   add_library(drawmeter_interposed OBJECT os/posix/interposed.cpp)
   target_link_libraries(drawmeter_interposed PRIVATE drawmeter_base)

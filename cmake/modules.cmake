@@ -34,7 +34,7 @@ function(drawmeter_injected_library target exports)
     target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--no-undefined)
     # The runtime's reserve for exceptions must be made before any constructor of ours can throw.
     target_link_options(${target} PRIVATE LINKER:--undefined=__cxa_allocate_exception -l:libstdc++.a)
-    target_link_libraries(${target} PRIVATE drawmeter_unwinding)
+    target_link_libraries(${target} PRIVATE drawmeter_static_guard drawmeter_unwinding)
   endif()
   set_target_properties(${target} PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY "${DRAWMETER_LIB_DIR}" LINK_DEPENDS "${exports}")

@@ -1,8 +1,11 @@
+// What a thread leaves behind if it is killed at any instruction.
+#include <cxxabi.h>
 #include <gtest/gtest.h>
 #include <sys/time.h>
 
 #include <csignal>
 #include <optional>
+#include <thread>
 
 #include "base/ring.h"
 
@@ -31,6 +34,38 @@ TEST(Ring, HoldsWhatItCountsWhereverItIsInterrupted) {
   }
   std::signal(SIGALRM, previous);
   EXPECT_EQ(faults, 0);
+}
+
+TEST(StaticVariable, IsMadeByTheNextThreadIfItsMakerHasEnded) {
+  abi::__guard guard = 0;
+  std::thread([&] { EXPECT_EQ(abi::__cxa_guard_acquire(&guard), 1); }).join();
+  EXPECT_EQ(abi::__cxa_guard_acquire(&guard), 1);
+  abi::__cxa_guard_release(&guard);
+  EXPECT_EQ(abi::__cxa_guard_acquire(&guard), 0);
+}
+
+TEST(StaticVariable, IsMadeOnceAmongRacingThreadsThoughTheFirstTryThrows) {
+  static std::atomic<int> tries;
+  const auto value = [] {
+    static const int made = [] {
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+      if (++tries == 1) throw std::runtime_error("the first try");
+      return 7;
+    }();
+    return made;
+  };
+  std::vector<std::thread> threads(8);
+  for (std::thread& thread : threads) {
+    thread = std::thread([&] {
+      try {
+        EXPECT_EQ(value(), 7);
+      } catch (const std::runtime_error&) {
+        EXPECT_EQ(value(), 7);
+      }
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+  EXPECT_EQ(tries, 2);
 }
 
 }  // namespace
