@@ -106,7 +106,7 @@ INSTANTIATE_TEST_SUITE_P(Unwinding, CancelledThread,
                          ValuesIn(unwinds({"cancel-pending"}, {"draw", "flush", "swap"})),
                          PrintToStringParamName());
 
-// A kill at an unlucky instruction leaves one of our containers half changed, as it would a
+// A kill at an unlucky instruction may leave one of our containers half changed, as it would a
 // driver's. So a few runs may crash or hang. The others must measure all the later work.
 class KilledThread : public Unwinding {
  protected:
@@ -133,7 +133,7 @@ TEST_P(KilledThread, SeldomTakesOthersWithIt) {
   const uint64_t runs = sized(5, 200);
   uint64_t survived = 0;
   for (uint64_t run = 0; run < runs; ++run) survived += survives();
-  EXPECT_GE(survived, sized(3, 185));
+  EXPECT_GE(survived, sized(3, 196));
   Stress::figure(survived, " of ", runs, " runs survived ", unwinding::kills, " kills each");
 }
 
