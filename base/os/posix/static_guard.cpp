@@ -31,6 +31,7 @@ int __wrap___cxa_guard_acquire(StaticGuard* guard) {
   for (; !guard->made; drawmeter::os::let_others_run()) {
     pid_t maker = guard->maker;
     // If it is this thread, it was unwound past the release and has come back.
+    // A main thread that has ended counts as alive: a sandbox may forbid the calls that tell.
     const bool is_free =
         maker == 0 || maker == self || (tgkill(getpid(), maker, 0) != 0 && errno == ESRCH);
     if (is_free && guard->maker.compare_exchange_strong(maker, self)) return !guard->made;
