@@ -40,19 +40,25 @@ void upload_in_loop(FakeGpu& gpu, CallLog::KnownThread& known) {
   }
 }
 
+// Fewer frames than a thread has room for, so nothing is dropped however late the collector is.
+void end_frames_while(FakeGpu& gpu, const std::atomic<int>& running) {
+  int frames = 0;
+  do {
+    timed_frame(gpu);
+    std::this_thread::sleep_for(200us);
+  } while (running > 0 && ++frames < 900);
+}
+
 TEST(CallLog, CountsEveryUploadOfALoopWhileAnotherThreadEndsTheFrames) {
   constexpr uint64_t uploads = 500'000;
   FakeGpu gpu("frame");
   CallLog::KnownThread known = nullptr;
-  std::atomic<bool> running = true;
+  std::atomic<int> running = 1;
   std::thread loader([&] {
     for (uint64_t i = 0; i < uploads; ++i) upload_in_loop(gpu, known);
-    running = false;
+    --running;
   });
-  do {
-    timed_frame(gpu);
-    std::this_thread::sleep_for(200us);
-  } while (running);
+  end_frames_while(gpu, running);
   loader.join();
   EXPECT_EQ(known, nullptr) << "it outlives its thread";
   const Calls calls = finish_calls(gpu).of("upload");
@@ -174,10 +180,8 @@ TEST(CallLog, CountsEveryCallOfThreadsThatRaceWithTheFrames) {
       --running;
     });
   }
-  do {
-    timed_frame(gpu);
-    std::this_thread::sleep_for(200us);
-  } while (running > 0);
+  end_frames_while(gpu, running);
+  for (std::jthread& worker : workers) worker.join();
   EXPECT_EQ(finish_calls(gpu).of("upload").calls(), threads * each);
 }
 
