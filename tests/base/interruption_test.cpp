@@ -1,13 +1,13 @@
 // What a thread leaves behind if it is killed at any instruction.
 #include <cxxabi.h>
 #include <gtest/gtest.h>
-#include <sys/time.h>
 
 #include <csignal>
 #include <optional>
 #include <thread>
 
 #include "base/ring.h"
+#include "tests/apps/orders/unwinding.h"
 
 namespace drawmeter::test {
 namespace {
@@ -25,12 +25,11 @@ TEST(Ring, HoldsWhatItCountsWhereverItIsInterrupted) {
       faults += !element || *element != index;
     }
   });
-  const itimerval often{{0, 97}, {0, 97}}, never{};
   while (looks < 300) {
     ring.emplace();
-    setitimer(ITIMER_REAL, &often, nullptr);
+    scenes::unwinding::set_timer(97);
     for (size_t i = 0; i < 100'000 && looks < 300; ++i) ring->push(std::make_unique<size_t>(i));
-    setitimer(ITIMER_REAL, &never, nullptr);
+    scenes::unwinding::set_timer(0);
   }
   std::signal(SIGALRM, previous);
   EXPECT_EQ(faults, 0);
